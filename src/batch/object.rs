@@ -1,0 +1,70 @@
+//! One mesh, placed and colored.
+
+use crate::color::Mode;
+use crate::error::{Error, Result, invalid};
+use crate::look::Kind;
+use crate::mesh::check_part_count;
+use crate::store::{MeshId, RowId, Store, StoredMesh, Technique};
+
+/// A mesh with a place and rows: what [`Renderer::draw_meshes`](crate::Renderer::draw_meshes) takes.
+/// With a matrix that is not finite, it draws nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Object {
+    pub(crate) mesh: MeshId,
+    pub(crate) matrix: [f32; 16],
+    rows: [Option<RowId>; 3],
+}
+
+impl Object {
+    /// The mesh in its own colors, at the origin.
+    pub fn new(mesh: MeshId) -> Self {
+        Self { mesh, matrix: glam::Mat4::IDENTITY.to_cols_array(), rows: [None; 3] }
+    }
+
+    /// The model matrix, in column-major order, as glam's `to_cols_array` gives.
+    pub fn matrix(self, matrix: [f32; 16]) -> Self {
+        Self { matrix, ..self }
+    }
+
+    /// The row of a baked mesh, or the first of a gradient-mapped one.
+    pub fn row(self, row: impl Into<Option<RowId>>) -> Self {
+        Self { rows: [row.into(), self.rows[1], self.rows[2]], ..self }
+    }
+
+    /// The gradients that a gradient-mapped mesh's red, green and blue weigh. `None` leaves that share
+    /// of the texture as it is.
+    pub fn rows(self, rows: [impl Into<Option<RowId>>; 3]) -> Self {
+        Self { rows: rows.map(Into::into), ..self }
+    }
+
+    /// The mesh, and each row's line in the atlas.
+    pub(crate) fn resolve<'a>(
+        &self,
+        store: &'a Store,
+        max_rows: u32,
+    ) -> Result<(&'a StoredMesh, [Option<u32>; 3])> {
+        let mesh = store.stored_mesh(self.mesh)?;
+        let mut slots = [None; 3];
+        for (place, row) in self.rows.iter().enumerate() {
+            let Some(row) = *row else { continue };
+            let (slot, row) = store.row(row)?;
+            match mesh.technique {
+                Technique::Gradients(_) => row.look.kind().require(Kind::Sprite(Mode::Gradient))?,
+                Technique::Baked { parts } if place == 0 => {
+                    row.look.kind().require(Kind::MeshParts)?;
+                    check_part_count(parts)?;
+                }
+                Technique::Baked { .. } => return Err(invalid!("a baked mesh takes one row only")),
+                Technique::Master(_) => {
+                    return Err(invalid!("a UV mesh takes no row; use `set_mesh_part`"));
+                }
+            }
+            if slot >= max_rows {
+                return Err(Error::TooManyRows { limit: max_rows });
+            }
+            slots[place] = Some(slot);
+        }
+        Ok((mesh, slots))
+    }
+}

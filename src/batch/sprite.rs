@@ -1,0 +1,148 @@
+//! One frame, placed and colored.
+
+use crate::color::Color;
+use crate::store::{Frame, RowId};
+
+/// A frame with a place, a row and effects. With a transform that is not finite, or of zero size,
+/// it draws nothing.
+///
+/// ```
+/// # use recolor_gl::*;
+/// # let art = Sheet::new(Image::from_fn(16, 16, |_, _| Color::WHITE)?, Mode::Indexed)?;
+/// # let mut store = Store::new();
+/// # let knight = store.add_row(art.look())?;
+/// # let hero = store.add_sheet(art)?;
+/// let standing = Sprite::new(hero.frame(0)).origin([8.0, 16.0]).scale([2.0, 2.0]).row(knight);
+/// let ghost = standing.at([40.0, 25.0]).flip_x(true).tint(Color::WHITE.with_alpha(128));
+/// assert_eq!(ghost.position(), [40.0, 25.0]);
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use = "a sprite is only drawn once it is pushed to a batch"]
+pub struct Sprite {
+    pub(super) frame: Frame,
+    pub(super) row: Option<RowId>,
+    pub(super) position: [f32; 2],
+    pub(super) origin: [f32; 2],
+    pub(super) scale: [f32; 2],
+    pub(super) rotation: f32,
+    pub(super) z: f32,
+    pub(super) tint: Color,
+    pub(super) flash: Color,
+    pub(super) crop: [u16; 4],
+    pub(super) flips: [bool; 2],
+    pub(super) is_cropped: bool,
+    pub(super) snap: bool,
+}
+
+impl Sprite {
+    /// The frame in its own colors, with its top left at 0, 0 and one unit to a texel.
+    #[inline]
+    pub fn new(frame: Frame) -> Self {
+        Self {
+            frame,
+            row: None,
+            position: [0.0; 2],
+            origin: [0.0; 2],
+            scale: [1.0; 2],
+            rotation: 0.0,
+            z: 0.0,
+            tint: Color::WHITE,
+            flash: Color::TRANSPARENT,
+            crop: [0; 4],
+            flips: [false; 2],
+            is_cropped: false,
+            snap: false,
+        }
+    }
+
+    /// Shows another frame with everything else the same: a weapon over its holder.
+    #[inline]
+    pub fn frame(self, frame: Frame) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// Takes its colors from a row. `None` is the art's own colors.
+    #[inline]
+    pub fn row(self, row: impl Into<Option<RowId>>) -> Self {
+        Self { row: row.into(), ..self }
+    }
+
+    /// Puts the origin here.
+    #[inline]
+    pub fn at(self, position: impl Into<[f32; 2]>) -> Self {
+        Self { position: position.into(), ..self }
+    }
+
+    /// The point that is placed, scaled and turned about, in texels from the frame's top left.
+    #[inline]
+    pub fn origin(self, origin: impl Into<[f32; 2]>) -> Self {
+        Self { origin: origin.into(), ..self }
+    }
+
+    /// Units to a texel. A negative scale mirrors about the origin.
+    #[inline]
+    pub fn scale(self, scale: impl Into<[f32; 2]>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Turns about the origin, clockwise where y points down.
+    #[inline]
+    pub fn rotation(self, radians: f32) -> Self {
+        Self { rotation: radians, ..self }
+    }
+
+    /// Mirrors the picture left to right, within the frame's rectangle.
+    #[inline]
+    pub fn flip_x(self, flip: bool) -> Self {
+        Self { flips: [flip, self.flips[1]], ..self }
+    }
+
+    /// Mirrors the picture top to bottom, within the frame's rectangle.
+    #[inline]
+    pub fn flip_y(self, flip: bool) -> Self {
+        Self { flips: [self.flips[0], flip], ..self }
+    }
+
+    /// The depth that [`Pass::depth`](crate::Pass::depth) tests. It never changes the drawing order.
+    #[inline]
+    pub fn z(self, z: f32) -> Self {
+        Self { z, ..self }
+    }
+
+    /// Multiplies the recolored result. Its alpha fades the sprite.
+    #[inline]
+    pub fn tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// Mixes in a flat color by its alpha, up to a silhouette. It uploads nothing and works in any mode.
+    #[inline]
+    pub fn flash(self, flash: Color) -> Self {
+        Self { flash, ..self }
+    }
+
+    /// Shows only `[x, y, width, height]` of the frame, as if that were the whole frame.
+    #[inline]
+    pub fn crop(self, rect: [u32; 4]) -> Self {
+        let crop = rect.map(|texels| texels.try_into().unwrap_or(u16::MAX));
+        Self { crop, is_cropped: true, ..self }
+    }
+
+    /// Moves the frame's corners to the target's nearest pixel corners, whatever the pass's matrix.
+    /// A rotated sprite keeps its shape, and its origin snaps.
+    #[inline]
+    pub fn snap(self, snap: bool) -> Self {
+        Self { snap, ..self }
+    }
+
+    /// Where the origin is, as sorting by y needs.
+    #[inline]
+    pub fn position(&self) -> [f32; 2] {
+        self.position
+    }
+
+    pub(super) fn has_effects(&self) -> bool {
+        self.tint != Color::WHITE || self.flash.a != 0
+    }
+}

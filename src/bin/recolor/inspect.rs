@@ -1,0 +1,113 @@
+//! `recolor inspect`.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::io::IsTerminal;
+use std::path::Path;
+
+use recolor_gl::mesh::BakedMesh;
+use recolor_gl::{Color, Image, Mode, Sheet, files};
+use serde_json::json;
+
+use crate::Result;
+
+pub fn describe(path: &Path, json: bool) -> Result<String> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match extension.as_str() {
+        "obj" | "gltf" | "glb" => model(&files::load_mesh(path)?.bake(), json),
+        "png" | "gif" | "bmp" | "jpg" | "jpeg" => image(&files::load_image(path)?, json),
+        _ => match files::load_image(path) {
+            Ok(found) => image(&found, json),
+            Err(_) => palette(&files::load_palette(path)?, json),
+        },
+    }
+}
+
+fn names(colors: &[Color]) -> Vec<String> {
+    colors.iter().map(Color::to_string).collect()
+}
+
+/// A block of the color, where a terminal will show it, and its digits.
+fn swatch(color: Color) -> String {
+    let Color { r, g, b, .. } = color;
+    let shows_color = std::io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let block =
+        if shows_color { format!("\x1b[48;2;{r};{g};{b}m    \x1b[0m ") } else { String::new() };
+    format!("{block}{color}")
+}
+
+fn image(image: &Image, json: bool) -> Result<String> {
+    let (width, height, colors) = (image.width(), image.height(), image.colors());
+    let collisions = Sheet::new(image.clone(), Mode::RedKey)?.palette().red_collisions();
+    if json {
+        let collisions: Vec<_> = collisions.iter().map(|group| names(group)).collect();
+        let colors = names(&colors);
+        return Ok(format!(
+            "{}\n",
+            json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions})
+        ));
+    }
+    let mut table = format!("{width}x{height} image, {} colors\n", colors.len());
+    match Sheet::new(image.clone(), Mode::Indexed) {
+        Ok(sheet) => {
+            table += "key    pixels  color\n";
+            let keys = sheet.palette().colors().into_iter().zip(sheet.key_counts()).enumerate();
+            for (key, (color, pixels)) in keys.filter(|(_, (_, pixels))| *pixels > 0) {
+                writeln!(table, "{key:>3} {pixels:>9}  {}", swatch(color))?;
+            }
+        }
+        Err(error) => {
+            let mut counts = HashMap::new();
+            for pixel in image.pixels().iter().filter(|pixel| pixel.a > 0) {
+                *counts.entry(pixel.with_alpha(255)).or_insert(0) += 1;
+            }
+            writeln!(table, "{error}\n   pixels  color")?;
+            for color in colors {
+                writeln!(table, "{:>9}  {}", counts[&color], swatch(color))?;
+            }
+        }
+    }
+    writeln!(table, "{} red collisions", collisions.len())?;
+    for group in collisions {
+        writeln!(
+            table,
+            "{:>3}  {}",
+            group[0].r,
+            group.into_iter().map(swatch).collect::<Vec<_>>().join("  ")
+        )?;
+    }
+    Ok(table)
+}
+
+fn palette(colors: &[Color], json: bool) -> Result<String> {
+    if json {
+        return Ok(format!("{}\n", json!({"colors": names(colors)})));
+    }
+    let mut table = format!("palette, {} colors\nkey  color\n", colors.len());
+    for (key, &color) in colors.iter().enumerate() {
+        writeln!(table, "{key:>3}  {}", swatch(color))?;
+    }
+    Ok(table)
+}
+
+fn model(mesh: &BakedMesh, json: bool) -> Result<String> {
+    let triangles = mesh.indices().len() / 3;
+    if json {
+        let parts = mesh
+            .parts()
+            .iter()
+            .map(|part| json!({"color": part.color.to_string(), "triangles": part.triangles}));
+        return Ok(format!(
+            "{}\n",
+            json!({"triangles": triangles, "parts": parts.collect::<Vec<_>>()})
+        ));
+    }
+    let mut table = format!(
+        "model, {triangles} triangles, {} parts\npart  triangles  color\n",
+        mesh.parts().len()
+    );
+    for (number, part) in mesh.parts().iter().enumerate() {
+        writeln!(table, "{number:>4} {:>10}  {}", part.triangles, swatch(part.color))?;
+    }
+    Ok(table)
+}

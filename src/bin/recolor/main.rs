@@ -1,0 +1,77 @@
+//! The `recolor` command: a thin shell over the library.
+
+mod inspect;
+mod render;
+mod values;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use recolor_gl::{Band, Color, files};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// Recolors images on the GPU, and inspects images, palettes and models. Needs no display.
+///
+/// A COLOR is RRGGBB or RRGGBBAA, with or without "#".
+#[derive(Parser)]
+#[command(name = "recolor", version)]
+enum Command {
+    /// Draws the whole image once, through the GL renderer
+    Render(render::Arguments),
+    /// Converts ordinary art to alpha-band art
+    Bands {
+        /// A PNG, GIF or BMP file
+        image: PathBuf,
+        /// The PNG file to write
+        #[arg(short, long, value_name = "OUT.png")]
+        output: PathBuf,
+        /// Puts a color in band a or b, with a brightness of two hex digits; repeatable
+        #[arg(long, required = true, value_name = "COLOR=a:BRIGHTNESS", value_parser = values::band_mapping)]
+        map: Vec<(Color, Band, u8)>,
+    },
+    /// Lists an image's colors and red collisions, a palette's colors, or a model's parts
+    Inspect {
+        /// An image, a palette file, or an OBJ, glTF or GLB model
+        file: PathBuf,
+        /// Prints JSON instead of a table
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("recolor: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result {
+    match command {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Bands { image, output, map } => {
+            let (art, snapped) =
+                files::load_image(&image)?.to_bands(&map).map_err(in_file(&image))?;
+            files::save_png(output, &art)?;
+            eprintln!("recolor: snapped the alpha of {snapped} pixels to 0 or 255");
+            Ok(())
+        }
+        Command::Inspect { file, json } => {
+            match std::io::stdout().write_all(inspect::describe(&file, json)?.as_bytes()) {
+                // A reader such as `head` has seen all that it wants.
+                Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+                written => Ok(written?),
+            }
+        }
+    }
+}
+
+fn in_file(path: &std::path::Path) -> impl Fn(recolor_gl::Error) -> String {
+    move |error| format!("{}: {error}", path.display())
+}

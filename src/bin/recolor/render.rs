@@ -1,0 +1,187 @@
+//! `recolor render`.
+
+use std::path::PathBuf;
+
+use clap::CommandFactory;
+use recolor_gl::headless::{Api, Context};
+use recolor_gl::{
+    Band, Batch, Color, Image, Look, Mode, Pass, Renderer, Sheet, Sprite, Store, files,
+};
+
+use crate::values::{self, Swap};
+use crate::{Result, in_file};
+
+/// The image is drawn in tiles of this side, so that its size is not bound by the device's.
+const TILE: u32 = 1000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A PNG, GIF or BMP file
+    image: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// indexed, red-key, alpha-band, gradient or plain
+    #[arg(long, default_value = "indexed", value_parser = values::mode)]
+    mode: Mode,
+    /// FROM is a color of the art, or @N for key N; TO is the entry, alpha included; repeatable
+    #[arg(long, value_name = "FROM=TO", value_parser = values::swap)]
+    swap: Vec<Swap>,
+    /// Entry i of the row becomes the file's color i; --swap applies after it
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+    /// The color of band a or b, in alpha-band mode; repeatable
+    #[arg(long, value_name = "a=COLOR", value_parser = values::band_color)]
+    band: Vec<(Band, Color)>,
+    /// Evenly spaced stops, in gradient mode
+    #[arg(long, value_name = "C1,C2,...", value_delimiter = ',')]
+    gradient: Vec<Color>,
+    /// This color is transparent
+    #[arg(long, value_name = "COLOR")]
+    color_key: Option<Color>,
+    /// Multiplies the result
+    #[arg(long, value_name = "COLOR")]
+    tint: Option<Color>,
+    /// Mixes in a flat color, by its alpha
+    #[arg(long, value_name = "COLOR")]
+    flash: Option<Color>,
+    /// Enlarges by a whole number
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    scale: u32,
+    /// Draws over this color; without it the output has straight alpha
+    #[arg(long, value_name = "COLOR")]
+    background: Option<Color>,
+    /// The context to ask for: gl21, gl33, es2 or es3 [default: the best available]
+    #[arg(long, value_name = "API", value_parser = values::api)]
+    gl: Option<Api>,
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    refuse_idle_flags(arguments);
+    let name_image = in_file(&arguments.image);
+    let mut image = files::load_image(&arguments.image)?;
+    if let Some(key) = arguments.color_key {
+        image = image.with_color_key(key);
+    }
+    let size = [image.width(), image.height()];
+    let [width, height] = size.map(|side| side.saturating_mul(arguments.scale));
+    let too_large = |error| format!("at --scale {}, {error}", arguments.scale);
+    let mut pixels = Image::from_fn(width, height, |_, _| Color::TRANSPARENT)
+        .map_err(too_large)?
+        .pixels()
+        .to_vec();
+
+    let sheet = Sheet::new(image, arguments.mode)
+        .map_err(&name_image)?
+        .regions(tiles(size))
+        .map_err(&name_image)?;
+    if arguments.mode == Mode::RedKey {
+        warn_of_collisions(&sheet);
+    }
+    let mut store = Store::new();
+    let row = store.add_row(look(arguments, &sheet)?)?;
+    let sheet = store.add_sheet(sheet)?;
+    let scale = arguments.scale as f32;
+    let sprite = |(index, [x, y, ..]): (usize, [u32; 4])| {
+        let sprite = Sprite::new(sheet.frame(index))
+            .row(row)
+            .at([x as f32 * scale, y as f32 * scale])
+            .scale([scale; 2]);
+        sprite
+            .tint(arguments.tint.unwrap_or(Color::WHITE))
+            .flash(arguments.flash.unwrap_or(Color::TRANSPARENT))
+    };
+    let batch: Batch = tiles(size).enumerate().map(sprite).collect();
+
+    let view = [width.min(TILE), height.min(TILE)];
+    let context = Context::new(arguments.gl.unwrap_or_default(), view[0], view[1])?;
+    // SAFETY: the context is current, and outlives the renderer's last call.
+    let mut renderer = unsafe { Renderer::new(|name| context.get_proc_address(name)) }?;
+    for [left, top, tile_width, tile_height] in tiles([width, height]) {
+        let pass = Pass::view([left, top, view[0], view[1]].map(|number| number as f32));
+        let report = renderer.draw(
+            &store,
+            &batch,
+            &pass.clear(arguments.background.unwrap_or(Color::TRANSPARENT)),
+        )?;
+        if let Some((_, error)) = report.first_skipped {
+            return Err(name_image(error).into());
+        }
+        let drawn = context.read_image()?;
+        for (line, y) in drawn.pixels().chunks(view[0] as usize).zip(top..top + tile_height) {
+            pixels[(y * width + left) as usize..][..tile_width as usize]
+                .copy_from_slice(&line[..tile_width as usize]);
+        }
+    }
+    let image = Image::from_fn(width, height, |x, y| pixels[(y * width + x) as usize])?;
+    Ok(files::save_png(&arguments.output, &image)?)
+}
+
+fn tiles([width, height]: [u32; 2]) -> impl Iterator<Item = [u32; 4]> {
+    let starts = |length| (0..length).step_by(TILE as usize);
+    starts(height).flat_map(move |y| {
+        starts(width).map(move |x| [x, y, TILE.min(width - x), TILE.min(height - y)])
+    })
+}
+
+/// A flag that the mode would ignore is a usage error, not a picture that quietly did not change.
+fn refuse_idle_flags(arguments: &Arguments) {
+    let mode = arguments.mode;
+    let complaint = if !arguments.band.is_empty() && mode != Mode::AlphaBand {
+        "--band needs --mode alpha-band"
+    } else if !arguments.gradient.is_empty() && mode != Mode::Gradient {
+        "--gradient needs --mode gradient"
+    } else if (!arguments.swap.is_empty() || arguments.palette.is_some()) && mode == Mode::Plain {
+        "--mode plain recolors nothing, so it takes no --swap or --palette"
+    } else {
+        return;
+    };
+    crate::Command::command().error(clap::error::ErrorKind::ArgumentConflict, complaint).exit()
+}
+
+fn warn_of_collisions(sheet: &Sheet) {
+    const SHOWN: usize = 8;
+    let collisions = sheet.palette().red_collisions();
+    for group in collisions.iter().take(SHOWN) {
+        let colors: Vec<_> = group.iter().take(SHOWN).map(Color::to_string).collect();
+        eprintln!(
+            "recolor: note: {} colors share the red value {}: {}",
+            group.len(),
+            group[0].r,
+            colors.join(" ")
+        );
+    }
+    if collisions.len() > SHOWN {
+        eprintln!("recolor: note: `recolor inspect` lists all {} red collisions", collisions.len());
+    }
+}
+
+fn look(arguments: &Arguments, sheet: &Sheet) -> Result<Look> {
+    let mut look = if arguments.gradient.is_empty() {
+        sheet.look()
+    } else {
+        Look::gradient(&arguments.gradient)?
+    };
+    if let Some(path) = &arguments.palette {
+        let colors = files::load_palette(path)?;
+        if colors.len() > 256 {
+            return Err(format!(
+                "{}: it has {} colors, and a row holds 256",
+                path.display(),
+                colors.len()
+            )
+            .into());
+        }
+        (0..=255).zip(colors).for_each(|(key, color)| look.set_entry(key, color));
+    }
+    for &(band, color) in &arguments.band {
+        look.set_band(band, color)?;
+    }
+    for &swap in &arguments.swap {
+        match swap {
+            Swap::Color(from, to) => look.swap(from, to).map_err(in_file(&arguments.image))?,
+            Swap::Key(key, entry) => look.set_entry(key, entry),
+        }
+    }
+    Ok(look)
+}

@@ -1,0 +1,199 @@
+//! Every way a call can fail.
+
+use crate::{Color, Mode};
+
+/// A result whose error is this crate's [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. The text names the value at fault and the way out.
+///
+/// A failed call changes nothing: looks, palettes, stores and the host's GL state stay as they were.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument or a file's content makes no sense. The text says which, and why.
+    #[error("{0}")]
+    Invalid(String),
+
+    /// An image is past 16,384 a side or 64 Mi pixels.
+    #[error(
+        "a {width}x{height} image is too large: the limit is 16384 a side and 64 Mi pixels; split it"
+    )]
+    #[non_exhaustive]
+    ImageTooLarge {
+        /// The image's width.
+        width: u32,
+        /// The image's height.
+        height: u32,
+    },
+
+    /// Indexed art has more colors than a row has entries.
+    #[error(
+        "the art needs {count} colors and indexed mode holds 256; reduce them, or use the red-key, \
+         gradient or plain mode"
+    )]
+    #[non_exhaustive]
+    TooManyColors {
+        /// How many entries the palette would need.
+        count: usize,
+    },
+
+    /// A swap named a color that the art lacks.
+    #[error("the art has no color {color}{}", nearest_hint(.nearest))]
+    #[non_exhaustive]
+    MissingColor {
+        /// The color asked for.
+        color: Color,
+        /// The art's closest color, if it has any.
+        nearest: Option<Color>,
+    },
+
+    /// In red-key mode, a change to one color would change another too.
+    #[error(
+        "{color} and {other} share the red value {}, so red-key mode cannot change one alone; use \
+         indexed mode",
+        .color.r
+    )]
+    #[non_exhaustive]
+    RedCollision {
+        /// The color asked for.
+        color: Color,
+        /// A color with the same red value.
+        other: Color,
+    },
+
+    /// A look was used for something that its kind cannot do.
+    #[error("a look made for {found} was used where one for {needed} is needed")]
+    #[non_exhaustive]
+    WrongLook {
+        /// What the look was made for.
+        found: &'static str,
+        /// What it would have to be made for.
+        needed: &'static str,
+    },
+
+    /// An indexed look met art with another palette.
+    #[error(
+        "the look was made for another palette; start from this sheet's own look, or index both \
+         sheets against one palette"
+    )]
+    WrongPalette,
+
+    /// A sheet's mode does not allow what was asked.
+    #[error("{mode} mode {reason}")]
+    #[non_exhaustive]
+    WrongMode {
+        /// The mode given.
+        mode: Mode,
+        /// What it cannot do, and which modes can.
+        reason: &'static str,
+    },
+
+    /// A handle was removed, or comes from another store.
+    #[error("the {kind} was removed, or belongs to another store")]
+    #[non_exhaustive]
+    StaleHandle {
+        /// `"row"`, `"sheet"` or `"mesh"`.
+        kind: &'static str,
+    },
+
+    /// A frame or part was asked for by a number past the last.
+    #[error("there is no {kind} {index}: there are {count}, counted from 0")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What was counted, such as `"frame"`.
+        kind: &'static str,
+        /// The number asked for.
+        index: usize,
+        /// How many there are.
+        count: usize,
+    },
+
+    /// Frames, clips or parts were asked for by names that do not exist.
+    #[error("no {kind} is named {}", .names.join(", "))]
+    #[non_exhaustive]
+    UnknownNames {
+        /// What was looked up, such as `"frame"`.
+        kind: &'static str,
+        /// Every name that is missing.
+        names: Vec<String>,
+    },
+
+    /// A row lies past the last one that the atlas can hold.
+    #[error(
+        "the atlas is limited to {limit} rows; share or remove rows, or on ES 2 raise \
+         `RendererOptions::max_rows`"
+    )]
+    #[non_exhaustive]
+    TooManyRows {
+        /// The most rows there can be.
+        limit: u32,
+    },
+
+    /// A frame, a page or a mesh's texture is larger than the device's textures.
+    #[error(
+        "a {width}x{height} {kind} does not fit this device's {limit}x{limit} textures; make it \
+         smaller"
+    )]
+    #[non_exhaustive]
+    TextureTooLarge {
+        /// `"frame"`, `"page"` or `"texture"`.
+        kind: &'static str,
+        /// The width needed.
+        width: u32,
+        /// The height needed.
+        height: u32,
+        /// The device's longest side.
+        limit: u32,
+    },
+
+    /// A sprite's sheet stands for a host's texture, and the renderer has none for it.
+    #[error("the sheet has no live texture; give it one with `Renderer::attach_texture`")]
+    MissingHostTexture,
+
+    /// There is no usable GL context.
+    #[error(
+        "found {found}; a current OpenGL 2.1, OpenGL ES 2 or WebGL context, or later, is needed"
+    )]
+    #[non_exhaustive]
+    UnsupportedContext {
+        /// What is there instead.
+        found: String,
+    },
+
+    /// The driver refused to make an object or to compile a shader.
+    #[error("the GL driver failed: {0}")]
+    Driver(String),
+
+    /// The system could not read or write a file.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io {
+        /// The system's category for the failure.
+        kind: std::io::ErrorKind,
+        /// The system's words.
+        message: String,
+    },
+
+    /// Something is wrong with a file.
+    #[error("{name}{}: {cause}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    #[non_exhaustive]
+    File {
+        /// The file's path, or the name given with its bytes.
+        name: String,
+        /// The line, counted from 1, where the format has lines.
+        line: Option<usize>,
+        /// What is wrong.
+        cause: Box<Error>,
+    },
+}
+
+fn nearest_hint(nearest: &Option<Color>) -> String {
+    nearest.map(|color| format!("; its nearest is {color}")).unwrap_or_default()
+}
+
+/// An [`Error::Invalid`] from `format!` arguments.
+macro_rules! invalid {
+    ($($text:tt)*) => { $crate::Error::Invalid(format!($($text)*)) };
+}
+pub(crate) use invalid;

@@ -1,0 +1,141 @@
+//! What a context has, decided from its version and extension strings alone: a function pointer that
+//! is not null proves nothing.
+
+use glow::HasContext;
+
+/// The suffix that a group of functions has on this context, if it has them.
+pub(super) type Suffix = Option<&'static str>;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Capabilities {
+    pub version: (u32, u32),
+    pub is_es: bool,
+    /// Alpha test, stipple, client arrays and pixel transfer exist.
+    pub fixed_function: bool,
+    pub vertex_arrays: Suffix,
+    pub divisors: Suffix,
+    /// Blend enables and color masks can differ between draw buffers.
+    pub indexed_enables: Suffix,
+    /// So can blend factors and equations.
+    pub indexed_blending: Suffix,
+    pub clip_control: Suffix,
+    pub samplers: bool,
+    pub unpack_buffer: bool,
+    pub unpack_subimage: bool,
+    pub anisotropy: bool,
+    pub rasterizer_discard: bool,
+    pub primitive_restart: bool,
+    pub nv_primitive_restart: bool,
+    pub sample_mask: bool,
+    pub depth_clamp: bool,
+    pub depth_bounds: bool,
+    /// Encoding to an sRGB target can be turned off.
+    pub srgb_switch: bool,
+    /// Targets can be sRGB.
+    pub srgb_targets: bool,
+    pub clip_distances: u32,
+    pub draw_buffers: u32,
+    pub attributes: u32,
+    pub fixed_texture_coordinates: u32,
+    pub max_texture_size: u32,
+    pub subpixel_bits: u32,
+}
+
+impl Capabilities {
+    /// # Safety
+    /// The context must be current.
+    pub unsafe fn query(gl: &glow::Context) -> Self {
+        let (version, is_es) = ((gl.version().major, gl.version().minor), gl.version().is_embedded);
+        let desktop = |major, minor| !is_es && version >= (major, minor);
+        let es = |major, minor| is_es && version >= (major, minor);
+        // WebGL's extensions lack the "GL_" prefix, so only those listed without it count there.
+        let has =
+            |names: &[&str]| names.iter().any(|name| gl.supported_extensions().contains(*name));
+        let suffix = |is_core: bool, extensions: &[(&str, &'static str)]| {
+            let extension = extensions.iter().find(|(name, _)| has(&[name]));
+            is_core.then_some("").or(extension.map(|(_, suffix)| *suffix))
+        };
+        // SAFETY: current, and each name is asked only of a context that has it.
+        let get = |name| unsafe { gl.get_parameter_i32(name) as u32 };
+        let get_if = |exists: bool, name| if exists { get(name) } else { 0 };
+
+        let fixed_function = !is_es
+            && get_if(desktop(3, 0), glow::CONTEXT_FLAGS)
+                & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT
+                == 0
+            && get_if(desktop(3, 2), glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_CORE_PROFILE_BIT
+                == 0
+            && (version != (3, 1) || has(&["GL_ARB_compatibility"]));
+        let es_indexed = suffix(
+            es(3, 2),
+            &[("GL_OES_draw_buffers_indexed", "OES"), ("GL_EXT_draw_buffers_indexed", "EXT")],
+        );
+        let indexed_enables =
+            suffix(desktop(3, 0), &[("GL_EXT_draw_buffers2", "IndexedEXT")]).or(es_indexed);
+        let srgb_switch = desktop(3, 0)
+            || has(&[
+                "GL_ARB_framebuffer_sRGB",
+                "GL_EXT_framebuffer_sRGB",
+                "GL_EXT_sRGB_write_control",
+            ]);
+        const MAX_TEXTURE_COORDS: u32 = 0x8871;
+        Self {
+            version,
+            is_es,
+            fixed_function,
+            vertex_arrays: suffix(
+                version >= (3, 0),
+                &[
+                    ("GL_ARB_vertex_array_object", ""),
+                    ("GL_OES_vertex_array_object", "OES"),
+                    ("GL_APPLE_vertex_array_object", "APPLE"),
+                    ("OES_vertex_array_object", "OES"),
+                ],
+            ),
+            divisors: suffix(
+                desktop(3, 3) || es(3, 0),
+                &[
+                    ("GL_ARB_instanced_arrays", "ARB"),
+                    ("GL_EXT_instanced_arrays", "EXT"),
+                    ("GL_ANGLE_instanced_arrays", "ANGLE"),
+                    ("GL_NV_instanced_arrays", "NV"),
+                    ("ANGLE_instanced_arrays", "ANGLE"),
+                ],
+            ),
+            indexed_enables,
+            indexed_blending: suffix(desktop(4, 0), &[("GL_ARB_draw_buffers_blend", "ARB")])
+                .or(es_indexed),
+            clip_control: suffix(
+                desktop(4, 5),
+                &[("GL_ARB_clip_control", ""), ("GL_EXT_clip_control", "EXT")],
+            ),
+            samplers: desktop(3, 3) || es(3, 0) || has(&["GL_ARB_sampler_objects"]),
+            unpack_buffer: !is_es || es(3, 0) || has(&["GL_NV_pixel_buffer_object"]),
+            unpack_subimage: !is_es || es(3, 0) || has(&["GL_EXT_unpack_subimage"]),
+            anisotropy: desktop(4, 6)
+                || has(&["GL_EXT_texture_filter_anisotropic", "EXT_texture_filter_anisotropic"]),
+            rasterizer_discard: version >= (3, 0) || has(&["GL_EXT_transform_feedback"]),
+            primitive_restart: desktop(3, 1),
+            nv_primitive_restart: fixed_function && has(&["GL_NV_primitive_restart"]),
+            sample_mask: desktop(3, 2) || es(3, 1) || has(&["GL_ARB_texture_multisample"]),
+            depth_clamp: desktop(3, 2) || has(&["GL_ARB_depth_clamp", "GL_EXT_depth_clamp"]),
+            depth_bounds: has(&["GL_EXT_depth_bounds_test"]),
+            srgb_switch,
+            srgb_targets: srgb_switch || es(3, 0) || has(&["GL_EXT_sRGB", "EXT_sRGB"]),
+            clip_distances: get_if(
+                !is_es || has(&["GL_EXT_clip_cull_distance"]),
+                glow::MAX_CLIP_DISTANCES,
+            ),
+            draw_buffers: get_if(indexed_enables.is_some(), glow::MAX_DRAW_BUFFERS),
+            attributes: get(glow::MAX_VERTEX_ATTRIBS),
+            fixed_texture_coordinates: get_if(fixed_function, MAX_TEXTURE_COORDS),
+            max_texture_size: get(glow::MAX_TEXTURE_SIZE),
+            subpixel_bits: get(glow::SUBPIXEL_BITS),
+        }
+    }
+
+    /// ES 2 or WebGL 1.
+    pub fn is_es2(&self) -> bool {
+        self.is_es && self.version.0 < 3
+    }
+}

@@ -1,0 +1,31 @@
+//! The only code that touches GL.
+//!
+//! Every `unsafe` block here rests on one promise, which the user makes to the renderer's
+//! constructor: its context is current on every call. The SAFETY comments say "current" for that,
+//! and add whatever else a block needs.
+
+mod batches;
+mod buffer;
+mod capabilities;
+mod device;
+mod guard;
+#[cfg(feature = "mesh")]
+mod meshes;
+mod options;
+mod pass;
+mod pipeline;
+#[cfg_attr(target_family = "wasm", path = "web.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
+mod platform;
+mod programs;
+mod renderer;
+mod report;
+mod sprites;
+mod state;
+mod textures;
+
+pub use options::RendererOptions;
+pub use pass::{Depth, Pass};
+pub use platform::TextureName;
+pub use renderer::Renderer;
+pub use report::Report;

@@ -1,0 +1,243 @@
+//! Desktop GL and GLES: loading functions, and those that glow lacks.
+
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::num::NonZeroU32;
+
+use glow::HasContext;
+
+use super::capabilities::Capabilities;
+use super::device::Device;
+use super::state::{Attribute, Binding};
+use super::{Renderer, RendererOptions};
+use crate::error::{Error, Result};
+
+/// How a texture crosses between the host and the renderer: a GL name, or on the web a
+/// `web_sys::WebGlTexture`.
+pub type TextureName = u32;
+
+/// Any GL object, the host's too.
+pub(super) type Object = u32;
+pub(super) const NO_OBJECT: Object = 0;
+
+/// What the renderer calls on every context. glow would panic on a missing one.
+const REQUIRED: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer BindTexture \
+    BlendEquation BlendEquationSeparate BlendFuncSeparate BufferData BufferSubData Clear ClearColor \
+    ColorMask CompileShader CreateProgram CreateShader DeleteBuffers DeleteProgram DeleteShader \
+    DeleteTextures DepthFunc DepthMask Disable DisableVertexAttribArray DrawElements Enable \
+    EnableVertexAttribArray GenBuffers GenTextures GetBooleanv GetFloatv GetIntegerv GetProgramInfoLog \
+    GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetUniformLocation \
+    GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram PixelStorei \
+    Scissor ShaderSource TexImage2D TexParameterf TexSubImage2D Uniform1f Uniform1i Uniform2fv \
+    Uniform3fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
+
+impl Renderer {
+    /// A renderer for the current context, which finds GL's functions with `loader`.
+    ///
+    /// # Errors
+    /// If no context is current, or it is older than GL 2.1 or ES 2.
+    ///
+    /// # Safety
+    /// `loader` must return the named function of the current context, or null. That context must be
+    /// current on the calling thread whenever a method of the renderer is called, and the host must
+    /// not delete or change the renderer's GL objects. Dropping a renderer needs no context.
+    pub unsafe fn new(loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self> {
+        // SAFETY: the same contract.
+        unsafe { Self::with_options(loader, RendererOptions::new()) }
+    }
+
+    /// As [`new`](Self::new), with options.
+    ///
+    /// # Safety
+    /// As for [`new`](Self::new).
+    pub unsafe fn with_options(
+        mut loader: impl FnMut(&CStr) -> *const c_void,
+        options: RendererOptions,
+    ) -> Result<Self> {
+        let mut load = |name: &str| loader(&CString::new(name).unwrap_or_default());
+        // SAFETY: the loader is sound and any context is current. `check_context` rules out what
+        // glow's constructor panics on.
+        let device = unsafe {
+            check_context(&mut load)?;
+            let capabilities = Capabilities::query(&glow::Context::from_loader_function(&mut load));
+            let mut load = |name: &str| load(&local_name(name, &capabilities));
+            let platform = Platform::load(&mut load);
+            Device { gl: glow::Context::from_loader_function(load), capabilities, platform }
+        };
+        Self::on_device(device, options)
+    }
+}
+
+/// # Safety
+/// `load` must return real GL functions or null.
+unsafe fn check_context(load: &mut impl FnMut(&str) -> *const c_void) -> Result<()> {
+    let unsupported = |found: String| Err(Error::UnsupportedContext { found });
+    // SAFETY: this is glGetString's signature. It returns null or a C string.
+    let version = unsafe {
+        let get_string: Option<unsafe extern "system" fn(u32) -> *const c_char> =
+            std::mem::transmute(load("glGetString"));
+        match get_string.map(|get_string| get_string(glow::VERSION)) {
+            None => return unsupported("a loader without glGetString".into()),
+            Some(text) if text.is_null() => return unsupported("no current context".into()),
+            Some(text) => CStr::from_ptr(text).to_string_lossy(),
+        }
+    };
+    let (number, least) = match version.strip_prefix("OpenGL ES ") {
+        Some(number) => (number, (2, 0)),
+        None => (&*version, (2, 1)),
+    };
+    let mut parts = number.split(['.', ' ']).map(|part| part.parse::<u32>().ok());
+    if parts.next().flatten().zip(parts.next().flatten()).is_none_or(|found| found < least) {
+        return unsupported(format!("GL version {version:?}"));
+    }
+    match REQUIRED.split_whitespace().find(|name| load(&format!("gl{name}")).is_null()) {
+        Some(name) => unsupported(format!("a loader without gl{name}")),
+        None => Ok(()),
+    }
+}
+
+/// The name that a core function has on this context.
+fn local_name(name: &str, has: &Capabilities) -> String {
+    let suffix = match name {
+        "glGenVertexArrays" | "glBindVertexArray" | "glDeleteVertexArrays" => has.vertex_arrays,
+        "glVertexAttribDivisor" => has.divisors,
+        "glEnablei" | "glDisablei" | "glColorMaski" | "glGetIntegeri_v" => has.indexed_enables,
+        "glBlendFuncSeparatei" | "glBlendEquationi" | "glBlendEquationSeparatei" => {
+            has.indexed_blending
+        }
+        "glClipControl" => has.clip_control,
+        _ => None,
+    };
+    match (name, suffix.unwrap_or_default()) {
+        ("glGetIntegeri_v", "IndexedEXT") => "glGetIntegerIndexedvEXT".into(),
+        ("glGetIntegeri_v", _) => name.into(),
+        (_, suffix @ "IndexedEXT") => [name.trim_end_matches('i'), suffix].concat(),
+        (_, suffix) => [name, suffix].concat(),
+    }
+}
+
+/// Declares function pointers, each with a method that does nothing where the loader gave null.
+macro_rules! functions {
+    ($($method:ident = $name:literal ($($argument:ident: $type:ty),*);)*) => {
+        pub(super) struct Platform {
+            $($method: Option<unsafe extern "system" fn($($type),*)>,)*
+        }
+
+        impl Platform {
+            /// # Safety
+            /// `load` must return real GL functions or null.
+            unsafe fn load(load: &mut impl FnMut(&str) -> *const c_void) -> Self {
+                // SAFETY: each signature is that of the GL specification.
+                unsafe {
+                    Self {
+                        $($method: std::mem::transmute::<
+                            *const c_void,
+                            Option<unsafe extern "system" fn($($type),*)>,
+                        >(load($name)),)*
+                    }
+                }
+            }
+
+            $(
+                /// # Safety
+                /// The context must be current and have the function, and pointers must be valid.
+                pub unsafe fn $method(&self, $($argument: $type),*) {
+                    if let Some(function) = self.$method {
+                        // SAFETY: as the caller promises.
+                        unsafe { function($($argument),*) }
+                    }
+                }
+            )*
+        }
+    };
+}
+
+functions! {
+    clip_control = "glClipControl"(origin: u32, depth: u32);
+    pixel_transfer = "glPixelTransferf"(name: u32, value: f32);
+    enable_client_state = "glEnableClientState"(array: u32);
+    disable_client_state = "glDisableClientState"(array: u32);
+    client_active_texture = "glClientActiveTexture"(unit: u32);
+    get_indexed = "glGetIntegeri_v"(name: u32, index: u32, out: *mut i32);
+    get_attribute = "glGetVertexAttribiv"(index: u32, name: u32, out: *mut i32);
+    get_attribute_pointer = "glGetVertexAttribPointerv"(index: u32, name: u32, out: *mut usize);
+    attribute_pointer = "glVertexAttribPointer"(index: u32, size: i32, kind: u32, normalized: u8, stride: i32, pointer: usize);
+}
+
+/// The host's objects, by name. glow's typed names would do here, but not on the web.
+impl Device {
+    pub fn check_alive(&self) -> Result<()> {
+        Ok(())
+    }
+
+    pub fn integer(&self, name: u32) -> i32 {
+        // SAFETY: current, and callers name single values.
+        unsafe { self.gl.get_parameter_i32(name) }
+    }
+
+    pub fn bound(&self, query: u32) -> Object {
+        self.integer(query) as Object
+    }
+
+    pub fn bind(&self, binding: Binding, &object: &Object) {
+        let (gl, name) = (&self.gl, NonZeroU32::new(object));
+        // SAFETY: current, and callers use only the bindings that the context has.
+        unsafe {
+            match binding {
+                // A program that was pending deletion died when we switched away from it.
+                Binding::Program => {
+                    gl.use_program(name.map(glow::NativeProgram).filter(|&p| gl.is_program(p)))
+                }
+                Binding::VertexArray => gl.bind_vertex_array(name.map(glow::NativeVertexArray)),
+                Binding::Buffer(target) => gl.bind_buffer(target, name.map(glow::NativeBuffer)),
+                Binding::Texture(_) => {
+                    gl.bind_texture(glow::TEXTURE_2D, name.map(glow::NativeTexture))
+                }
+                Binding::Sampler(unit) => gl.bind_sampler(unit, name.map(glow::NativeSampler)),
+            }
+        }
+    }
+
+    pub fn attribute_integer(&self, index: u32, name: u32) -> i32 {
+        let mut value = 0;
+        // SAFETY: current, and callers name single values.
+        unsafe { self.platform.get_attribute(index, name, &mut value) };
+        value
+    }
+
+    /// An attribute's buffer, and its offset there or its address in the host's memory.
+    pub fn attribute_source(&self, index: u32) -> (Object, usize) {
+        let mut pointer = 0;
+        // SAFETY: current, and one pointer is written.
+        unsafe {
+            self.platform.get_attribute_pointer(
+                index,
+                glow::VERTEX_ATTRIB_ARRAY_POINTER,
+                &mut pointer,
+            )
+        };
+        (self.attribute_integer(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) as Object, pointer)
+    }
+
+    pub fn restore_attribute(&self, index: u32, saved: &Attribute) {
+        let &Attribute { size, kind, normalized, stride, pointer, .. } = saved;
+        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), &saved.buffer);
+        // SAFETY: current. The pointer is the host's own, and is only stored.
+        unsafe {
+            self.platform.attribute_pointer(index, size, kind, normalized.into(), stride, pointer)
+        }
+    }
+
+    pub fn name_of(&self, texture: glow::Texture) -> TextureName {
+        texture.0.get()
+    }
+
+    pub fn is_texture(&self, &name: &TextureName) -> bool {
+        // SAFETY: current.
+        NonZeroU32::new(name)
+            .is_some_and(|name| unsafe { self.gl.is_texture(glow::NativeTexture(name)) })
+    }
+
+    pub fn object_of(name: &TextureName) -> &Object {
+        name
+    }
+}

@@ -1,0 +1,50 @@
+//! Choices made once, for a renderer's whole life.
+
+/// How a [`Renderer`](crate::Renderer) treats its context.
+///
+/// ```
+/// let options = recolor_gl::RendererOptions::new().restore_state(false).max_rows(2048);
+/// assert_ne!(options, Default::default());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct RendererOptions {
+    pub(super) restore_state: bool,
+    pub(super) max_rows: Option<u32>,
+    pub(super) whole_uploads: bool,
+}
+
+impl RendererOptions {
+    /// The defaults, which are safe inside any engine.
+    pub const fn new() -> Self {
+        Self { restore_state: true, max_rows: None, whole_uploads: false }
+    }
+
+    /// Whether each call saves the host's GL state and puts it back. On by default.
+    ///
+    /// A program that owns its context can turn this off, since queries stall threaded drivers and
+    /// browsers. Calls then still set all that they need, and leave it set, a pass's viewport and
+    /// scissor included.
+    pub const fn restore_state(self, restore_state: bool) -> Self {
+        Self { restore_state, ..self }
+    }
+
+    /// The most rows to draw from, rounded up to a power of two and capped by the device's texture
+    /// size, which is the default. On ES 2 and WebGL 1 the default is 1,024: GPUs with 16-bit fragment
+    /// math may read the wrong row past that.
+    pub const fn max_rows(self, rows: u32) -> Self {
+        Self { max_rows: Some(rows), ..self }
+    }
+
+    /// Whether a changed texture is sent whole, instead of only its changed lines. Off by default.
+    /// On some tile-based GPUs a partial write to a texture in use stalls, and this avoids it.
+    pub const fn whole_uploads(self, whole_uploads: bool) -> Self {
+        Self { whole_uploads, ..self }
+    }
+}
+
+impl Default for RendererOptions {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,132 @@
+//! Where and how one draw goes.
+
+use super::pipeline::Drawing;
+use crate::color::Color;
+
+/// How a pass uses the bound framebuffer's depth buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Depth {
+    /// Not at all.
+    Off,
+    /// A fragment shows where its depth is less than the buffer's, or equal.
+    Test,
+    /// A fragment shows where its depth is greater, or equal. The host's `glClipControl` depth mode is
+    /// kept, since a reversed-z matrix is made for it.
+    Reversed,
+}
+
+/// The matrix and the target of one draw.
+///
+/// A pass draws into whatever framebuffer is bound. It inherits the viewport and scissor, and never
+/// clears, unless told to.
+///
+/// ```
+/// use recolor_gl::{Color, Pass};
+///
+/// let pass = Pass::pixels(1280.0, 720.0).viewport([0, 0, 2560, 1440]).clear(Color::BLACK);
+/// assert_ne!(pass, Pass::pixels(1280.0, 720.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Pass {
+    matrix: [f32; 16],
+    depth: Option<Depth>,
+    pub(super) viewport: Option<[i32; 4]>,
+    pub(super) scissor: Option<[i32; 4]>,
+    pub(super) clear: Option<Color>,
+    pub(super) linear_output: bool,
+    /// The direction that it shines in, its color, and the ambient color.
+    #[cfg(feature = "mesh")]
+    pub(super) light: Option<([f32; 3], Color, Color)>,
+}
+
+impl Pass {
+    /// A pass with any matrix from world to clip space, in column-major order, as glam's
+    /// `to_cols_array` gives.
+    pub const fn new(matrix: [f32; 16]) -> Self {
+        Self {
+            matrix,
+            depth: None,
+            viewport: None,
+            scissor: None,
+            clear: None,
+            linear_output: false,
+            #[cfg(feature = "mesh")]
+            light: None,
+        }
+    }
+
+    /// A 2D pass: 0, 0 is the viewport's top left and `width`, `height` its bottom right. A sprite's
+    /// `z` is its depth, from 0 to 1.
+    pub const fn pixels(width: f32, height: f32) -> Self {
+        Self::view([0.0, 0.0, width, height])
+    }
+
+    /// As [`pixels`](Self::pixels), for a camera that sees `[left, top, width, height]` of the world.
+    pub const fn view([left, top, width, height]: [f32; 4]) -> Self {
+        let (x, y) = (2.0 / width, -2.0 / height);
+        let (shift_x, shift_y) = (-1.0 - left * x, 1.0 - top * y);
+        #[rustfmt::skip]
+        let matrix = [
+            x, 0.0, 0.0, 0.0,
+            0.0, y, 0.0, 0.0,
+            0.0, 0.0, 2.0, 0.0,
+            shift_x, shift_y, -1.0, 1.0,
+        ];
+        Self::new(matrix)
+    }
+
+    /// Draws into `[x, y, width, height]` of the target, in GL's pixels from the bottom left.
+    pub fn viewport(self, rect: [i32; 4]) -> Self {
+        Self { viewport: Some(without_negative_size(rect)), ..self }
+    }
+
+    /// Touches only `[x, y, width, height]` of the target, in GL's pixels from the bottom left.
+    pub fn scissor(self, rect: [i32; 4]) -> Self {
+        Self { scissor: Some(without_negative_size(rect)), ..self }
+    }
+
+    /// Clears the target, within the scissor, before each draw with this pass. A draw of meshes clears
+    /// the depth buffer too.
+    pub fn clear(self, color: Color) -> Self {
+        Self { clear: Some(color), ..self }
+    }
+
+    /// The default is [`Depth::Off`] for sprites, which never write depth, and [`Depth::Test`] for
+    /// meshes, which do.
+    pub fn depth(self, depth: Depth) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// Writes linear light instead of stored values, for a host that lights in linear space. An sRGB
+    /// target then encodes it again, and blends in linear light.
+    pub fn linear_output(self, linear_output: bool) -> Self {
+        Self { linear_output, ..self }
+    }
+
+    /// Lights meshes, which are unlit by default. `direction` is the way the light travels. A color is
+    /// multiplied by `ambient`, plus `color` as far as its surface faces the light.
+    #[cfg(feature = "mesh")]
+    pub fn light(self, direction: impl Into<[f32; 3]>, color: Color, ambient: Color) -> Self {
+        Self { light: Some((direction.into(), color, ambient)), ..self }
+    }
+
+    pub(super) fn depth_for(&self, drawing: Drawing) -> Depth {
+        self.depth.unwrap_or(if drawing == Drawing::Sprites { Depth::Off } else { Depth::Test })
+    }
+
+    pub(super) fn matrix_for(&self, drawing: Drawing) -> [f32; 16] {
+        let mut matrix = self.matrix;
+        let is_flat = [matrix[3], matrix[7], matrix[11]] == [0.0; 3];
+        if is_flat && drawing == Drawing::Sprites && self.depth_for(drawing) == Depth::Off {
+            // Nothing tests z, so the near and far planes should not cut sprites by it either.
+            [matrix[2], matrix[6], matrix[10], matrix[14]] = [0.0; 4];
+        }
+        matrix
+    }
+}
+
+fn without_negative_size([x, y, width, height]: [i32; 4]) -> [i32; 4] {
+    [x, y, width.max(0), height.max(0)]
+}

@@ -1,0 +1,24 @@
+//! What a call did.
+
+use crate::error::Error;
+
+/// What a draw or an upload did.
+///
+/// A sprite or object with a stale handle or an unfit look is left out and the others are drawn, so
+/// that is reported here and not as an `Err`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Sprites or objects that were not left out.
+    pub drawn: usize,
+    /// Sprites or objects that were left out.
+    pub skipped: usize,
+    /// The first that was left out: its position in the batch or slice, and why.
+    pub first_skipped: Option<(usize, Error)>,
+    /// GL draw calls.
+    pub draw_calls: usize,
+    /// Bytes sent to textures: rows, pages and meshes' textures.
+    pub texture_bytes: usize,
+    /// Bytes sent to vertex and index buffers.
+    pub vertex_bytes: usize,
+}

@@ -1,0 +1,134 @@
+//! WebGL. glow only knows the objects that it made, so the host's go through `web_sys`.
+
+use glow::HasContext;
+use web_sys::wasm_bindgen::{JsCast, JsValue};
+use web_sys::{OesVertexArrayObject, WebGl2RenderingContext, WebGlRenderingContext};
+
+use super::capabilities::Capabilities;
+use super::device::Device;
+use super::state::{Attribute, Binding};
+use super::{Renderer, RendererOptions};
+use crate::error::{Error, Result};
+
+/// How a texture crosses between the host and the renderer.
+pub type TextureName = web_sys::WebGlTexture;
+
+/// Any GL object, the host's too.
+pub(super) type Object = JsValue;
+pub(super) const NO_OBJECT: Object = JsValue::NULL;
+
+pub(super) struct Platform {
+    /// WebGL 2 has every method of WebGL 1, and calls go by name, so this serves both.
+    context: WebGlRenderingContext,
+    vertex_array_extension: Option<OesVertexArrayObject>,
+}
+
+impl Renderer {
+    /// A renderer for a WebGL 1 context.
+    ///
+    /// # Errors
+    /// If the context is lost.
+    pub fn from_webgl1(context: WebGlRenderingContext, options: RendererOptions) -> Result<Self> {
+        check_alive(&context)?;
+        let extension = context.get_extension("OES_vertex_array_object").ok().flatten();
+        let gl = glow::Context::from_webgl1_context(context.clone());
+        let vertex_array_extension = extension.map(JsCast::unchecked_into);
+        Self::on_web(gl, Platform { context, vertex_array_extension }, options)
+    }
+
+    /// A renderer for a WebGL 2 context.
+    ///
+    /// # Errors
+    /// If the context is lost.
+    pub fn from_webgl2(context: WebGl2RenderingContext, options: RendererOptions) -> Result<Self> {
+        check_alive(context.unchecked_ref())?;
+        let gl = glow::Context::from_webgl2_context(context.clone());
+        let context = context.unchecked_into();
+        Self::on_web(gl, Platform { context, vertex_array_extension: None }, options)
+    }
+
+    fn on_web(gl: glow::Context, platform: Platform, options: RendererOptions) -> Result<Self> {
+        // SAFETY: a WebGL context is always current.
+        let capabilities = unsafe { Capabilities::query(&gl) };
+        Self::on_device(Device { gl, capabilities, platform }, options)
+    }
+}
+
+fn check_alive(context: &WebGlRenderingContext) -> Result<()> {
+    if context.is_context_lost() {
+        return Err(Error::UnsupportedContext { found: "a lost context".into() });
+    }
+    Ok(())
+}
+
+fn to_integer(value: Result<JsValue, JsValue>) -> i32 {
+    let value = value.unwrap_or(JsValue::NULL);
+    value.as_bool().map_or_else(|| value.as_f64().unwrap_or(0.0) as i32, i32::from)
+}
+
+fn typed<T: JsCast>(object: &Object) -> Option<&T> {
+    (!object.is_null()).then(|| object.unchecked_ref())
+}
+
+impl Device {
+    pub fn check_alive(&self) -> Result<()> {
+        check_alive(&self.platform.context)
+    }
+
+    pub fn integer(&self, name: u32) -> i32 {
+        to_integer(self.platform.context.get_parameter(name))
+    }
+
+    pub fn bound(&self, query: u32) -> Object {
+        self.platform.context.get_parameter(query).unwrap_or(NO_OBJECT)
+    }
+
+    pub fn bind(&self, binding: Binding, object: &Object) {
+        let gl = &self.platform.context;
+        let gl2: &WebGl2RenderingContext = gl.unchecked_ref();
+        match (binding, &self.platform.vertex_array_extension) {
+            (Binding::Program, _) => {
+                gl.use_program(typed(object).filter(|p| gl.is_program(Some(p))))
+            }
+            (Binding::VertexArray, Some(extension)) => {
+                extension.bind_vertex_array_oes(typed(object))
+            }
+            (Binding::VertexArray, None) => gl2.bind_vertex_array(typed(object)),
+            (Binding::Buffer(target), _) => gl.bind_buffer(target, typed(object)),
+            (Binding::Texture(_), _) => gl.bind_texture(glow::TEXTURE_2D, typed(object)),
+            (Binding::Sampler(unit), _) => gl2.bind_sampler(unit, typed(object)),
+        }
+    }
+
+    pub fn attribute_integer(&self, index: u32, name: u32) -> i32 {
+        to_integer(self.platform.context.get_vertex_attrib(index, name))
+    }
+
+    pub fn attribute_source(&self, index: u32) -> (Object, usize) {
+        let gl = &self.platform.context;
+        let buffer = gl.get_vertex_attrib(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
+        let offset = gl.get_vertex_attrib_offset(index, glow::VERTEX_ATTRIB_ARRAY_POINTER);
+        (buffer.unwrap_or(NO_OBJECT), offset as usize)
+    }
+
+    pub fn restore_attribute(&self, index: u32, saved: &Attribute) {
+        let &Attribute { size, kind, normalized, stride, pointer, .. } = saved;
+        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), &saved.buffer);
+        // WebGL refuses an offset without a buffer.
+        let offset = if saved.buffer.is_null() { 0 } else { pointer as i32 };
+        // SAFETY: WebGL checks every call.
+        unsafe { self.gl.vertex_attrib_pointer_f32(index, size, kind, normalized, stride, offset) }
+    }
+
+    pub fn name_of(&self, texture: glow::Texture) -> TextureName {
+        self.gl.as_web_gl_texture(texture).unwrap_or_else(|| NO_OBJECT.unchecked_into())
+    }
+
+    pub fn is_texture(&self, name: &TextureName) -> bool {
+        self.platform.context.is_texture(Some(name))
+    }
+
+    pub fn object_of(name: &TextureName) -> &Object {
+        name
+    }
+}

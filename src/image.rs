@@ -1,0 +1,212 @@
+//! Pixels in memory.
+
+use std::fmt;
+
+use crate::color::{Band, Color};
+use crate::error::{Error, Result, invalid};
+
+const MAX_SIDE: u32 = 16_384;
+pub(crate) const MAX_PIXELS: u64 = 64 << 20;
+
+/// A paletted file's own indices and color table.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Paletted {
+    pub indices: Vec<u8>,
+    pub table: Vec<Color>,
+}
+
+/// RGBA pixels with straight alpha, top row first, of at most 16,384 a side and 64 Mi in all.
+///
+/// ```
+/// use recolor_gl::{Color, Image};
+///
+/// let image = Image::new(2, 1, vec![255, 0, 255, 255, 10, 20, 30, 255])?
+///     .with_color_key(Color::hex(0xff00ff));
+/// assert_eq!(image.colors(), [Color::rgb(10, 20, 30)]);
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    width: u32,
+    height: u32,
+    rgba: Vec<u8>,
+    pub(crate) paletted: Option<Paletted>,
+}
+
+impl Image {
+    /// An image from four bytes a pixel.
+    ///
+    /// # Errors
+    /// If the size is zero or past the limits, or does not match the bytes.
+    pub fn new(width: u32, height: u32, rgba: impl Into<Vec<u8>>) -> Result<Self> {
+        let (needed, rgba) = (check_size(width, height)? * 4, rgba.into());
+        if rgba.len() != needed {
+            let given = rgba.len();
+            return Err(invalid!(
+                "a {width}x{height} RGBA image takes {needed} bytes, not {given}"
+            ));
+        }
+        Ok(Self { width, height, rgba, paletted: None })
+    }
+
+    /// An image from a function of `x` and `y`.
+    ///
+    /// # Errors
+    /// If the size is zero or past the limits.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut pixel: impl FnMut(u32, u32) -> Color,
+    ) -> Result<Self> {
+        let mut rgba = Vec::with_capacity(check_size(width, height)? * 4);
+        for y in 0..height {
+            rgba.extend((0..width).flat_map(|x| <[u8; 4]>::from(pixel(x, y))));
+        }
+        Self::new(width, height, rgba)
+    }
+
+    /// A paletted image. Indexed mode keeps its indices, even where two entries hold one color.
+    /// An entry's alpha goes to its pixels.
+    ///
+    /// # Errors
+    /// If the size is wrong, or an index is past the table.
+    pub fn from_indices(
+        width: u32,
+        height: u32,
+        indices: impl Into<Vec<u8>>,
+        table: &[Color],
+    ) -> Result<Self> {
+        let (needed, indices) = (check_size(width, height)?, indices.into());
+        if indices.len() != needed {
+            let given = indices.len();
+            return Err(invalid!("a {width}x{height} image takes {needed} indices, not {given}"));
+        }
+        let (highest, count) = (indices.iter().copied().max().unwrap_or(0), table.len());
+        if usize::from(highest) >= count {
+            return Err(invalid!("a pixel has index {highest}, past the table's {count} colors"));
+        }
+        let mut image = Self::new(width, height, vec![0; needed * 4])?;
+        for (pixel, &index) in image.pixels_mut().iter_mut().zip(&indices) {
+            *pixel = table[usize::from(index)];
+        }
+        let table = table.iter().take(256).map(|color| color.opaque()).collect();
+        image.paletted = Some(Paletted { indices, table });
+        Ok(image)
+    }
+
+    /// The width in pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The height in pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The pixels, in reading order.
+    pub fn pixels(&self) -> &[Color] {
+        bytemuck::cast_slice(&self.rgba)
+    }
+
+    /// The pixels as RGBA bytes, ready for `glTexImage2D`.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.rgba
+    }
+
+    /// The pixel at `x`, `y`, or `None` outside the image.
+    pub fn pixel(&self, x: u32, y: u32) -> Option<Color> {
+        (x < self.width && y < self.height).then(|| self.line(y)[x as usize])
+    }
+
+    /// The distinct colors of the visible pixels, opaque, in reading order.
+    pub fn colors(&self) -> Vec<Color> {
+        let mut seen = vec![0u64; 1 << 18];
+        let mut colors = Vec::new();
+        for pixel in self.pixels().iter().filter(|pixel| pixel.a != 0) {
+            let bits = pixel.rgb_bits() as usize;
+            let (word, bit) = (&mut seen[bits / 64], 1 << (bits % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                colors.push(pixel.opaque());
+            }
+        }
+        colors
+    }
+
+    /// Makes every pixel with the RGB of `key` transparent.
+    #[must_use]
+    pub fn with_color_key(mut self, key: Color) -> Self {
+        for pixel in self.pixels_mut().iter_mut().filter(|p| p.rgb_bits() == key.rgb_bits()) {
+            pixel.a = 0;
+        }
+        self
+    }
+
+    /// Converts ordinary art for [`Mode::AlphaBand`](crate::Mode::AlphaBand), from a list of
+    /// *color, band, brightness*.
+    ///
+    /// The mode has no partial transparency, so alpha snaps first: to 0, or from 128 up to 255. That
+    /// also keeps unlisted pixels out of the bands. Returns the art and how many pixels snapped.
+    ///
+    /// # Errors
+    /// If the art lacks a listed color, or one is listed with two meanings.
+    pub fn to_bands(&self, map: &[(Color, Band, u8)]) -> Result<(Self, usize)> {
+        let colors = self.colors();
+        let mut banded = std::collections::HashMap::new();
+        for &(color, band, brightness) in map {
+            let color = color.opaque();
+            if !colors.contains(&color) {
+                return Err(missing_color(color, colors));
+            }
+            let texel = Color::rgba(brightness, brightness, brightness, band.authored_alpha());
+            if banded.insert(color, texel).is_some_and(|earlier| earlier != texel) {
+                return Err(invalid!("{color} is mapped to two bands or brightnesses; keep one"));
+            }
+        }
+        let mut art = Self::new(self.width, self.height, self.as_bytes())?;
+        let mut snapped = 0;
+        for pixel in art.pixels_mut() {
+            snapped += usize::from(!matches!(pixel.a, 0 | 255));
+            pixel.a = if pixel.a < 128 { 0 } else { 255 };
+            *pixel = banded.get(pixel).copied().unwrap_or(*pixel);
+        }
+        Ok((art, snapped))
+    }
+
+    pub(crate) fn pixels_mut(&mut self) -> &mut [Color] {
+        bytemuck::cast_slice_mut(&mut self.rgba)
+    }
+
+    pub(crate) fn line(&self, y: u32) -> &[Color] {
+        &self.pixels()[(y * self.width) as usize..][..self.width as usize]
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Image({}x{})", self.width, self.height)
+    }
+}
+
+/// The pixel count of a size within the limits.
+pub(crate) fn check_size(width: u32, height: u32) -> Result<usize> {
+    let pixels = u64::from(width) * u64::from(height);
+    if pixels == 0 {
+        Err(invalid!("a {width}x{height} image has no pixels"))
+    } else if width.max(height) > MAX_SIDE || pixels > MAX_PIXELS {
+        Err(Error::ImageTooLarge { width, height })
+    } else {
+        Ok(pixels as usize)
+    }
+}
+
+/// The error for a color that is not among the art's, with the nearest that is.
+pub(crate) fn missing_color(color: Color, art: impl IntoIterator<Item = Color>) -> Error {
+    let distance = |other: &Color| {
+        let apart =
+            [color.r.abs_diff(other.r), color.g.abs_diff(other.g), color.b.abs_diff(other.b)];
+        apart.map(|step| u32::from(step).pow(2)).iter().sum::<u32>()
+    };
+    Error::MissingColor { color, nearest: art.into_iter().min_by_key(distance) }
+}

@@ -1,0 +1,77 @@
+//! Palette swaps for sprites and low-poly meshes on OpenGL 2.1, ES 2, WebGL and everything later.
+//!
+//! A pixel yields a key, the key picks an entry from its character's row, and all rows live in one
+//! texture. So thousands of differently colored characters go out in one draw call.
+//!
+//! | Step | Type | Needs GL |
+//! |---|---|---|
+//! | Turn art into keys and frames | [`Image`], [`Sheet`], [`Mode`] | no |
+//! | Say what colors a character has | [`Look`], [`Parts`] | no |
+//! | Hold what the GPU should hold | [`Store`] | no |
+//! | List what to draw | [`Sprite`], [`Batch`] | no |
+//! | Draw it, and leave the host's state alone | [`Renderer`], [`Pass`] | yes |
+//!
+//! ```
+//! use recolor_gl::{Batch, Color, Image, Mode, Pass, Renderer, Report, Result, Sheet, Sprite, Store};
+//!
+//! let blue = Color::hex(0x3e9ada);
+//! let art = Sheet::new(Image::from_fn(64, 16, |_, _| blue)?, Mode::Indexed)?.grid(16, 16)?;
+//! let mut look = art.look();
+//! look.swap(blue, Color::hex(0xc4ce00))?;
+//!
+//! let mut store = Store::new();
+//! let hero = store.add_sheet(art)?;
+//! let knight = store.add_row(look)?;
+//! let mut batch = Batch::new();
+//! batch.push(Sprite::new(hero.frame(3)).at([40.0, 25.0]).row(knight));
+//!
+//! // On the thread that has the context:
+//! fn draw(renderer: &mut Renderer, store: &Store, batch: &Batch) -> Result<Report> {
+//!     renderer.draw(store, batch, &Pass::pixels(1280.0, 720.0))
+//! }
+//! # Ok::<(), recolor_gl::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `image` (default) | the `files` module, with PNG, GIF and BMP |
+//! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON |
+//! | `mesh` | the `mesh` module |
+//! | `obj`, `gltf` | model files, and `mesh` |
+//! | `headless` | the `headless` module: a context with no window |
+//! | `cli` | the `recolor` command |
+
+#![deny(unsafe_code)]
+
+mod batch;
+mod color;
+mod error;
+#[cfg(feature = "image")]
+pub mod files;
+#[allow(unsafe_code)]
+mod gl;
+pub mod glsl;
+#[cfg(all(feature = "headless", not(target_family = "wasm")))]
+#[allow(unsafe_code)]
+pub mod headless;
+mod image;
+mod look;
+#[cfg(feature = "mesh")]
+pub mod mesh;
+mod sheet;
+mod store;
+
+pub use crate::batch::{Batch, Sprite};
+pub use crate::color::{Band, Color, Mode, Palette};
+pub use crate::error::{Error, Result};
+pub use crate::gl::{Depth, Pass, Renderer, RendererOptions, Report, TextureName};
+pub use crate::image::Image;
+pub use crate::look::{Cycle, Look, Parts};
+pub use crate::sheet::{Clip, Region, Sheet};
+pub use crate::store::{Frame, RowId, SheetId, Store};
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/art.md"), include_str!("../docs/meshes.md"), include_str!("../docs/embedding.md"))]
+struct ManualExamples;

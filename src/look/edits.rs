@@ -1,0 +1,100 @@
+//! A look as a list of *art color -> new color*, for saving and for swap tables.
+
+use std::collections::HashMap;
+
+use super::{KEYS, Kind, Look};
+use crate::color::{Color, Mode};
+use crate::error::Result;
+use crate::image::Image;
+
+impl Look {
+    /// The edits as *art color -> entry*. Keys change when the art does and these do not, so this is
+    /// what a game saves.
+    ///
+    /// A color that a paletted file lists twice appears once for each of its entries. Looks that know
+    /// no art name a key by the plainest pixel that has it: a gray, a red, or white at a band's alpha.
+    pub fn edits(&self) -> Vec<(Color, Color)> {
+        let entries = self.entries();
+        let art = self.art_colors();
+        let is_edited = |&&(color, key): &&(Color, usize)| entries[key] != self.unedited(color);
+        let edited: std::collections::HashSet<_> =
+            art.iter().filter(is_edited).map(|a| a.0).collect();
+        let listed = art.iter().filter(|(color, _)| edited.contains(color));
+        listed.map(|&(color, key)| (color, entries[key])).collect()
+    }
+
+    /// Applies saved [`edits`](Self::edits), and returns those that no longer match: the art has lost
+    /// the color, or in red-key mode the edit would now change another color too.
+    #[must_use = "the edits that no longer match are returned"]
+    pub fn apply_edits(&mut self, edits: &[(Color, Color)]) -> Vec<(Color, Color)> {
+        self.catch_up();
+        let mut keys_by_color: HashMap<Color, Vec<usize>> = HashMap::new();
+        let mut shared_keys = [false; KEYS];
+        let wanted: HashMap<_, _> = edits.iter().map(|&(from, to)| (from.opaque(), to)).collect();
+        let mut first_wish = [None; KEYS];
+        for (color, key) in self.art_colors() {
+            keys_by_color.entry(color).or_default().push(key);
+            let wish = wanted.get(&color);
+            shared_keys[key] |= *first_wish[key].get_or_insert(wish) != wish;
+        }
+        let mut unmatched = Vec::new();
+        for &(from, to) in edits {
+            let name = match (self.kind, &self.palette) {
+                (Kind::Sprite(Mode::AlphaBand), _) => from,
+                (Kind::RED_KEY, None) => Color::rgb(from.r, 0, 0),
+                _ => from.opaque(),
+            };
+            match keys_by_color.get_mut(&name) {
+                Some(keys) if !shared_keys[keys[0]] => {
+                    keys.iter().for_each(|&key| self.entries[key] = to);
+                    // The color's next edit is for its next entry.
+                    if keys.len() > 1 {
+                        keys.remove(0);
+                    }
+                }
+                _ => unmatched.push((from, to)),
+            }
+        }
+        unmatched
+    }
+
+    /// One look for each variant in a swap table: an image with the art's colors in its first row,
+    /// and a variant in each further row. Transparent cells change nothing.
+    ///
+    /// # Errors
+    /// If the table has one row only, or as [`swap`](Self::swap).
+    pub fn variants(&self, table: &Image) -> Result<Vec<Self>> {
+        if table.height() < 2 {
+            let needed = "the art's colors in its first row and a variant in each further row";
+            return Err(crate::error::invalid!("the swap table has one row; it needs {needed}"));
+        }
+        let variant = |y| {
+            let mut look = self.clone();
+            let cells = table.line(0).iter().zip(table.line(y));
+            for (&from, &to) in cells.filter(|(from, to)| from.a != 0 && to.a != 0) {
+                look.swap(from, to)?;
+            }
+            Ok(look)
+        };
+        (1..table.height()).map(variant).collect()
+    }
+
+    /// Each color that the look knows, with its key.
+    fn art_colors(&self) -> Vec<(Color, usize)> {
+        let Some(palette) = &self.palette else {
+            let name = |key| match self.kind {
+                Kind::RED_KEY => Color::rgb(key, 0, 0),
+                Kind::Sprite(Mode::AlphaBand) => Color::WHITE.with_alpha(key),
+                _ => Color::rgb(key, key, key),
+            };
+            return (0..=255).map(|key| (name(key), key.into())).collect();
+        };
+        let key = |index, color: Color| match self.kind {
+            Kind::RED_KEY => usize::from(color.r),
+            _ => index,
+        };
+        let swatches = palette.read();
+        let used = swatches.iter().enumerate().filter(|(_, swatch)| swatch.used);
+        used.map(|(index, swatch)| (swatch.color, key(index, swatch.color))).collect()
+    }
+}

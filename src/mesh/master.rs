@@ -1,0 +1,149 @@
+//! The master texture, on which a UV is a color.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Range;
+
+use super::BakedMesh;
+use crate::color::{Color, to_byte};
+use crate::error::{Error, Result};
+use crate::image::Image;
+
+const SIDE: u32 = 512;
+
+/// The 512 x 512 texture that holds all colors with 64 levels a channel, so that any color is within
+/// 2 of 255 of a texel. Sample it with nearest filtering and no mipmaps.
+pub fn master_texture() -> Image {
+    let level = |bits: u32| to_byte((bits & 63) as f32 / 63.0);
+    let color = |index: u32| Color::rgb(level(index >> 12), level(index >> 6), level(index));
+    Image::from_fn(SIDE, SIDE, |x, y| color(y * SIDE + x)).expect("512 x 512 is within the limits")
+}
+
+/// The column and line of the nearest color.
+#[inline]
+pub(crate) fn master_texel(color: Color) -> [u16; 2] {
+    let level = |channel: u8| (u32::from(channel) * 63 + 127) / 255;
+    let index = level(color.r) << 12 | level(color.g) << 6 | level(color.b);
+    [(index % SIDE) as u16, (index / SIDE) as u16]
+}
+
+#[inline]
+pub(crate) fn shaded(color: Color, brightness: f32) -> Color {
+    [color.r, color.g, color.b].map(|channel| (f32::from(channel) * brightness + 0.5) as u8).into()
+}
+
+fn master_uv(color: Color) -> [f32; 2] {
+    master_texel(color).map(|texel| (f32::from(texel) + 0.5) / SIDE as f32)
+}
+
+/// A mesh whose UVs lie on the [`master_texture`], so that recoloring it is moving them. Any engine
+/// can draw it with an ordinary textured material.
+///
+/// ```
+/// use recolor_gl::Color;
+/// use recolor_gl::mesh::{Mesh, master_texture};
+///
+/// let mut mesh = Mesh::new([[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [0, 1, 2])?.bake().remap();
+/// let changed = mesh.set_part(0, Color::hex(0xff0000))?;
+/// let [x, y] = mesh.uvs()[changed.start].map(|coordinate| (coordinate * 512.0) as u32);
+/// assert_eq!(master_texture().pixel(x, y), Some(Color::hex(0xff0000)));
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct UvMesh {
+    positions: Vec<[f32; 3]>,
+    normals: Vec<[f32; 3]>,
+    uvs: Vec<[f32; 2]>,
+    indices: Vec<u32>,
+    pub(crate) brightness: Vec<f32>,
+    /// Each part's vertices. The triangles are in the same order.
+    pub(crate) parts: Vec<Range<usize>>,
+}
+
+impl BakedMesh {
+    /// Moves the mesh onto the master texture. A triangle's three UVs must be equal, or it would sweep
+    /// through unrelated colors, so a shaded one takes its mean color and vertices are split as needed.
+    pub fn remap(&self) -> UvMesh {
+        let flatten = |corners: &[u32]| {
+            let corners = [0, 1, 2].map(|corner| corners[corner] as usize);
+            let channels =
+                corners.map(|vertex| <[u8; 4]>::from(self.colors()[vertex]).map(u32::from));
+            let mean =
+                |i: usize| ((channels.iter().map(|color| color[i]).sum::<u32>() + 1) / 3) as u8;
+            (self.vertex_parts()[corners[0]], Color::rgb(mean(0), mean(1), mean(2)), corners)
+        };
+        let mut triangles: Vec<_> = self.indices().chunks_exact(3).map(flatten).collect();
+        // A part is then one range to upload, and each of its shades one value to fill it with.
+        triangles.sort_by_key(|&(part, color, _)| (part, color));
+
+        let [positions, normals] = [Vec::new(), Vec::new()];
+        let (uvs, indices, brightness, parts) = Default::default();
+        let mut mesh = UvMesh { positions, normals, uvs, indices, brightness, parts };
+        let mut copies = HashMap::new();
+        for part in triangles.chunk_by(|a, b| a.0 == b.0) {
+            let start = mesh.positions.len();
+            let brightest = self.parts()[part[0].0 as usize].color.luma();
+            for &(_, color, corners) in part {
+                for vertex in corners {
+                    let copy = *copies.entry((vertex, color)).or_insert(mesh.positions.len());
+                    if copy == mesh.positions.len() {
+                        let share = if brightest == 0 {
+                            1.0
+                        } else {
+                            color.luma() as f32 / brightest as f32
+                        };
+                        mesh.positions.push(self.positions()[vertex]);
+                        mesh.normals.push(self.normals()[vertex]);
+                        mesh.uvs.push(master_uv(color));
+                        mesh.brightness.push(share);
+                    }
+                    mesh.indices.push(copy as u32);
+                }
+            }
+            mesh.parts.push(start..mesh.positions.len());
+        }
+        mesh
+    }
+}
+
+impl UvMesh {
+    /// Gives a part a new color, with its shading kept. Parts are numbered as in the baked mesh.
+    /// Returns the range of [`uvs`](Self::uvs) that changed.
+    ///
+    /// # Errors
+    /// If there is no such part.
+    pub fn set_part(&mut self, part: usize, color: Color) -> Result<Range<usize>> {
+        let missing = Error::OutOfRange { kind: "part", index: part, count: self.parts.len() };
+        let vertices = self.parts.get(part).ok_or(missing)?;
+        for vertex in vertices.clone() {
+            self.uvs[vertex] = master_uv(shaded(color, self.brightness[vertex]));
+        }
+        Ok(vertices.clone())
+    }
+
+    /// Each vertex's position.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        &self.positions
+    }
+
+    /// Each vertex's normal, or zero where the source had none.
+    pub fn normals(&self) -> &[[f32; 3]] {
+        &self.normals
+    }
+
+    /// Each vertex's texel center on the master texture, with `v` pointing down.
+    pub fn uvs(&self) -> &[[f32; 2]] {
+        &self.uvs
+    }
+
+    /// Three vertex numbers for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+}
+
+impl fmt::Debug for UvMesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "UvMesh({} triangles, {} parts)", self.indices.len() / 3, self.parts.len())
+    }
+}

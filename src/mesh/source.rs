@@ -1,0 +1,219 @@
+//! A model as it was authored.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Mat3, Mat4};
+
+use crate::color::Color;
+use crate::color::oklab::{linear_to_srgb, srgb_to_linear};
+use crate::error::{Result, invalid};
+use crate::image::Image;
+
+#[derive(Clone)]
+pub(crate) struct Material {
+    pub texture: Option<Arc<Image>>,
+    pub factor: [f32; 3],
+    /// The factor and the vertex colors are linear light, as in glTF.
+    pub is_linear: bool,
+}
+
+impl Material {
+    pub fn is_same(&self, other: &Self) -> bool {
+        let address = |material: &Self| material.texture.as_ref().map(Arc::as_ptr);
+        address(self) == address(other)
+            && (self.factor, self.is_linear) == (other.factor, other.is_linear)
+    }
+
+    /// The texture times the factor, or one texel of the factor alone.
+    pub fn to_image(&self) -> Image {
+        let white = || Image::new(1, 1, [255; 4]).expect("1 x 1 is within the limits");
+        let mut image = self.texture.as_deref().map_or_else(white, Image::clone);
+        image.pixels_mut().iter_mut().for_each(|texel| *texel = self.shade(*texel, [1.0; 3]));
+        image
+    }
+
+    /// A texel times the factor and a vertex's color.
+    pub fn shade(&self, texel: Color, vertex: [f32; 3]) -> Color {
+        let texel = texel.to_unit();
+        let [r, g, b] = std::array::from_fn(|i| match self.factor[i] * vertex[i] {
+            factor if self.is_linear && factor != 1.0 => {
+                linear_to_srgb(srgb_to_linear(texel[i]) * factor)
+            }
+            factor => texel[i] * factor,
+        });
+        Color::from_unit([r, g, b, 1.0])
+    }
+}
+
+/// A stretch of a mesh with one material.
+#[derive(Clone)]
+pub(crate) struct Piece {
+    pub vertices: Range<usize>,
+    pub indices: Range<usize>,
+    pub material: Material,
+}
+
+/// Static triangles with any of normals, UVs, a texture and vertex colors.
+///
+/// ```
+/// use recolor_gl::{Color, Image, mesh::Mesh};
+///
+/// let (bark, leaf) = (Color::hex(0x6e4a36), Color::hex(0x3c9e46));
+/// let colormap = Image::from_fn(2, 1, |x, _| if x == 0 { bark } else { leaf })?;
+/// let mesh = Mesh::new([[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], [0, 1, 2])?
+///     .with_uvs([[0.75, 0.5]; 3])?
+///     .with_texture(colormap)?;
+/// assert_eq!(mesh.bake().colors(), [leaf; 3]);
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Mesh {
+    pub(crate) positions: Vec<[f32; 3]>,
+    /// Zero where a vertex has none.
+    pub(crate) normals: Vec<[f32; 3]>,
+    pub(crate) uvs: Vec<Option<[f32; 2]>>,
+    pub(crate) colors: Vec<Option<[f32; 3]>>,
+    pub(crate) indices: Vec<u32>,
+    pub(crate) pieces: Vec<Piece>,
+}
+
+impl Mesh {
+    /// A white mesh, from three indices a triangle. Without normals it is lit flat.
+    ///
+    /// # Errors
+    /// If there is no whole number of triangles, an index is past the last vertex, or a position is not
+    /// finite.
+    pub fn new(positions: impl Into<Vec<[f32; 3]>>, indices: impl Into<Vec<u32>>) -> Result<Self> {
+        let (positions, indices) = (positions.into(), indices.into());
+        let count = positions.len();
+        if indices.is_empty() || indices.len() % 3 != 0 {
+            return Err(invalid!(
+                "a mesh needs three indices a triangle, and has {}",
+                indices.len()
+            ));
+        }
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
+            return Err(invalid!("bad index {index}: the mesh has {count} vertices"));
+        }
+        check_each_vertex("position", &positions, count)?;
+        let material = Material { texture: None, factor: [1.0; 3], is_linear: false };
+        Ok(Self {
+            pieces: vec![Piece { vertices: 0..count, indices: 0..indices.len(), material }],
+            normals: vec![[0.0; 3]; count],
+            uvs: vec![None; count],
+            colors: vec![None; count],
+            positions,
+            indices,
+        })
+    }
+
+    /// Gives each vertex a normal.
+    ///
+    /// # Errors
+    /// Unless there is one finite value for each vertex.
+    pub fn with_normals(self, normals: impl Into<Vec<[f32; 3]>>) -> Result<Self> {
+        let normals = normals.into();
+        check_each_vertex("normal", &normals, self.positions.len())?;
+        Ok(Self { normals, ..self })
+    }
+
+    /// Gives each vertex texture coordinates. `v` points down, as in glTF. Outside 0..=1 they wrap.
+    ///
+    /// # Errors
+    /// Unless there is one finite value for each vertex.
+    pub fn with_uvs(self, uvs: impl AsRef<[[f32; 2]]>) -> Result<Self> {
+        check_each_vertex("UV", uvs.as_ref(), self.positions.len())?;
+        Ok(Self { uvs: uvs.as_ref().iter().copied().map(Some).collect(), ..self })
+    }
+
+    /// Gives each vertex a color. Baking multiplies by it, and a gradient-mapped mesh weighs its three
+    /// rows by its red, green and blue.
+    ///
+    /// # Errors
+    /// Unless there is one for each vertex.
+    pub fn with_colors(self, colors: impl AsRef<[Color]>) -> Result<Self> {
+        let rgb = |color: &Color| std::array::from_fn(|i| color.to_unit()[i]);
+        self.with_unit_colors(&colors.as_ref().iter().map(rgb).collect::<Vec<_>>())
+    }
+
+    /// Gives the whole mesh one texture, in place of any materials.
+    ///
+    /// # Errors
+    /// If the mesh has no UVs.
+    pub fn with_texture(self, texture: Image) -> Result<Self> {
+        self.with_material(Material {
+            texture: Some(texture.into()),
+            factor: [1.0; 3],
+            is_linear: false,
+        })
+    }
+
+    /// Adds another mesh's triangles, which keep their own texture.
+    pub fn append(&mut self, other: Self) {
+        let (first_vertex, first_index) = (self.positions.len(), self.indices.len());
+        for Piece { vertices, indices, material } in other.pieces {
+            let vertices = vertices.start + first_vertex..vertices.end + first_vertex;
+            let indices = indices.start + first_index..indices.end + first_index;
+            match self.pieces.last_mut().filter(|last| last.material.is_same(&material)) {
+                Some(last) => (last.vertices.end, last.indices.end) = (vertices.end, indices.end),
+                None => self.pieces.push(Piece { vertices, indices, material }),
+            }
+        }
+        self.indices.extend(other.indices.iter().map(|index| index + first_vertex as u32));
+        self.positions.extend(other.positions);
+        self.normals.extend(other.normals);
+        self.uvs.extend(other.uvs);
+        self.colors.extend(other.colors);
+    }
+
+    /// Each vertex's position.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        &self.positions
+    }
+
+    /// Three vertex numbers for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    pub(crate) fn with_unit_colors(self, colors: &[[f32; 3]]) -> Result<Self> {
+        check_each_vertex("color", colors, self.positions.len())?;
+        Ok(Self { colors: colors.iter().copied().map(Some).collect(), ..self })
+    }
+
+    pub(crate) fn with_material(self, material: Material) -> Result<Self> {
+        if material.texture.is_some() && self.uvs.contains(&None) {
+            return Err(invalid!("the mesh has a texture but is missing UVs; export it with them"));
+        }
+        let piece =
+            Piece { vertices: 0..self.positions.len(), indices: 0..self.indices.len(), material };
+        Ok(Self { pieces: vec![piece], ..self })
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Mesh({} vertices, {} triangles)", self.positions.len(), self.indices.len() / 3)
+    }
+}
+
+fn check_each_vertex<const N: usize>(what: &str, values: &[[f32; N]], count: usize) -> Result<()> {
+    if values.len() != count {
+        return Err(invalid!("the mesh has {count} vertices but {} {what}s", values.len()));
+    }
+    match values.iter().position(|value| !value.iter().all(|number| number.is_finite())) {
+        Some(vertex) => Err(invalid!("vertex {vertex} has the {what} {:?}", values[vertex])),
+        None => Ok(()),
+    }
+}
+
+/// Turns normals as `model` turns surfaces. Unlike an inverse, it exists for a flattened model too.
+pub(crate) fn normal_matrix(model: Mat4) -> Mat3 {
+    let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(model);
+    let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    let largest =
+        cofactors.to_cols_array().into_iter().fold(f32::MIN_POSITIVE, |a, b| a.max(b.abs()));
+    cofactors * (x.dot(y.cross(z)).signum() / largest)
+}

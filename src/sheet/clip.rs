@@ -1,0 +1,132 @@
+//! Animations: frames with durations.
+
+use std::time::Duration;
+
+use super::Sheet;
+use crate::error::{Error, Result, invalid};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Step {
+    name: String,
+    frame: usize,
+    /// From the start of the clip.
+    end: Duration,
+}
+
+/// Named frames with durations, looked up by time. Frame lists bring their own: see [`Sheet::clip`].
+///
+/// ```
+/// use recolor_gl::{Clip, Color, Image, Mode, Region, Sheet};
+/// use std::time::Duration;
+///
+/// let names = ["king_walk_0", "king_walk_1", "queen_walk_0", "queen_walk_1"];
+/// let sheet = Sheet::new(Image::from_fn(4, 1, |_, _| Color::WHITE)?, Mode::Indexed)?
+///     .regions((0..).zip(names).map(|(x, name)| Region::new(x, 0, 1, 1).named(name)))?;
+///
+/// let step = Duration::from_millis(100);
+/// let king = Clip::new(&sheet, [("king_walk_0", step), ("king_walk_1", step)])?;
+/// let queen = king.retargeted(&sheet, "king", "queen")?;
+/// assert_eq!(queen.frame_at(Duration::from_millis(350)), 3);
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clip {
+    /// Never empty, and the last ends after zero.
+    steps: Vec<Step>,
+}
+
+impl Clip {
+    /// A clip from the names of a sheet's frames, each with how long it shows.
+    ///
+    /// # Errors
+    /// If the clip takes no time, or the sheet lacks frames; the error lists them all.
+    pub fn new(
+        sheet: &Sheet,
+        steps: impl IntoIterator<Item = (impl AsRef<str>, Duration)>,
+    ) -> Result<Self> {
+        let (mut found, mut names) = (Vec::new(), Vec::new());
+        for (name, duration) in steps {
+            match sheet.find_frame(name.as_ref()) {
+                Ok(frame) => found.push((frame, duration)),
+                Err(_) => names.push(name.as_ref().to_owned()),
+            }
+        }
+        if !names.is_empty() {
+            names.sort();
+            names.dedup();
+            return Err(Error::UnknownNames { kind: "frame", names });
+        }
+        Self::from_numbers(sheet, found)
+    }
+
+    /// A clip from frame numbers, for sheets whose frames have no names.
+    ///
+    /// # Errors
+    /// If the clip takes no time, or the sheet lacks a frame.
+    pub fn from_numbers(
+        sheet: &Sheet,
+        steps: impl IntoIterator<Item = (usize, Duration)>,
+    ) -> Result<Self> {
+        let mut end = Duration::ZERO;
+        let step = |(frame, duration): (usize, Duration)| {
+            let count = sheet.frames.len();
+            let missing = Error::OutOfRange { kind: "frame", index: frame, count };
+            let name = sheet.frames.get(frame).ok_or(missing)?.name().unwrap_or_default().into();
+            end = end.saturating_add(duration);
+            Ok(Step { name, frame, end })
+        };
+        let steps = steps.into_iter().map(step).collect::<Result<_>>()?;
+        if end.is_zero() {
+            return Err(invalid!("a clip needs a frame that lasts longer than 0"));
+        }
+        Ok(Self { steps })
+    }
+
+    /// How long one run takes.
+    pub fn duration(&self) -> Duration {
+        self.steps[self.steps.len() - 1].end
+    }
+
+    /// The number of the frame that shows at `time`, with the clip looping.
+    pub fn frame_at(&self, time: Duration) -> usize {
+        let within = time.as_nanos() % self.duration().as_nanos();
+        self.steps[self.steps.partition_point(|step| step.end.as_nanos() <= within)].frame
+    }
+
+    /// The number of the frame that shows at `time`, with the clip stopping on its last frame.
+    pub fn frame_at_once(&self, time: Duration) -> usize {
+        self.frame_at(time.min(self.duration() - Duration::from_nanos(1)))
+    }
+
+    /// The same animation on `sheet`, with the word `from` replaced by `to` in each frame's name.
+    /// Only whole words count: "king" is not found in "walking".
+    ///
+    /// # Errors
+    /// If the sheet lacks frames; the error lists them all.
+    pub fn retargeted(&self, sheet: &Sheet, from: &str, to: &str) -> Result<Self> {
+        let mut start = Duration::ZERO;
+        let steps = self.steps.iter().map(|step| {
+            (replace_word(&step.name, from, to), step.end - std::mem::replace(&mut start, step.end))
+        });
+        Self::new(sheet, steps)
+    }
+}
+
+fn replace_word(name: &str, from: &str, to: &str) -> String {
+    let is_boundary = |at: usize| match (name[..at].chars().next_back(), name[at..].chars().next())
+    {
+        (Some(a), Some(b)) if a.is_alphabetic() && b.is_alphabetic() => {
+            a.is_lowercase() && b.is_uppercase()
+        }
+        (Some(a), Some(b)) => !(a.is_numeric() && b.is_numeric()),
+        _ => true,
+    };
+    let (mut replaced, mut copied) = (String::new(), 0);
+    for (at, _) in name.match_indices(from).filter(|_| !from.is_empty()) {
+        if is_boundary(at) && is_boundary(at + from.len()) {
+            replaced.extend([&name[copied..at], to]);
+            copied = at + from.len();
+        }
+    }
+    replaced + &name[copied..]
+}

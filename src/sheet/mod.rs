@@ -1,0 +1,202 @@
+//! Art, turned into keys and cut into frames.
+
+mod clip;
+mod editor;
+mod index;
+mod region;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+pub use clip::Clip;
+pub(crate) use region::Rect;
+pub use region::Region;
+
+use crate::color::{Mode, Palette};
+use crate::error::{Error, Result, invalid};
+use crate::image::{Image, MAX_PIXELS};
+use crate::look::{Kind, Look};
+
+const MAX_FRAMES: usize = 1 << 20;
+
+/// An image made ready for one [`Mode`], and cut into frames. It starts as a single frame.
+///
+/// Clones share the pixels.
+///
+/// ```
+/// use recolor_gl::{Color, Image, Mode, Sheet};
+///
+/// let image = Image::from_fn(64, 32, |x, _| Color::rgb(x as u8, 0, 0))?;
+/// let sheet = Sheet::new(image, Mode::Indexed)?.grid(16, 16)?;
+/// assert_eq!(sheet.frames().len(), 8);
+/// assert_eq!(sheet.key_at(1, 0, 0), Some(16));
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    mode: Mode,
+    keyed: Arc<Image>,
+    palette: Palette,
+    /// In indexed mode, how much of the palette existed once this sheet had joined it.
+    pub(crate) key_count: usize,
+    frames: Arc<[Region]>,
+    frames_by_name: Arc<HashMap<String, usize>>,
+    pub(crate) clips: Arc<[(String, Clip)]>,
+}
+
+impl Sheet {
+    /// A sheet with a palette of its own.
+    ///
+    /// # Errors
+    /// In indexed mode, if the image has more than 256 colors.
+    pub fn new(image: Image, mode: Mode) -> Result<Self> {
+        Self::with_palette(image, mode, &Palette::new())
+    }
+
+    /// A sheet that adds its colors to `palette`, and so can share rows with the others made with it.
+    /// Only indexed and red-key sheets have colors to add.
+    ///
+    /// # Errors
+    /// In indexed mode, if the palette would pass 256 colors.
+    pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
+        let mut key_count = 0;
+        match mode {
+            Mode::Indexed => key_count = index::index(&mut image, palette)?,
+            Mode::RedKey => index::record_colors(&image, palette),
+            _ => {}
+        }
+        image.paletted = None;
+        Ok(Self {
+            mode,
+            frames: [Region::new(0, 0, image.width(), image.height())].into(),
+            keyed: image.into(),
+            palette: palette.clone(),
+            key_count,
+            frames_by_name: Arc::default(),
+            clips: Arc::default(),
+        })
+    }
+
+    /// Cuts the sheet into cells, numbered in reading order. Empty cells keep their numbers.
+    ///
+    /// # Errors
+    /// If no cell fits, or visible pixels would be left over. For margins and spacing, use
+    /// [`regions`](Self::regions).
+    pub fn grid(self, width: u32, height: u32) -> Result<Self> {
+        let (full_width, full_height) = (self.keyed.width(), self.keyed.height());
+        let misfit = |how: &str| {
+            invalid!(
+                "{width}x{height} cells {how} the {full_width}x{full_height} image; check the size"
+            )
+        };
+        if !(1..=full_width).contains(&width) || !(1..=full_height).contains(&height) {
+            return Err(misfit("do not fit"));
+        }
+        let (columns, lines) = (full_width / width, full_height / height);
+        let right = Region::new(columns * width, 0, full_width % width, full_height);
+        let below = Region::new(0, lines * height, full_width, full_height % height);
+        if [right, below].iter().any(|rest| self.visible_box(rest).width > 0) {
+            return Err(misfit("leave out visible pixels at the edge of"));
+        }
+        let cell = |i| Region::new(i % columns * width, i / columns * height, width, height);
+        self.regions((0..columns * lines).map(cell))
+    }
+
+    /// Cuts the sheet into these frames, numbered in the order given. They may overlap.
+    ///
+    /// # Errors
+    /// If there are none, if one is empty or reaches outside the image, or if there are more than
+    /// 1 Mi of them or they cover more than 64 Mi pixels.
+    pub fn regions(self, regions: impl IntoIterator<Item = impl Into<Region>>) -> Result<Self> {
+        let frames: Arc<[Region]> =
+            regions.into_iter().take(MAX_FRAMES + 1).map(Into::into).collect();
+        if !(1..=MAX_FRAMES).contains(&frames.len()) {
+            return Err(invalid!("a sheet needs from 1 to {MAX_FRAMES} frames"));
+        }
+        let mut frames_by_name = HashMap::new();
+        for (index, frame) in frames.iter().enumerate() {
+            frame.check(index, &self.keyed)?;
+            if let Some(name) = &frame.name {
+                frames_by_name.entry(name.clone()).or_insert(index);
+            }
+        }
+        let area = |rect: Rect| u64::from(rect.width) * u64::from(rect.height);
+        if frames.iter().map(|frame| area(frame.rect)).sum::<u64>() > MAX_PIXELS {
+            // Repeats of a frame are packed once, so they do not count.
+            let distinct: HashSet<_> = frames.iter().map(|f| (f.rect, f.rotated)).collect();
+            if distinct.iter().map(|(rect, _)| area(*rect)).sum::<u64>() > MAX_PIXELS {
+                return Err(invalid!("the frames cover more than 64 Mi pixels; use fewer"));
+            }
+        }
+        Ok(Self { frames, frames_by_name: frames_by_name.into(), clips: Arc::default(), ..self })
+    }
+
+    /// A look that draws the art as it is, ready for edits.
+    pub fn look(&self) -> Look {
+        let has_colors = matches!(self.mode, Mode::Indexed | Mode::RedKey);
+        Look::blank(Kind::Sprite(self.mode), has_colors.then(|| self.palette.clone()))
+    }
+
+    /// The mode that the sheet was made for.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
+    /// The colors of this sheet and of those that share its palette, with their red collisions.
+    pub fn palette(&self) -> &Palette {
+        &self.palette
+    }
+
+    /// The pixels that the shaders read, for a host that draws them itself. In indexed mode each is
+    /// `(key, 0, 0, alpha)`; in the others this is the image as given.
+    pub fn keyed_image(&self) -> &Image {
+        &self.keyed
+    }
+
+    /// The frames, by number.
+    pub fn frames(&self) -> &[Region] {
+        &self.frames
+    }
+
+    /// The number of the first frame with this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn find_frame(&self, name: &str) -> Result<usize> {
+        let unknown = || Error::UnknownNames { kind: "frame", names: vec![name.into()] };
+        self.frames_by_name.get(name).copied().ok_or_else(unknown)
+    }
+
+    /// The clip for a tag of the sheet's frame list.
+    ///
+    /// # Errors
+    /// If there is none with this name.
+    pub fn clip(&self, name: &str) -> Result<Clip> {
+        let unknown = || Error::UnknownNames { kind: "clip", names: vec![name.into()] };
+        self.clips().find(|clip| clip.0 == name).map(|clip| clip.1.clone()).ok_or_else(unknown)
+    }
+
+    /// Each tag of the sheet's frame list, with its clip.
+    pub fn clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
+        self.clips.iter().map(|(name, clip)| (name.as_str(), clip))
+    }
+
+    pub(crate) fn visible_box(&self, region: &Region) -> Rect {
+        region.visible_box(&self.keyed, self.mode.least_visible_alpha())
+    }
+
+    /// The same art with its keys taken from `palette`.
+    pub(crate) fn moved_to(self, palette: &Palette) -> Result<Self> {
+        if self.palette.is(palette) {
+            return Ok(self);
+        }
+        let mut image = Arc::unwrap_or_clone(self.keyed);
+        if self.mode == Mode::Indexed {
+            let indices = image.pixels().iter().map(|texel| texel.r).collect();
+            let table = self.palette.colors().into_iter().take(self.key_count).collect();
+            image.paletted = Some(crate::image::Paletted { indices, table });
+        }
+        let Self { frames, frames_by_name, clips, .. } = self;
+        Ok(Self { frames, frames_by_name, clips, ..Self::with_palette(image, self.mode, palette)? })
+    }
+}

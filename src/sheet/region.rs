@@ -1,0 +1,146 @@
+//! Where a frame lies in its sheet.
+
+use std::time::Duration;
+
+use crate::color::Color;
+use crate::error::{Result, invalid};
+use crate::image::{Image, check_size};
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Rect {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Rect {
+    pub fn fits_in(self, [width, height]: [u32; 2]) -> bool {
+        let fits =
+            |start: u32, length, limit| start.checked_add(length).is_some_and(|end| end <= limit);
+        fits(self.x, self.width, width) && fits(self.y, self.height, height)
+    }
+}
+
+/// Describes one frame for [`Sheet::regions`](crate::Sheet::regions). `[x, y, width, height]`
+/// converts into one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// The corner is in the sheet; the size is that of the upright picture.
+    pub(crate) rect: Rect,
+    pub(crate) rotated: bool,
+    pub(crate) offset: [u32; 2],
+    pub(crate) size: [u32; 2],
+    pub(crate) name: Option<String>,
+    pub(crate) duration: Duration,
+}
+
+impl Region {
+    /// A rectangle of the sheet, measured from its top left.
+    pub fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
+        Self {
+            rect: Rect { x, y, width, height },
+            rotated: false,
+            offset: [0, 0],
+            size: [width, height],
+            name: None,
+            duration: Duration::from_millis(100),
+        }
+    }
+
+    /// Names the frame, for [`Sheet::find_frame`](crate::Sheet::find_frame) and clips.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Says that a packer cut the rectangle out of a frame of `size`, at `offset`.
+    #[must_use]
+    pub fn trimmed(self, offset: [u32; 2], size: [u32; 2]) -> Self {
+        Self { offset, size, ..self }
+    }
+
+    /// Says that a packer stored the picture turned a quarter clockwise. The width and height given
+    /// to [`new`](Self::new) are those of the upright picture.
+    #[must_use]
+    pub fn rotated(self) -> Self {
+        Self { rotated: true, ..self }
+    }
+
+    /// The frame's name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The frame's width and height as drawn, before any trimming.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The pixels that the frame takes up in the sheet.
+    pub(crate) fn footprint(&self) -> Rect {
+        let Rect { width, height, .. } = self.rect;
+        if self.rotated { Rect { width: height, height: width, ..self.rect } } else { self.rect }
+    }
+
+    pub(crate) fn check(&self, index: usize, sheet: &Image) -> Result<()> {
+        let label = || self.name.as_ref().map_or(index.to_string(), |name| format!("{name:?}"));
+        let Rect { x, y, width, height } = self.footprint();
+        if !self.footprint().fits_in([sheet.width(), sheet.height()]) {
+            let (label, sheet) = (label(), format!("{}x{}", sheet.width(), sheet.height()));
+            return Err(invalid!(
+                "frame {label}, {width}x{height} at {x},{y}, reaches outside the {sheet} image"
+            ));
+        }
+        let ([x, y], [width, height]) = (self.offset, self.size);
+        check_size(width, height).map_err(|cause| invalid!("frame {}: {cause}", label()))?;
+        if !(Rect { x, y, ..self.rect }).fits_in(self.size) {
+            return Err(invalid!("frame {} does not fit its own {width}x{height} size", label()));
+        }
+        Ok(())
+    }
+
+    /// A pixel of the upright, stored picture.
+    pub(crate) fn pixel(&self, sheet: &Image, x: u32, y: u32) -> Color {
+        let (x, y) = if self.rotated { (self.rect.height - 1 - y, x) } else { (x, y) };
+        sheet.line(self.rect.y + y)[(self.rect.x + x) as usize]
+    }
+
+    /// Copies part of a line of the upright, stored picture.
+    pub(crate) fn copy_line(&self, sheet: &Image, x: u32, y: u32, out: &mut [Color]) {
+        if self.rotated {
+            (x..).zip(out).for_each(|(x, pixel)| *pixel = self.pixel(sheet, x, y));
+        } else {
+            let line = &sheet.line(self.rect.y + y)[(self.rect.x + x) as usize..];
+            out.copy_from_slice(&line[..out.len()]);
+        }
+    }
+
+    /// The box around the visible pixels of the upright, stored picture. It is empty if none are.
+    pub(crate) fn visible_box(&self, sheet: &Image, least_alpha: u8) -> Rect {
+        let area = self.footprint();
+        let is_visible = |pixel: &Color| pixel.a >= least_alpha;
+        let line = |y: u32| &sheet.line(area.y + y)[area.x as usize..][..area.width as usize];
+        let is_drawn = |y: &u32| line(*y).iter().any(is_visible);
+        let Some(top) = (0..area.height).find(is_drawn) else { return Rect::default() };
+        let bottom = (top..area.height).rfind(is_drawn).unwrap_or(top) + 1;
+        let (mut left, mut right) = (area.width as usize, 0);
+        for line in (top..bottom).map(line) {
+            left = line[..left].iter().position(is_visible).unwrap_or(left);
+            right += line[right..].iter().rposition(is_visible).map_or(0, |last| last + 1);
+        }
+        let (left, right) = (left as u32, right as u32);
+        if self.rotated {
+            Rect { x: top, y: area.width - right, width: bottom - top, height: right - left }
+        } else {
+            Rect { x: left, y: top, width: right - left, height: bottom - top }
+        }
+    }
+}
+
+impl From<[u32; 4]> for Region {
+    fn from([x, y, width, height]: [u32; 4]) -> Self {
+        Self::new(x, y, width, height)
+    }
+}

@@ -1,0 +1,155 @@
+//! The store's methods for meshes.
+
+use std::ops::Range;
+
+use super::geometry::{Geometry, MeshVertex};
+use super::{Handle, Store, Surface};
+use crate::color::Color;
+use crate::error::{Error, Result, invalid};
+use crate::mesh::{BakedMesh, Mesh, UvMesh, master_texel, shaded};
+
+const STALE_MESH: Error = Error::StaleHandle { kind: "mesh" };
+
+/// A mesh in a [`Store`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MeshId(pub(crate) Handle);
+
+pub(crate) struct StoredMesh {
+    pub geometry: Geometry,
+    pub technique: Technique,
+}
+
+pub(crate) enum Technique {
+    Baked {
+        parts: usize,
+    },
+    Master(MasterUvs),
+    /// Each texture, and whether any UV leaves it.
+    Gradients(Vec<(Surface, bool)>),
+}
+
+/// UVs apart from the other vertex data, so that a recolor sends nothing else.
+pub(crate) struct MasterUvs {
+    /// Normalized to 65,535.
+    pub uvs: Vec<[u16; 2]>,
+    pub parts: Vec<UvPart>,
+    /// The stamp of the latest recolor.
+    pub stamp: u64,
+}
+
+pub(crate) struct UvPart {
+    pub vertices: Range<usize>,
+    pub stamp: u64,
+    /// Each brightness, and how many vertices in a row have it.
+    shades: Vec<(f32, usize)>,
+}
+
+fn texel_center(texel: [u16; 2]) -> [u16; 2] {
+    texel.map(|texel| texel * 128 + 64)
+}
+
+impl Store {
+    /// Adds a mesh to be recolored by row: any number of objects share it, each with a
+    /// [look](BakedMesh::look) of its own.
+    pub fn add_baked_mesh(&mut self, mesh: &BakedMesh) -> MeshId {
+        let mut geometry = Geometry::default();
+        geometry.add(mesh.indices(), 0, |vertex| MeshVertex {
+            position: mesh.positions()[vertex],
+            normal: mesh.normals()[vertex],
+            color: mesh.colors()[vertex],
+            detail: [mesh.vertex_parts()[vertex] as f32 / 255.0, mesh.brightness()[vertex]],
+        });
+        let technique = Technique::Baked { parts: mesh.parts().len() };
+        MeshId(self.meshes.insert(StoredMesh { geometry, technique }))
+    }
+
+    /// Adds a mesh to be recolored by UV, with [`set_mesh_part`](Self::set_mesh_part). It takes no row.
+    pub fn add_uv_mesh(&mut self, mesh: &UvMesh) -> MeshId {
+        let (mut geometry, mut uvs, mut parts) = (Geometry::default(), Vec::new(), Vec::new());
+        let mut indices = mesh.indices();
+        for vertices in &mesh.parts {
+            let count = indices.partition_point(|&vertex| (vertex as usize) < vertices.end);
+            let sources = geometry.add(&indices[..count], 0, |vertex| MeshVertex {
+                position: mesh.positions()[vertex],
+                normal: mesh.normals()[vertex],
+                color: Color::WHITE,
+                detail: [0.0; 2],
+            });
+            indices = &indices[count..];
+            let start = uvs.len();
+            let texel =
+                |&vertex: &usize| mesh.uvs()[vertex].map(|coordinate| (coordinate * 512.0) as u16);
+            uvs.extend(sources.iter().map(texel).map(texel_center));
+            let runs = sources.chunk_by(|&a, &b| mesh.brightness[a] == mesh.brightness[b]);
+            let shades = runs.map(|run| (mesh.brightness[run[0]], run.len())).collect();
+            parts.push(UvPart { vertices: start..uvs.len(), stamp: 0, shades });
+        }
+        let technique = Technique::Master(MasterUvs { uvs, parts, stamp: 0 });
+        MeshId(self.meshes.insert(StoredMesh { geometry, technique }))
+    }
+
+    /// Adds a textured mesh to be gradient-mapped by up to three rows, which the red, green and blue of
+    /// its vertex colors weigh. A vertex without a color takes the first row alone.
+    pub fn add_gradient_mesh(&mut self, mesh: &Mesh) -> MeshId {
+        let mut geometry = Geometry::default();
+        let mut textures = Vec::new();
+        let mut materials = Vec::new();
+        for piece in &mesh.pieces {
+            let known = materials.iter().position(|material| piece.material.is_same(material));
+            let texture = known.unwrap_or_else(|| {
+                materials.push(piece.material.clone());
+                textures.push((Surface::from(&piece.material.to_image()), false));
+                textures.len() - 1
+            });
+            let mut uvs = mesh.uvs[piece.vertices.clone()].iter().flatten().flatten();
+            textures[texture].1 |= uvs.any(|coordinate| !(0.0..=1.0).contains(coordinate));
+            geometry.add(&mesh.indices[piece.indices.clone()], texture, |vertex| {
+                let [r, g, b] = mesh.colors[vertex].unwrap_or([1.0, 0.0, 0.0]);
+                MeshVertex {
+                    position: mesh.positions[vertex],
+                    normal: mesh.normals[vertex],
+                    color: Color::from_unit([r, g, b, 1.0]),
+                    detail: mesh.uvs[vertex].unwrap_or_default(),
+                }
+            });
+        }
+        MeshId(
+            self.meshes.insert(StoredMesh { geometry, technique: Technique::Gradients(textures) }),
+        )
+    }
+
+    /// Recolors a part of a mesh from [`add_uv_mesh`](Self::add_uv_mesh), with its shading kept. Only
+    /// that part's UVs are sent.
+    ///
+    /// # Errors
+    /// If the handle is stale or is another kind of mesh, or there is no such part.
+    pub fn set_mesh_part(&mut self, mesh: MeshId, part: usize, color: Color) -> Result<()> {
+        let Some(stored) = self.meshes.get_mut(mesh.0) else { return Err(STALE_MESH) };
+        let Technique::Master(MasterUvs { uvs, parts, stamp }) = &mut stored.technique else {
+            return Err(invalid!(
+                "the mesh is recolored by row; edit its row, or add it with `add_uv_mesh`"
+            ));
+        };
+        let count = parts.len();
+        let Some(part) = parts.get_mut(part) else {
+            return Err(Error::OutOfRange { kind: "part", index: part, count });
+        };
+        let mut start = part.vertices.start;
+        for &(brightness, count) in &part.shades {
+            uvs[start..start + count].fill(texel_center(master_texel(shaded(color, brightness))));
+            start += count;
+        }
+        *stamp += 1;
+        part.stamp = *stamp;
+        Ok(())
+    }
+
+    /// Removes a mesh. Renderers free its buffers on their next upload or draw of meshes.
+    pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<()> {
+        self.meshes.remove(mesh.0).map(drop).ok_or(STALE_MESH)
+    }
+
+    pub(crate) fn stored_mesh(&self, mesh: MeshId) -> Result<&StoredMesh> {
+        self.meshes.get(mesh.0).ok_or(STALE_MESH)
+    }
+}

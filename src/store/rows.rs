@@ -1,0 +1,108 @@
+//! The store's methods for rows.
+
+use std::time::Duration;
+
+use super::atlas::{Fit, Row};
+use super::{Handle, Store};
+use crate::color::Color;
+use crate::error::{Error, Result};
+use crate::look::Look;
+
+const STALE_ROW: Error = Error::StaleHandle { kind: "row" };
+
+/// A row of a [`Store`]'s swap atlas: one character's colors. Any number of sprites and meshes may
+/// share it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RowId(Handle);
+
+impl Store {
+    /// Puts a look in a row of its own. The atlas grows as needed, and reuses removed rows.
+    ///
+    /// # Errors
+    /// Past 32,768 rows. A device may hold fewer: see [`Renderer::max_rows`](crate::Renderer::max_rows).
+    pub fn add_row(&mut self, look: Look) -> Result<RowId> {
+        self.atlas.add_user_row(look).map(RowId)
+    }
+
+    /// Frees a row. Sprites that still name it are left out of draws, and reported.
+    ///
+    /// # Errors
+    /// If the handle is stale or foreign, as for every method that takes one.
+    pub fn remove_row(&mut self, row: RowId) -> Result<()> {
+        self.atlas.rows.remove(row.0).ok_or(STALE_ROW)?;
+        self.atlas.removals += 1;
+        Ok(())
+    }
+
+    /// What a row holds, any flash aside.
+    pub fn look(&self, row: RowId) -> Result<&Look> {
+        Ok(&self.row(row)?.1.look)
+    }
+
+    /// Replaces what a row holds. If its entries stay the same, nothing is sent to the GPU.
+    pub fn set_row(&mut self, row: RowId, look: Look) -> Result<()> {
+        let held = self.atlas.rows.get_mut(row.0).ok_or(STALE_ROW)?;
+        let fit = Fit::of(&look);
+        self.layout_stamp += u64::from(fit != held.fit);
+        (held.fit, *held.look) = (fit, look);
+        self.atlas.repaint(row.0);
+        Ok(())
+    }
+
+    /// Edits a row's look in place.
+    ///
+    /// # Errors
+    /// Whatever `edit` returns; the row is then unchanged.
+    pub fn edit_row(
+        &mut self,
+        row: RowId,
+        edit: impl FnOnce(&mut Look) -> Result<()>,
+    ) -> Result<()> {
+        let mut look = self.look(row)?.clone();
+        edit(&mut look)?;
+        self.set_row(row, look)
+    }
+
+    /// Overrides a row with one color for 0.1 s of [`advance`](Self::advance). Its look is kept, and
+    /// edits made meanwhile show afterwards. Hidden colors stay hidden, and bands keep their shading.
+    pub fn flash_row(&mut self, row: RowId, color: Color) -> Result<()> {
+        self.flash_row_for(row, color, Duration::from_millis(100))
+    }
+
+    /// As [`flash_row`](Self::flash_row), for any time. [`Duration::MAX`] holds the color until
+    /// [`end_flash`](Self::end_flash).
+    pub fn flash_row_for(&mut self, row: RowId, color: Color, time: Duration) -> Result<()> {
+        let flash = (!time.is_zero()).then_some((color, (time != Duration::MAX).then_some(time)));
+        self.atlas.rows.get_mut(row.0).ok_or(STALE_ROW)?.flash = flash;
+        self.atlas.repaint(row.0);
+        Ok(())
+    }
+
+    /// Ends a row's flash now, if it has one.
+    pub fn end_flash(&mut self, row: RowId) -> Result<()> {
+        self.flash_row_for(row, Color::TRANSPARENT, Duration::ZERO)
+    }
+
+    /// Moves time on, which ends flashes. Call it once a frame.
+    pub fn advance(&mut self, elapsed: Duration) {
+        self.atlas.advance(elapsed);
+    }
+
+    /// The row's line in the atlas texture, for a host's own shader. It never changes.
+    pub fn row_index(&self, row: RowId) -> Result<u32> {
+        Ok(self.row(row)?.0)
+    }
+
+    /// How many rows have been added and not removed.
+    pub fn row_count(&self) -> usize {
+        self.atlas.user_row_count()
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: RowId) -> Result<(u32, &Row)> {
+        match self.atlas.rows.get(row.0) {
+            Some(held) => Ok((row.0.slot, held)),
+            None => Err(STALE_ROW),
+        }
+    }
+}

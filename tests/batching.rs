@@ -1,0 +1,165 @@
+//! Draw calls, order, and when vertices are sent.
+
+mod support;
+
+use recolor_gl::{Batch, Color, Look, Mode, Sheet, Sprite, Store};
+use support::*;
+
+#[test]
+fn ten_thousand_sprites_in_any_modes_are_one_draw_call() {
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let texel = |mode| {
+            if mode == Mode::AlphaBand { Color::WHITE.with_alpha(200) } else { Color::WHITE }
+        };
+        let sheets = MODES.map(|mode| store.add_sheet(sheet_of(&[texel(mode)], mode)).unwrap());
+        let row = |number: usize| {
+            let mut look = store.sheet(sheets[number % 5]).unwrap().look();
+            (0..=255).for_each(|key| look.set_entry(key, numbered(number)));
+            store.add_row(look).unwrap()
+        };
+        let rows: Vec<_> = (0..1000).map(row).collect();
+        // Seven or eight land on each pixel, and the last must win.
+        let sprite = |i: usize| {
+            Sprite::new(sheets[i % 5].frame(0)).row(rows[i % 1000]).at([(i % 1301) as f32, 0.0])
+        };
+        let (image, report) =
+            gl.draw_with(&mut gl.renderer(), &store, &(0..10_000).map(sprite).collect(), [1301, 1]);
+        assert_eq!((report.drawn, report.draw_calls, spy::take_counts().draws), (10_000, 1, 1));
+        for i in 10_000 - 1301..10_000 {
+            assert_eq!(
+                image.pixels()[i % 1301],
+                if i % 5 == 4 { Color::WHITE } else { numbered(i % 1000) }
+            );
+        }
+    });
+}
+
+#[test]
+fn large_batches_split_at_the_16_bit_limit() {
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let frame = store.add_sheet(sheet_of(&[Color::WHITE], Mode::Plain)).unwrap().frame(0);
+        let mut renderer = gl.renderer();
+        for (count, draw_calls) in [(16_383, 1), (16_384, 2), (40_000, 3)] {
+            let sprite = |i: usize| {
+                Sprite::new(frame)
+                    .at([(i % 200) as f32, (i / 200) as f32])
+                    .tint(numbered(i))
+                    .snap(true)
+            };
+            let (image, report) =
+                gl.draw_with(&mut renderer, &store, &(0..count).map(sprite).collect(), [200, 200]);
+            assert_eq!(report.draw_calls, draw_calls);
+            assert!(
+                (0..40_000).all(|i| distance(
+                    image.pixels()[i],
+                    if i < count { numbered(i) } else { CLEAR }
+                ) <= 1)
+            );
+        }
+    });
+}
+
+#[test]
+fn order_holds_across_pages() {
+    on_every_profile(|gl| {
+        let mut store = Store::with_page_size(64).unwrap();
+        let mut frame = |color| {
+            store
+                .add_sheet(Sheet::new(solid(50, 50, color), Mode::Indexed).unwrap())
+                .unwrap()
+                .frame(0)
+        };
+        let (red, blue) = (frame(RED), frame(BLUE));
+        let batch = [red, blue, blue, red]
+            .into_iter()
+            .zip(0u8..)
+            .map(|(frame, x)| Sprite::new(frame).at([f32::from(x), 0.0]))
+            .collect();
+        let (image, report) = gl.draw_with(&mut gl.renderer(), &store, &batch, [4, 1]);
+        assert_eq!((image, report.draw_calls), (strip(&[RED, BLUE, BLUE, RED]), 3));
+    });
+}
+
+#[test]
+fn an_unchanged_batch_sends_no_vertices_while_its_rows_change() {
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let frame = store.add_sheet(sheet_of(&[RED], Mode::Gradient)).unwrap().frame(0);
+        let flat = |color| Look::gradient(&[color]).unwrap();
+        let rows: Vec<_> = (0..100).map(|_| store.add_row(flat(GREEN)).unwrap()).collect();
+        let mut batch: Batch =
+            (0..100).map(|x| Sprite::new(frame).row(rows[x]).at([x as f32, 0.0])).collect();
+        let (other, mut renderer) = (batch.clone(), gl.renderer());
+        let mut wanted = [GREEN; 100];
+        let mut sent = |store: &Store, batch: &Batch, wanted: &[Color]| {
+            spy::take_counts();
+            let (image, report) = gl.draw_with(&mut renderer, store, batch, [100, 1]);
+            assert_eq!(image.pixels(), wanted);
+            assert_eq!(report.skipped, wanted.iter().filter(|&&color| color == CLEAR).count());
+            spy::take_counts().buffer_bytes
+        };
+        assert_eq!(sent(&store, &batch, &wanted), 100 * 64);
+        assert_eq!(sent(&store, &other, &wanted), 100 * 64);
+
+        store.set_row(rows[1], flat(BLUE)).unwrap();
+        wanted[1] = BLUE;
+        for freed in [99, 0, 50, 51] {
+            store.remove_row(rows[freed]).unwrap();
+            store.add_row(flat(MAGENTA)).unwrap();
+            wanted[freed] = CLEAR;
+            assert_eq!((sent(&store, &batch, &wanted), sent(&store, &other, &wanted)), (0, 0));
+        }
+
+        // Stepping over this many would take more draw calls than new vertices are worth.
+        rows[52..99].iter().for_each(|&row| store.remove_row(row).unwrap());
+        wanted[52..99].fill(CLEAR);
+        assert!(sent(&store, &batch, &wanted) > 0);
+
+        store.set_row(rows[2], Look::red_key()).unwrap();
+        wanted[2] = CLEAR;
+        sent(&store, &batch, &wanted);
+        batch.sprites_mut()[3] = batch.sprites()[3].row(rows[1]);
+        wanted[3] = BLUE;
+        sent(&store, &batch, &wanted);
+        batch.push(batch.sprites()[1].at([4.0, 0.0]));
+        wanted[4] = BLUE;
+        sent(&store, &batch, &wanted);
+    });
+}
+
+#[test]
+fn a_batch_gets_the_cheapest_shader_that_serves_it() {
+    on_profiles(&["gl21", "es3"], |gl| {
+        let mut store = Store::new();
+        let [indexed, plain] = [Mode::Indexed, Mode::Plain]
+            .map(|mode| Sprite::new(store.add_sheet(sheet_of(&[RED], mode)).unwrap().frame(0)));
+        for (sprites, any_mode, effects) in [
+            (vec![indexed, indexed.snap(true).z(0.5)], false, false),
+            (vec![indexed, indexed.flash(BLUE)], false, true),
+            (vec![indexed, plain], true, false),
+        ] {
+            gl.draw(&store, sprites, [1, 1]);
+            let source = spy::SHADER_SOURCES.take().concat();
+            assert_eq!(
+                (source.contains("#define ANY_MODE"), source.contains("#define EFFECTS")),
+                (any_mode, effects)
+            );
+        }
+    });
+}
+
+#[test]
+fn a_range_past_the_batch_is_an_error() {
+    on_profiles(&["gl33"], |gl| {
+        let (target, mut renderer) = (Target::new(gl, [1, 1], Format::Plain), gl.renderer());
+        assert_fails(
+            renderer.draw_range(&Store::new(), &Batch::new(), 0..=usize::MAX, &target.pass()),
+            &["0 sprites"],
+        );
+        let report =
+            renderer.draw(&Store::new(), &Batch::new(), &target.pass().clear(RED)).unwrap();
+        assert_eq!((target.read(), report.draw_calls), (strip(&[RED]), 0));
+    });
+}

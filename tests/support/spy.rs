@@ -1,0 +1,195 @@
+//! A loader that counts the renderer's GL calls, and withholds the functions that a context lacks:
+//! Mesa would run them anyway.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_char, c_void};
+
+use super::Gl;
+
+/// Functions of both GL 2.1 and ES 2.0.
+const IN_BOTH: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer BindTexture BlendColor \
+    BlendEquation BlendEquationSeparate BlendFunc BlendFuncSeparate BufferData BufferSubData Clear ClearColor \
+    ColorMask CompileShader CreateProgram CreateShader CullFace DeleteBuffers DeleteProgram DeleteShader \
+    DeleteTextures DepthFunc DepthMask DetachShader Disable DisableVertexAttribArray DrawArrays DrawElements \
+    Enable EnableVertexAttribArray FrontFace GenBuffers GenTextures GetBooleanv GetFloatv GetIntegerv \
+    GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetTexParameteriv \
+    GetUniformLocation GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram \
+    PixelStorei Scissor ShaderSource TexImage2D TexParameterf TexParameteri TexSubImage2D Uniform1f Uniform1i \
+    Uniform2fv Uniform3fv Uniform4fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
+const IN_GL21: &str = "ClearDepth ClientActiveTexture DisableClientState EnableClientState PixelTransferf PolygonMode";
+const IN_ES2: &str = "ClearDepthf GetFramebufferAttachmentParameteriv";
+const IN_EXTENSIONS: [(&str, &str); 10] = [
+    ("GL_ARB_vertex_array_object", "GenVertexArrays BindVertexArray DeleteVertexArrays"),
+    ("GL_OES_vertex_array_object", "GenVertexArraysOES BindVertexArrayOES DeleteVertexArraysOES"),
+    ("GL_ARB_instanced_arrays", "VertexAttribDivisorARB"),
+    ("GL_ARB_sampler_objects", "BindSampler"),
+    ("GL_ARB_clip_control", "ClipControl"),
+    ("GL_EXT_clip_control", "ClipControlEXT"),
+    (
+        "GL_EXT_draw_buffers2",
+        "EnableIndexedEXT DisableIndexedEXT ColorMaskIndexedEXT GetIntegerIndexedvEXT",
+    ),
+    (
+        "GL_ARB_draw_buffers_blend",
+        "BlendFuncSeparateiARB BlendEquationiARB BlendEquationSeparateiARB",
+    ),
+    ("GL_OES_draw_buffers_indexed", "EnableiOES DisableiOES ColorMaskiOES"),
+    (
+        "GL_OES_draw_buffers_indexed",
+        "BlendFuncSeparateiOES BlendEquationiOES BlendEquationSeparateiOES",
+    ),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub draws: usize,
+    pub whole_uploads: usize,
+    pub partial_uploads: usize,
+    pub texture_bytes: usize,
+    pub buffer_bytes: usize,
+    /// Uploads that came after a draw.
+    pub late_uploads: usize,
+    pub integer_queries: usize,
+}
+
+thread_local! {
+    static COUNTS: Cell<Counts> = Cell::default();
+    /// Textures, buffers, vertex arrays, shaders and programs: made, less deleted.
+    pub static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
+    pub static SHADER_SOURCES: RefCell<Vec<String>> = RefCell::default();
+    /// Rewrites each shader on its way to the driver.
+    pub static EDIT_SHADER: Cell<Option<fn(String) -> String>> = Cell::default();
+    /// Pretends to be a smaller device.
+    pub static MAX_TEXTURE_SIZE: Cell<Option<i32>> = Cell::default();
+}
+
+/// The counts since the last call.
+pub fn take_counts() -> Counts {
+    COUNTS.take()
+}
+
+fn count(change: impl FnOnce(&mut Counts)) {
+    let mut counts = COUNTS.get();
+    change(&mut counts);
+    COUNTS.set(counts);
+}
+
+fn count_texture(whole: bool, width: i32, height: i32) {
+    count(|counts| {
+        *(if whole { &mut counts.whole_uploads } else { &mut counts.partial_uploads }) += 1;
+        counts.texture_bytes += (width * height * 4) as usize;
+        counts.late_uploads += usize::from(counts.draws > 0);
+    });
+}
+
+fn count_objects(change: i32) {
+    LIVE_OBJECTS.set(LIVE_OBJECTS.get() + change);
+}
+
+/// The address of a function that runs `$body`, in which `$real` is the driver's.
+macro_rules! wrap {
+    ($address:expr, |$real:ident, $($argument:ident: $type:ty),*| $(-> $result:ty)? $body:block) => {{
+        type Function = unsafe extern "system" fn($($type),*) $(-> $result)?;
+        thread_local!(static REAL: Cell<Option<Function>> = const { Cell::new(None) });
+        unsafe extern "system" fn wrapper($($argument: $type),*) $(-> $result)? {
+            let $real = REAL.get().unwrap();
+            // SAFETY: the arguments are those that the renderer meant for the driver.
+            unsafe { $body }
+        }
+        // SAFETY: the signature is that of the GL specification.
+        REAL.set(unsafe { std::mem::transmute::<*const c_void, Option<Function>>($address) });
+        wrapper as *const c_void
+    }};
+}
+
+/// As `wrap`, for a function that only needs noting.
+macro_rules! note {
+    ($address:expr, |$($argument:ident: $type:ty),*| $(-> $result:ty)? $note:block) => {
+        wrap!($address, |real, $($argument: $type),*| $(-> $result)? { $note; real($($argument),*) })
+    };
+}
+
+fn exists(gl: &Gl, name: &str) -> bool {
+    let lists = |list: &str| list.split_whitespace().any(|listed| listed == name);
+    gl.version().0 >= 3
+        || lists(IN_BOTH)
+        || lists(if gl.is_es() { IN_ES2 } else { IN_GL21 })
+        || IN_EXTENSIONS.iter().any(|(extension, list)| gl.has(extension) && lists(list))
+}
+
+pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
+    let (name, address) = (&full_name.to_str().unwrap()[2..], gl.address(full_name));
+    match name {
+        // Reading it would swallow the host's errors.
+        "GetError" => std::ptr::null(),
+        _ if !exists(gl, name) => std::ptr::null(),
+        "DrawElements" => {
+            note!(address, |a: u32, b: i32, c: u32, d: usize| { count(|counts| counts.draws += 1) })
+        }
+        "TexImage2D" => note!(address, |a: u32,
+                                        b: i32,
+                                        c: i32,
+                                        width: i32,
+                                        height: i32,
+                                        d: i32,
+                                        e: u32,
+                                        f: u32,
+                                        g: usize| {
+            count_texture(true, width, height)
+        }),
+        "TexSubImage2D" => note!(address, |a: u32,
+                                           b: i32,
+                                           c: i32,
+                                           d: i32,
+                                           width: i32,
+                                           height: i32,
+                                           e: u32,
+                                           f: u32,
+                                           g: usize| {
+            count_texture(false, width, height)
+        }),
+        "BufferData" => note!(address, |a: u32, size: usize, b: usize, c: u32| {
+            count(|counts| counts.buffer_bytes += size)
+        }),
+        "BufferSubData" => note!(address, |a: u32, b: usize, size: usize, c: usize| {
+            count(|counts| counts.buffer_bytes += size)
+        }),
+        "GenTextures" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "GenBuffers" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "GenVertexArrays" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "GenVertexArraysOES" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "CreateShader" => note!(address, |stage: u32| -> u32 { count_objects(1) }),
+        "CreateProgram" => wrap!(address, |real| -> u32 {
+            count_objects(1);
+            real()
+        }),
+        "DeleteTextures" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
+        "DeleteBuffers" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
+        "DeleteVertexArrays" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
+        "DeleteVertexArraysOES" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
+        "DeleteShader" => note!(address, |shader: u32| { count_objects(-1) }),
+        "DeleteProgram" => note!(address, |program: u32| { count_objects(-1) }),
+        "GetIntegerv" => wrap!(address, |real, name: u32, out: *mut i32| {
+            count(|counts| counts.integer_queries += 1);
+            match MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE) {
+                Some(size) => *out = size,
+                None => real(name, out),
+            }
+        }),
+        "ShaderSource" => {
+            wrap!(address, |real,
+                            shader: u32,
+                            count: i32,
+                            texts: *const *const u8,
+                            lengths: *const i32| {
+                let source =
+                    String::from_utf8_lossy(std::slice::from_raw_parts(*texts, *lengths as usize))
+                        .into_owned();
+                let source = EDIT_SHADER.get().unwrap_or(|same| same)(source);
+                real(shader, count, &source.as_ptr(), &(source.len() as i32));
+                SHADER_SOURCES.with_borrow_mut(|sources| sources.push(source));
+            })
+        }
+        _ => address,
+    }
+}
