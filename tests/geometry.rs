@@ -165,13 +165,17 @@ fn snapping_goes_to_the_targets_pixels() {
                 .unwrap();
             target.read()
         };
-        for sprite in [Sprite::new(frame).scale([1.25; 2]), Sprite::new(frame).rotation(0.5)] {
+        for is_turned in [false, true] {
+            let sprite =
+                Sprite::new(frame).scale([1.5; 2]).rotation(if is_turned { 0.5 } else { 0.0 });
             let on_grid = draw(sprite.at([5.5, 3.0]), 0.0);
             let differences = |other: Image| {
                 other.pixels().iter().zip(on_grid.pixels()).filter(|(a, b)| a != b).count()
             };
             assert!(differences(draw(sprite.at([5.8, 2.9]).snap(true), 0.1)) <= 2);
-            assert!(differences(draw(sprite.at([5.8, 2.9]), 0.1)) > 10);
+            // Without multisampling, the fill rule alone snaps an upright sprite.
+            let would_show = is_turned || Target::finest_format(gl) == Format::Multisampled;
+            assert_eq!(differences(draw(sprite.at([5.8, 2.9]), 0.1)) > 10, would_show);
         }
     });
 }

@@ -29,7 +29,7 @@ pub(super) struct Guard<'a> {
     /// The renderer's own, where the context has them.
     pub vertex_array: Option<glow::VertexArray>,
     journal: &'a mut Vec<State>,
-    restores: bool,
+    pub restores: bool,
     groups_used: u8,
     program: Option<glow::Program>,
 }

@@ -220,7 +220,9 @@ impl Guard<'_> {
         self.set(State::ColorMask(0, [true; 4]));
         // We write one color, so a host's further attachments would get undefined ones.
         for buffer in 1..self.device.capabilities.draw_buffers {
-            if self.device.integer(glow::DRAW_BUFFER0 + buffer) != glow::NONE as i32 {
+            let is_in_use =
+                || self.device.integer(glow::DRAW_BUFFER0 + buffer) != glow::NONE as i32;
+            if !self.restores || is_in_use() {
                 self.set(State::ColorMask(buffer, [false; 4]));
             }
         }

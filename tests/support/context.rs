@@ -14,31 +14,36 @@ pub struct Gl {
     pub profile: &'static str,
     api: Api,
     complaints: Arc<Mutex<Vec<String>>>,
+    notes: Arc<Mutex<Vec<String>>>,
     context: Context,
 }
 
 impl Gl {
     pub fn new(api: Api, profile: &'static str) -> Self {
         let context = Context::new(api, 1, 1).expect("GL tests need a context");
-        let complaints = Arc::new(Mutex::new(Vec::new()));
+        let [complaints, notes] = [(); 2].map(|()| Arc::new(Mutex::new(Vec::new())));
         // SAFETY: the context is current, here and in every method, until the next one is made.
         let raw = unsafe {
             let mut raw =
                 glow::Context::from_loader_function_cstr(|name| context.get_proc_address(name));
             if raw.supports_debug() {
-                let complaints = complaints.clone();
+                let (complaints, notes) = (complaints.clone(), notes.clone());
                 raw.enable(glow::DEBUG_OUTPUT);
                 raw.enable(glow::DEBUG_OUTPUT_SYNCHRONOUS);
                 raw.debug_message_callback(move |_, kind, _, _, text| {
-                    if matches!(kind, glow::DEBUG_TYPE_ERROR | glow::DEBUG_TYPE_UNDEFINED_BEHAVIOR)
-                    {
-                        complaints.lock().unwrap().push(text.to_owned());
-                    }
+                    let is_error = matches!(
+                        kind,
+                        glow::DEBUG_TYPE_ERROR | glow::DEBUG_TYPE_UNDEFINED_BEHAVIOR
+                    );
+                    if is_error { &complaints } else { &notes }
+                        .lock()
+                        .unwrap()
+                        .push(text.to_owned());
                 });
             }
             raw
         };
-        Self { raw, profile, api, complaints, context }
+        Self { raw, profile, api, complaints, notes, context }
     }
 
     /// Runs `action` on a fresh context of the same kind, and then makes this one current again.
@@ -146,8 +151,23 @@ impl Gl {
         errors
     }
 
+    /// What else the driver has said.
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.notes.lock().unwrap())
+    }
+
     #[track_caller]
     pub fn assert_no_errors(&self) {
         assert_eq!(self.take_errors(), [""; 0]);
     }
+}
+
+/// Calls a GL function that glow lacks. Use it inside `unsafe`.
+#[macro_export]
+macro_rules! call {
+    ($gl:expr, $name:literal, $($value:expr => $type:ty),*) => {
+        std::mem::transmute::<*const std::ffi::c_void, unsafe extern "system" fn($($type),*)>(
+            $gl.address($name),
+        )($($value),*)
+    };
 }

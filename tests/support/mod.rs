@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod context;
+pub mod host;
 pub mod model;
 mod profiles;
 mod scene;

@@ -88,7 +88,7 @@ fn count_objects(change: i32) {
 
 /// The address of a function that runs `$body`, in which `$real` is the driver's.
 macro_rules! wrap {
-    ($address:expr, |$real:ident, $($argument:ident: $type:ty),*| $(-> $result:ty)? $body:block) => {{
+    ($address:expr, |$real:ident $(, $argument:ident: $type:ty)*| $(-> $result:ty)? $body:block) => {{
         type Function = unsafe extern "system" fn($($type),*) $(-> $result)?;
         thread_local!(static REAL: Cell<Option<Function>> = const { Cell::new(None) });
         unsafe extern "system" fn wrapper($($argument: $type),*) $(-> $result)? {
@@ -105,7 +105,7 @@ macro_rules! wrap {
 /// As `wrap`, for a function that only needs noting.
 macro_rules! note {
     ($address:expr, |$($argument:ident: $type:ty),*| $(-> $result:ty)? $note:block) => {
-        wrap!($address, |real, $($argument: $type),*| $(-> $result)? { $note; real($($argument),*) })
+        wrap!($address, |real $(, $argument: $type)*| $(-> $result)? { $note; real($($argument),*) })
     };
 }
 

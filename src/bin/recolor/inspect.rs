@@ -73,7 +73,7 @@ fn image(image: &Image, json: bool) -> Result<String> {
             table,
             "{:>3}  {}",
             group[0].r,
-            group.into_iter().map(swatch).collect::<Vec<_>>().join("  ")
+            group.iter().copied().map(swatch).collect::<Vec<_>>().join("  ")
         )?;
     }
     Ok(table)

@@ -1,0 +1,185 @@
+//! The renderer as a guest: right pixels whatever state the host left, and that state put back.
+
+#[path = "host_state/hostile.rs"]
+mod hostile;
+#[path = "host_state/snapshot.rs"]
+mod snapshot;
+mod support;
+
+use glow::HasContext;
+use hostile::Hostile;
+use recolor_gl::mesh::Object;
+use recolor_gl::{
+    Batch, Color, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet, Sprite, Store,
+};
+use snapshot::Questions;
+use support::host::Host;
+use support::*;
+
+const SIZE: [u32; 2] = [48, 16];
+
+/// Every kind of GL work that the renderer does.
+struct Work {
+    store: Store,
+    batch: Batch,
+    objects: Vec<Object>,
+    borrowed: recolor_gl::SheetId,
+}
+
+impl Work {
+    fn new() -> Self {
+        let mut store = Store::with_page_size(64).unwrap();
+        let (mut sprites, objects) = sampler_of_everything(&mut store);
+        // A page of its own, whose lines are not a multiple of 8 bytes long.
+        let odd = Image::from_fn(63, 3, |x, y| numbered((x + y * 70) as usize)).unwrap();
+        let odd = store.add_sheet(Sheet::new(odd, Mode::Plain).unwrap()).unwrap();
+        let borrowed = store.add_host_sheet(2, 1, Mode::RedKey).unwrap();
+        sprites.push(Sprite::new(odd.frame(0)).at([24.0, 9.0]).tint(gray(200)).flip_x(true));
+        sprites.push(Sprite::new(borrowed.frame(0)).at([40.0, 0.0]).scale([4.0; 2]));
+        // The gradient-mapped mesh alone, since each technique's shader takes time to build.
+        Self { store, batch: sprites.into_iter().collect(), objects: objects[2..].into(), borrowed }
+    }
+
+    /// Calls `check` after each call that touches GL.
+    fn run(mut self, gl: &Gl, options: RendererOptions, texture: u32, check: impl Fn(&str)) {
+        let whole = [0, 0, SIZE[0] as i32, SIZE[1] as i32];
+        let pass = Pass::pixels(SIZE[0] as f32, SIZE[1] as f32).viewport(whole).scissor(whole);
+        let mut renderer = gl.renderer_with(options);
+        check("new");
+        renderer.attach_texture(&self.store, self.borrowed, texture).unwrap();
+        renderer.upload(&self.store).unwrap();
+        check("upload");
+        let row = self.store.add_row(Look::gradient(&[GREEN, BLUE]).unwrap()).unwrap();
+        let objects = [self.objects[0].row(row)];
+        renderer.draw_meshes(&self.store, &objects, &pass.clear(Color::hex(0x204060))).unwrap();
+        check("draw_meshes");
+        let report = renderer.draw(&self.store, &self.batch, &pass).unwrap();
+        assert_eq!(report.first_skipped, None);
+        check("draw");
+        assert!(renderer.draw_range(&self.store, &self.batch, 0..99, &pass).is_err());
+        assert!(renderer.attach_texture(&self.store, self.borrowed, 9999).is_err());
+        check("errors");
+        renderer.destroy();
+        check("destroy");
+    }
+}
+
+/// Does the work on a fresh context with these items set, and returns its pixels.
+fn as_guest(gl: &Gl, questions: &Questions, items: &[&Hostile], restores: bool) -> Image {
+    let names: Vec<_> = items.iter().map(|item| item.name).collect();
+    gl.on_another(|gl| {
+        let texture = gl.texture(&strip(&[RED, GREEN])).0.get();
+        let [before, ours, after] =
+            [(); 3].map(|()| Target::new(gl, SIZE, Target::finest_format(gl)));
+        let host = Host::new(gl);
+        let clean = questions.ask(gl);
+        items.iter().for_each(|item| (item.set)(gl));
+        assert_eq!(gl.take_errors(), [""; 0], "setting {names:?}");
+        assert!(items.is_empty() || questions.ask(gl) != clean, "{names:?} changed nothing");
+
+        before.bind();
+        host.draw();
+        // Some hostile values are errors for the host's own draw.
+        gl.take_errors();
+        ours.bind();
+        let left = questions.ask(gl);
+        Work::new().run(gl, RendererOptions::new().restore_state(restores), texture, |call| {
+            assert_eq!(gl.take_errors(), [""; 0], "{call} with {names:?}");
+            if restores {
+                assert_eq!(questions.ask(gl).differences(&left), [""; 0], "{call} with {names:?}");
+            }
+        });
+        if restores {
+            after.bind();
+            host.draw();
+            gl.take_errors();
+        }
+        hostile::allow_reading(gl);
+        assert!(!restores || before.read() == after.read(), "the host's next draw with {names:?}");
+        assert!(!items.is_empty() || before.read().colors().len() > 4, "the host drew nothing");
+        ours.read()
+    })
+}
+
+fn questions_and_clean_pixels(gl: &Gl) -> (Questions, Image) {
+    let questions = gl.on_another(|gl| {
+        Host::new(gl);
+        Questions::for_context(gl)
+    });
+    let clean = as_guest(gl, &questions, &[], true);
+    assert!(clean.colors().len() > 100);
+    (questions, clean)
+}
+
+#[test]
+fn each_item_of_state_is_survived_and_restored() {
+    on_every_profile(|gl| {
+        let (questions, clean) = questions_and_clean_pixels(gl);
+        for item in hostile::items(gl) {
+            assert!(as_guest(gl, &questions, &[&item], true) == clean, "pixels with {}", item.name);
+        }
+    });
+}
+
+#[test]
+fn so_are_random_combinations() {
+    on_every_profile(|gl| {
+        let (questions, clean) = questions_and_clean_pixels(gl);
+        let (items, mut rng) = (hostile::items(gl), fastrand::Rng::with_seed(8));
+        for round in 0..8 {
+            let chosen: Vec<_> = items.iter().filter(|_| round < 2 || rng.bool()).collect();
+            // The mode that restores nothing must still set everything.
+            assert!(as_guest(gl, &questions, &chosen, round % 4 != 0) == clean, "round {round}");
+        }
+    });
+}
+
+#[test]
+fn a_shader_that_fails_leaves_the_host_and_the_renderer_intact() {
+    on_every_profile(|gl| {
+        let (mut store, target) = (Store::new(), Target::new(gl, [1, 1], Format::Plain));
+        let sheet = store.add_sheet(sheet_of(&[RED], Mode::Indexed)).unwrap();
+        let batch = Batch::from_iter([Sprite::new(sheet.frame(0))]);
+        Host::new(gl);
+        let questions = Questions::for_context(gl);
+        let (left, mut renderer) = (questions.ask(gl), gl.renderer());
+
+        spy::EDIT_SHADER.set(Some(|source| source + "nonsense"));
+        assert_fails(renderer.draw(&store, &batch, &target.pass()), &["shader"]);
+        // The compiler's own words go to the debug log.
+        assert!(gl.take_errors().iter().all(|error| !error.starts_with("GL error")));
+        assert_eq!(questions.ask(gl).differences(&left), [""; 0]);
+
+        spy::EDIT_SHADER.set(None);
+        renderer.draw(&store, &batch, &target.pass()).unwrap();
+        assert_eq!(target.read(), strip(&[RED]));
+    });
+}
+
+#[test]
+fn the_hosts_pending_error_is_still_there_afterwards() {
+    on_every_profile(|gl| {
+        let texture = gl.texture(&strip(&[RED, GREEN])).0.get();
+        let _target = Target::new(gl, SIZE, Format::Plain);
+        // SAFETY: current.
+        unsafe { gl.raw.enable(0xdead) };
+        Work::new().run(gl, RendererOptions::new(), texture, |_| {});
+        assert_eq!(gl.take_errors()[0], format!("GL error {:#x}", glow::INVALID_ENUM));
+    });
+}
+
+#[test]
+fn a_program_that_owns_its_context_is_spared_the_queries() {
+    on_every_profile(|gl| {
+        let Work { store, batch, .. } = Work::new();
+        let target = Target::new(gl, SIZE, Format::Plain);
+        let queries = |mut renderer: Renderer| {
+            renderer.upload(&store).unwrap();
+            spy::take_counts();
+            renderer.draw(&store, &batch, &target.pass()).unwrap();
+            spy::take_counts().integer_queries
+        };
+        let owner = queries(gl.renderer_with(RendererOptions::new().restore_state(false)));
+        assert!(owner <= 3 && queries(gl.renderer()) > 10, "{owner} queries");
+    });
+}

@@ -1,0 +1,143 @@
+//! 16-bit fragment math, and shaders that fit the oldest chips.
+
+mod support;
+
+use std::process::Command;
+
+use glow::HasContext;
+use half::f16;
+use recolor_gl::{Batch, Color, Image, Mode, Sprite, Store};
+use support::*;
+
+/// Rounds to 16 bits: to the nearest, and toward zero as some chips do.
+const ROUNDINGS: [fn(f32) -> f32; 2] = [
+    |value| f16::from_f32(value).to_f32(),
+    |value| {
+        let nearest = f16::from_f32(value);
+        let is_above = nearest.to_f32() > value;
+        f16::from_bits(nearest.to_bits() - u16::from(is_above)).to_f32()
+    },
+];
+
+/// `recolor_entry`'s column, with every step rounded.
+fn column(key: f32, round: fn(f32) -> f32) -> usize {
+    (round(round(key * round(255.0 / 256.0)) + round(0.5 / 256.0)) * 256.0) as usize
+}
+
+#[test]
+fn all_keys_survive_16_bit_math() {
+    assert!(recolor_gl::glsl::ENTRY.contains("key * (255.0 / 256.0) + 0.5 / 256.0"));
+    for key in 0..256 {
+        let [nearest, _] = ROUNDINGS;
+        for round in ROUNDINGS {
+            assert_eq!(column(round(key as f32 / 255.0), round), key);
+        }
+        let level = nearest(key as f32 / 255.0);
+        let luma = [0.299, 0.587, 0.114]
+            .iter()
+            .fold(0.0, |sum, &weight| nearest(sum + nearest(level * nearest(weight))));
+        assert_eq!(column(luma, nearest), key, "the gradient key of gray");
+    }
+}
+
+#[test]
+fn rows_survive_16_bit_math_up_to_1024_and_no_further() {
+    assert!(recolor_gl::glsl::ROW.contains("(row_index + 0.5) * inverse_atlas_height"));
+    let is_centered = |height: u32, round: fn(f32) -> f32| {
+        let center = |row| round(round(row as f32 + 0.5) * round(1.0 / height as f32));
+        (0..height).all(|row| center(row) * height as f32 == row as f32 + 0.5)
+    };
+    for round in ROUNDINGS {
+        assert!((0..=10).all(|power| is_centered(1 << power, round)));
+        assert!(!is_centered(2048, round));
+    }
+}
+
+#[test]
+fn all_keys_of_1024_rows_are_exact_with_mediump_forced() {
+    on_profiles(&["es2", "es3", "es2-extended"], |gl| {
+        spy::EDIT_SHADER.set(Some(|source| source.replace("highp", "mediump")));
+        let ramp: Vec<_> = (0..=255).map(gray).collect();
+        let entry =
+            |key: u32, row: u32| Color::rgb(key as u8, row as u8, (row >> 8) as u8 * 60 + 7);
+        let modes = [Mode::Indexed, Mode::RedKey, Mode::Gradient];
+        for modes in modes.chunks(1).chain([&modes[..]]) {
+            let mut store = Store::new();
+            let sheets: Vec<_> =
+                modes.iter().map(|&mode| store.add_sheet(sheet_of(&ramp, mode)).unwrap()).collect();
+            let sprite = |row: u32| {
+                let sheet = sheets[row as usize % sheets.len()];
+                let mut look = store.sheet(sheet).unwrap().look();
+                (0..=255).for_each(|key| look.set_entry(key, entry(key.into(), row)));
+                Sprite::new(sheet.frame(0)).row(store.add_row(look).unwrap()).at([0.0, row as f32])
+            };
+            let sprites: Vec<_> = (0..1024).map(sprite).collect();
+            assert!(
+                gl.draw(&store, sprites, [256, 1024]) == Image::from_fn(256, 1024, entry).unwrap(),
+                "{modes:?}"
+            );
+        }
+        assert!(spy::SHADER_SOURCES.take().iter().all(|source| !source.contains("highp")));
+    });
+}
+
+/// Draws with every shader variant, and returns their sources: vertex, fragment, vertex and so on.
+fn draw_every_variant(gl: &Gl) -> Vec<String> {
+    let (mut store, mut renderer) = (Store::new(), gl.renderer());
+    let (sprites, objects) = sampler_of_everything(&mut store);
+    let target = Target::new(gl, [40, 16], Format::Plain);
+    for pass in [false, true].map(|linear| target.pass().linear_output(linear)) {
+        for sprites in sprites.chunks(1).chain([&sprites[..]]) {
+            for tint in [Color::WHITE, RED] {
+                let batch: Batch = sprites.iter().map(|sprite| sprite.tint(tint)).collect();
+                assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().draw_calls, 1);
+            }
+        }
+        assert_eq!(renderer.draw_meshes(&store, &objects, &pass).unwrap().draw_calls, 3);
+    }
+    target.read();
+    let sources = spy::SHADER_SOURCES.take();
+    assert_eq!(sources.len(), 2 * 20, "14 variants for sprites, and 6 for meshes");
+    sources
+}
+
+#[test]
+fn every_variant_builds_in_every_dialect() {
+    on_every_profile(|gl| drop(draw_every_variant(gl)));
+}
+
+#[test]
+#[ignore = "needs glslangValidator"]
+fn the_reference_compiler_accepts_every_dialect() {
+    on_profiles(&["gl21", "gl31", "gl32", "gl33", "es2", "es3"], |gl| {
+        let folder = tempfile::tempdir().unwrap();
+        for pair in draw_every_variant(gl).chunks(2) {
+            let paths = ["shader.vert", "shader.frag"].map(|name| folder.path().join(name));
+            paths.iter().zip(pair).for_each(|(path, source)| std::fs::write(path, source).unwrap());
+            let output = Command::new("glslangValidator").arg("-l").args(paths).output().unwrap();
+            assert!(
+                output.status.success(),
+                "{}\n{}",
+                String::from_utf8_lossy(&output.stdout),
+                pair[1]
+            );
+        }
+    });
+}
+
+#[test]
+#[ignore = "run it under `.ci/old-gpu r300`, with --nocapture to see instruction counts"]
+fn every_variant_fits_the_r300() {
+    for api in [recolor_gl::headless::Api::Gl21, recolor_gl::headless::Api::Es2] {
+        let gl = Gl::new(api, "r300");
+        // SAFETY: current.
+        let name = unsafe { gl.raw.get_parameter_string(glow::RENDERER) };
+        assert!(name.contains("R300"), "this is {name}");
+        draw_every_variant(&gl);
+        gl.assert_no_errors();
+        let notes = gl.take_notes();
+        let counts: Vec<_> = notes.iter().filter(|note| note.contains("S shader:")).collect();
+        assert!(counts.len() >= 40, "{notes:?}");
+        counts.iter().for_each(|note| println!("{api:?} {note}"));
+    }
+}
