@@ -1,0 +1,51 @@
+//! The context that our contenders share.
+
+use std::time::Instant;
+
+use glow::HasContext;
+use recolor_gl::headless::{Api, Context};
+use recolor_gl::{Renderer, RendererOptions};
+
+use crate::Result;
+use crate::scene::SIZE;
+
+/// Its context stays current on the main thread for the whole run, which every SAFETY comment in
+/// this crate means by "current".
+pub struct Gpu {
+    pub gl: glow::Context,
+    pub context: Context,
+}
+
+impl Gpu {
+    pub fn new() -> Result<Self> {
+        let context = Context::new(Api::Gl33, SIZE[0], SIZE[1])?;
+        // SAFETY: current.
+        let gl = unsafe {
+            glow::Context::from_loader_function_cstr(|name| context.get_proc_address(name))
+        };
+        Ok(Self { gl, context })
+    }
+
+    pub fn name(&self) -> String {
+        // SAFETY: current.
+        unsafe { self.gl.get_parameter_string(glow::RENDERER) }
+    }
+
+    pub fn renderer(&self, options: RendererOptions) -> Result<Renderer> {
+        // SAFETY: current.
+        Ok(unsafe { Renderer::with_options(|name| self.context.get_proc_address(name), options) }?)
+    }
+
+    /// Milliseconds for `draw` and the GPU's work on it.
+    pub fn timed(&self, draw: impl FnOnce() -> Result) -> Result<f64> {
+        let start = Instant::now();
+        draw()?;
+        // SAFETY: current.
+        unsafe { self.gl.finish() };
+        Ok(start.elapsed().as_secs_f64() * 1e3)
+    }
+
+    pub fn pixels(&self) -> Result<Vec<u8>> {
+        Ok(self.context.read_image()?.as_bytes().into())
+    }
+}

@@ -1,0 +1,78 @@
+//! What loading costs: beside decoding a PNG, and at ten times the size.
+
+use std::fmt::Write;
+use std::hint::black_box;
+use std::path::Path;
+
+use recolor_gl::{Image, Mode, Sheet, Store, files};
+use serde_json::{Value, json};
+
+use crate::Result;
+use crate::contest::microseconds;
+use crate::gpu::Gpu;
+use crate::scene::ASSETS;
+
+/// The hero's frames, each at a random place in the sheet, so that the PNG is no easier than real art.
+fn sheet_image(side: u32) -> Result<Image> {
+    let hero = files::load_image(Path::new(ASSETS).join("hero.png"))?;
+    let mut rng = fastrand::Rng::with_seed(3);
+    let frames: Vec<_> = (0..side * side / 1024).map(|_| rng.u32(..6)).collect();
+    let pixel =
+        |x, y| hero.pixel(frames[(y / 32 * (side / 32) + x / 32) as usize] * 32 + x % 32, y % 32);
+    Ok(Image::from_fn(side, side, |x, y| pixel(x, y).unwrap_or_default())?)
+}
+
+fn pack(image: Image) -> Result {
+    let mut store = Store::new();
+    store.add_sheet(Sheet::new(image, Mode::Indexed)?.grid(32, 32)?)?;
+    black_box(store);
+    Ok(())
+}
+
+/// Milliseconds to index, trim and pack a 2048 x 2048 sheet, and for `image` to decode its PNG.
+pub fn sheet(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+    let image = sheet_image(2048)?;
+    let (png, mut copies) = (files::encode_png(&image)?, vec![image; 21]);
+    let mut decode = |_| Ok(drop(black_box(image::load_from_memory(&png)?)));
+    let [packing, decoding] =
+        microseconds(1, [&mut |_| pack(copies.pop().ok_or("no copy left")?), &mut decode])?;
+    Ok(json!({"recolor-gl": packing / 1e3, "png-decode": decoding / 1e3}))
+}
+
+/// The time to load each kind of file over that for one a tenth of its size.
+pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+    let ratio = |files: [Vec<u8>; 2], load: &dyn Fn(&[u8]) -> Result| -> Result<f64> {
+        let [small, large] = microseconds(1, [&mut |_| load(&files[0]), &mut |_| load(&files[1])])?;
+        Ok(large / small)
+    };
+    let text = |count: usize, head: &str, line: &dyn Fn(usize) -> String, tail: &str| {
+        [count, count * 10].map(|count| {
+            let mut text = (0..count).fold(String::from(head), |text, number| text + &line(number));
+            let _ = write!(text, "{tail}");
+            text.into_bytes()
+        })
+    };
+    // 20 and 63 frames a side.
+    let images = [files::encode_png(&sheet_image(640)?)?, files::encode_png(&sheet_image(2016)?)?];
+    let palettes =
+        text(256, "GIMP Palette\n", &|n| format!("{} {} 0 name\n", n % 256, n / 256), "");
+    let frame = |n| {
+        format!(
+            r#"{}"f{n}": {{"frame": {{"x": 0, "y": 0, "w": 8, "h": 8}}}}"#,
+            if n > 0 { "," } else { "" }
+        )
+    };
+    let frames = text(500, r#"{"frames": {"#, &frame, "}}");
+    let models = text(2000, "", &|n| format!("v {n} 0 0\nv {n} 1 0\nv {n} 0 1\nf -1 -2 -3\n"), "");
+    let load_model = |bytes: &[u8]| {
+        let mesh = files::decode_mesh("model.obj", bytes, |_| Ok(Vec::new()))?;
+        black_box(Store::new().add_baked_mesh(&mesh.bake()));
+        Ok(())
+    };
+    Ok(json!({
+        "sheet": ratio(images, &|bytes| pack(files::decode_image("sheet", bytes)?))?,
+        "palette": ratio(palettes, &|bytes| Ok(files::decode_palette("palette", bytes).map(drop)?))?,
+        "frame-list": ratio(frames, &|bytes| Ok(files::decode_frame_list("frames", bytes).map(drop)?))?,
+        "model": ratio(models, &load_model)?,
+    }))
+}

@@ -1,0 +1,87 @@
+//! recolor-gl, with its defaults, as a user would call it.
+
+use recolor_gl::{Batch, Color, Pass, Renderer, RendererOptions, RowId, SheetId, Sprite, Store};
+
+use crate::Result;
+use crate::contest::Contender;
+use crate::gpu::Gpu;
+use crate::scene::{Actor, ROWS, SIZE, Scene};
+
+pub const PASS: Pass = Pass::pixels(SIZE[0] as f32, SIZE[1] as f32);
+
+pub struct Ours<'a> {
+    gpu: &'a Gpu,
+    scene: &'a Scene,
+    pub actors: &'a [Actor],
+    pub store: Store,
+    pub batch: Batch,
+    pub renderer: Renderer,
+    /// Draws the batch in this many ranges, with the host's draw after each.
+    pub ranges: Option<(usize, &'a dyn Fn())>,
+    pub draw_calls: usize,
+    sheets: Vec<SheetId>,
+    rows: Vec<RowId>,
+}
+
+impl<'a> Ours<'a> {
+    pub fn new(gpu: &'a Gpu, scene: &'a Scene) -> Result<Self> {
+        let mut store = Store::new();
+        let sheets = scene
+            .sheets
+            .iter()
+            .map(|sheet| store.add_sheet(sheet.clone()))
+            .collect::<Result<_, _>>()?;
+        let rows =
+            scene.looks.iter().map(|look| store.add_row(look.clone())).collect::<Result<_, _>>()?;
+        let (batch, renderer) = (Batch::new(), gpu.renderer(RendererOptions::new())?);
+        Ok(Self {
+            gpu,
+            scene,
+            actors: &scene.actors,
+            store,
+            batch,
+            renderer,
+            ranges: None,
+            draw_calls: 0,
+            sheets,
+            rows,
+        })
+    }
+
+    pub fn queue(&mut self, time: u32) {
+        self.batch.clear();
+        for actor in self.actors {
+            let sprite =
+                Sprite::new(self.sheets[actor.sheet].frame(actor.frame)).row(self.rows[actor.row]);
+            let sprite = sprite.at(actor.position(time)).scale([actor.scale as f32; 2]);
+            self.batch.push(sprite.tint(actor.tint).flash(Color::WHITE.with_alpha(actor.flash)));
+        }
+    }
+
+    fn draw(&mut self, time: u32) -> Result {
+        for (number, &row) in self.rows.iter().enumerate().filter(|_| self.scene.churns) {
+            self.store.set_row(row, self.scene.looks[(number + time as usize) % ROWS].clone())?;
+        }
+        self.queue(time);
+        let (count, host_draw) = self.ranges.unwrap_or((1, &|| ()));
+        self.draw_calls = 0;
+        for number in 0..count {
+            let [start, end] = [number, number + 1].map(|number| self.batch.len() * number / count);
+            let pass = if number == 0 { PASS.clear(Color::BLACK) } else { PASS };
+            self.draw_calls +=
+                self.renderer.draw_range(&self.store, &self.batch, start..end, &pass)?.draw_calls;
+            host_draw();
+        }
+        Ok(())
+    }
+}
+
+impl Contender for Ours<'_> {
+    fn frame(&mut self, time: u32) -> Result<f64> {
+        self.gpu.timed(|| self.draw(time))
+    }
+
+    fn pixels(&mut self) -> Result<Vec<u8>> {
+        self.gpu.pixels()
+    }
+}

@@ -1,0 +1,214 @@
+//! The work that every contender does, as plain data.
+
+use std::path::Path;
+
+use fastrand::Rng;
+use recolor_gl::{Band, Color, Image, Look, Mode, Sheet, files};
+
+use crate::Result;
+
+pub const SIZE: [u32; 2] = [1280, 720];
+pub const ROWS: usize = 1024;
+pub const NAMES: [&str; 5] = ["heroes", "fighters", "mixed", "churn", "swarm"];
+pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/assets");
+
+#[derive(Clone, Copy)]
+pub struct Actor {
+    pub sheet: usize,
+    pub frame: usize,
+    pub row: usize,
+    /// Left, top, width and height in the merged sheet.
+    pub cell: [u32; 4],
+    pub scale: u32,
+    /// The sheet's place in `Mode`.
+    pub mode: u8,
+    pub tint: Color,
+    /// How far it is flashed to white.
+    pub flash: u8,
+    pub start: [u32; 2],
+    pub speed: [u32; 2],
+    /// Positions wrap here, so that every sprite is whole on the screen.
+    pub room: [u32; 2],
+}
+
+impl Actor {
+    #[inline]
+    pub fn position(&self, time: u32) -> [f32; 2] {
+        [0, 1].map(|i| ((self.start[i] + self.speed[i] * time) % self.room[i]) as f32)
+    }
+}
+
+pub struct Scene {
+    pub sheets: Vec<Sheet>,
+    pub looks: Vec<Look>,
+    pub actors: Vec<Actor>,
+    /// Each frame, row `r` takes look `r + time`.
+    pub churns: bool,
+    /// The sheets' keyed pixels, one above the other: what the peers draw from.
+    pub merged: Image,
+    /// Each look's entries.
+    pub atlas: Vec<[Color; 256]>,
+}
+
+struct Art(Image, [u32; 2], u32);
+
+impl Scene {
+    pub fn named(name: &str, corpus: Option<&Path>) -> Result<Self> {
+        let own = |file: &str, cell, scale| {
+            Ok(Art(files::load_image(Path::new(ASSETS).join(file))?, cell, scale))
+        };
+        let public = |file: &str, cell, scale| {
+            corpus.map(|folder| {
+                Ok(Art(files::load_image(folder.join("sprites").join(file))?, cell, scale))
+            })
+        };
+        let heroes = || -> Result<Art> {
+            public("classic_hero.png", [16, 16], 2)
+                .unwrap_or_else(|| own("villager.png", [16, 16], 2))
+        };
+        let indexed = |art| vec![(art, Mode::Indexed)];
+        let (arts, count) = match name {
+            "heroes" | "churn" => (indexed(heroes()?), 10_000),
+            "fighters" => {
+                let art = public("caveman_a.png", [97, 71], 1)
+                    .unwrap_or_else(|| own("ogre.png", [96, 72], 1));
+                (indexed(art?), 2000)
+            }
+            "mixed" => {
+                let [villager, hero] = [("villager.png", 16), ("hero.png", 32)]
+                    .map(|(file, side)| move || own(file, [side; 2], 32 / side));
+                let arts = vec![
+                    (heroes()?, Mode::Indexed),
+                    (hero()?, Mode::Indexed),
+                    (heroes()?, Mode::RedKey),
+                    (own("bug.png", [8, 8], 4)?, Mode::RedKey),
+                    (villager()?, Mode::AlphaBand),
+                    (hero()?, Mode::AlphaBand),
+                    (hero()?, Mode::Gradient),
+                    (villager()?, Mode::Plain),
+                ];
+                (arts, 10_000)
+            }
+            _ => (indexed(own("bug.png", [8, 8], 1)?), 100_000),
+        };
+        Self::new(&arts, count, name == "churn")
+    }
+
+    fn new(arts: &[(Art, Mode)], count: usize, churns: bool) -> Result<Self> {
+        let rng = &mut Rng::with_seed(1);
+        let (mut sheets, mut cells, mut top) = (Vec::new(), Vec::new(), 0);
+        for (Art(image, [width, height], _), mode) in arts {
+            let mut image = image.clone();
+            if *mode == Mode::AlphaBand {
+                let bands = [Band::A, Band::B].into_iter().cycle();
+                let map: Vec<_> = image
+                    .colors()
+                    .into_iter()
+                    .skip(1)
+                    .zip(bands)
+                    .map(|(color, band)| (color, band, color.g))
+                    .collect();
+                image = image.to_bands(&map)?.0;
+            }
+            let sheet = Sheet::new(image.clone(), *mode)?.grid(*width, *height)?;
+            let columns = image.width() / width;
+            let cell =
+                |frame: u32| [frame % columns * width, frame / columns * height, *width, *height];
+            // Empty cells would be free for us, and not for the peers.
+            let frames = (0..sheet.frames().len() as u32)
+                .filter(|&frame| visible_box(&image, cell(frame))[2] > 0);
+            let merged_cell = |[x, y, width, height]: [u32; 4]| [x, y + top, width, height];
+            cells.push(
+                frames.map(|frame| (frame as usize, merged_cell(cell(frame)))).collect::<Vec<_>>(),
+            );
+            top += image.height();
+            sheets.push(sheet);
+        }
+        let looks: Vec<_> = (0..ROWS)
+            .map(|row| random_look(rng, &sheets[row % sheets.len()]))
+            .collect::<Result<_>>()?;
+        let actor = |number: usize| {
+            let sheet = number % sheets.len();
+            let ((frame, cell), scale) =
+                (cells[sheet][rng.usize(..cells[sheet].len())], arts[sheet].0.2);
+            let room = [0, 1].map(|i| SIZE[i] - cell[i + 2] * scale + 1);
+            let effect = if sheets.len() > 1 { rng.u8(..20) } else { u8::MAX };
+            Actor {
+                sheet,
+                frame,
+                cell,
+                scale,
+                room,
+                row: number % ROWS,
+                mode: sheets[sheet].mode() as u8,
+                tint: if effect == 0 { random_color(rng).with_alpha(200) } else { Color::WHITE },
+                flash: if effect == 1 { 180 } else { 0 },
+                start: room.map(|room| rng.u32(..room)),
+                speed: [rng.u32(1..4), rng.u32(..3)],
+            }
+        };
+        let actors = (0..count).map(actor).collect();
+        let atlas = looks.iter().map(Look::entries).collect();
+        Ok(Self { merged: merge(&sheets)?, sheets, looks, actors, churns, atlas })
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        self.sheets.len() > 1
+    }
+
+    /// Rewrites a peer's copy of the atlas for this frame.
+    pub fn churn(&self, atlas: &mut [[Color; 256]], time: u32) {
+        for (row, entries) in atlas.iter_mut().enumerate() {
+            *entries = self.atlas[(row + time as usize) % ROWS];
+        }
+    }
+
+    /// The peers' fragment function: the cheapest that gives this scene's pixels.
+    pub fn shader(&self) -> &'static str {
+        if self.is_mixed() {
+            include_str!("../glsl/mixed.glsl")
+        } else {
+            include_str!("../glsl/swap.glsl")
+        }
+    }
+}
+
+/// The box around the visible pixels of a cell.
+pub fn visible_box(image: &Image, [left, top, width, height]: [u32; 4]) -> [u32; 4] {
+    let is_visible = |x, y| image.pixel(x, y).is_some_and(|pixel| pixel.a > 0);
+    let columns: Vec<_> =
+        (left..left + width).filter(|&x| (top..top + height).any(|y| is_visible(x, y))).collect();
+    let lines: Vec<_> =
+        (top..top + height).filter(|&y| (left..left + width).any(|x| is_visible(x, y))).collect();
+    match (columns.first().zip(columns.last()), lines.first().zip(lines.last())) {
+        (Some((&left, right)), Some((&top, bottom))) => {
+            [left, top, right + 1 - left, bottom + 1 - top]
+        }
+        _ => [left, top, 0, 0],
+    }
+}
+
+pub fn random_color(rng: &mut Rng) -> Color {
+    Color::hex(rng.u32(..))
+}
+
+fn random_look(rng: &mut Rng, sheet: &Sheet) -> Result<Look> {
+    if sheet.mode() == Mode::Gradient {
+        return Ok(Look::gradient(&[random_color(rng), random_color(rng)])?);
+    }
+    let mut look = sheet.look();
+    let keys = if sheet.mode() == Mode::AlphaBand { 128..=223 } else { 0..=255 };
+    keys.for_each(|key| look.set_entry(key, random_color(rng)));
+    Ok(look)
+}
+
+fn merge(sheets: &[Sheet]) -> Result<Image> {
+    let images = || sheets.iter().map(Sheet::keyed_image);
+    let lines: Vec<_> =
+        images().flat_map(|image| image.pixels().chunks(image.width() as usize)).collect();
+    let width = images().map(Image::width).max().unwrap_or(1).next_power_of_two();
+    let pixel = |x: u32, y: u32| {
+        lines.get(y as usize).and_then(|line| line.get(x as usize)).copied().unwrap_or_default()
+    };
+    Ok(Image::from_fn(width, lines.len().next_power_of_two() as u32, pixel)?)
+}
