@@ -4,7 +4,7 @@ uniform sampler2D u_page;
 uniform sampler2D u_atlas;
 
 // A vec2 that is sampled untouched: the only kind that Mali-400 keeps in full precision.
-varying vec2 v_uv;
+INTERPOLATED vec2 v_uv;
 CONSTANT float v_row;
 #ifdef ANY_MODE
 CONSTANT vec4 v_mode;

@@ -13,7 +13,7 @@ attribute vec4 a_keys;
 // The point to snap by, and z.
 attribute vec3 a_anchor;
 
-varying vec2 v_uv;
+INTERPOLATED vec2 v_uv;
 CONSTANT float v_row;
 #ifdef ANY_MODE
 CONSTANT vec4 v_mode;

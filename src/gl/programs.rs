@@ -12,8 +12,8 @@ use crate::glsl;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Variant {
-    /// With no mode, it serves all of them.
-    Sprites { mode: Option<Mode>, effects: bool, linear: bool },
+    /// With no mode, it serves all of them. `affine` spares each fragment the perspective divide.
+Sprites { mode: Option<Mode>, effects: bool, linear: bool, affine: bool },
     /// `technique` is one of the defines of `mesh.frag`.
     #[cfg(feature = "mesh")]
     Meshes { technique: &'static str, linear: bool },
@@ -32,7 +32,8 @@ impl Variant {
         let define =
             |on: bool, name: &str| if on { format!("#define {name}\n") } else { String::new() };
         match self {
-            Self::Sprites { mode, effects, linear } => {
+            Self::Sprites { mode, effects, linear, affine } => {
+let perspective = if affine { "noperspective" } else { "" };
                 let recolor = match mode {
                     None => "ANY_MODE",
                     Some(Mode::Indexed) => "RECOLOR recolor_indexed",
@@ -43,7 +44,8 @@ impl Variant {
                 };
                 Sources {
                     defines: define(true, recolor)
-                        + &define(effects, "EFFECTS")
+                        + &define(true, &format!("INTERPOLATED {perspective} varying"))
++ &define(effects, "EFFECTS")
                         + &define(linear, "LINEAR"),
                     vertex: include_str!("../../glsl/sprite.vert"),
                     fragment: include_str!("../../glsl/sprite.frag"),
@@ -95,8 +97,7 @@ fn prelude(has: &Capabilities, stage: u32) -> String {
         (false, true) => "#define attribute in\n#define varying out\n",
         (false, false) => "#define varying in\n#define SAMPLE texture\nout vec4 OUTPUT;\n",
     };
-    // Not on ES 3, which is often ANGLE: it emulates flat shading slowly on Metal and Direct3D.
-    let flat = if is_old || has.is_es { "" } else { "flat" };
+    let flat = if has.interpolation_qualifiers() { "flat" } else { "" };
     format!("#version {version}\n{precision}{words}#define CONSTANT {flat} varying\n")
 }
 

@@ -97,9 +97,7 @@ impl Atlas {
         if slot >= MAX_ROWS {
             return Err(Error::TooManyRows { limit: MAX_ROWS });
         }
-        if slot >= self.surface.height() {
-            self.surface.grow_to((slot + 1).next_power_of_two());
-        }
+        self.surface.grow_to_hold(KEYS as u32, slot + 1);
         let handle = self.rows.insert(Row { fit: Fit::of(&look), look: look.into(), flash: None });
         self.repaint(handle);
         Ok(handle)

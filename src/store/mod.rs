@@ -62,7 +62,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// An empty store that packs frames into pages of 1,024 x 1,024.
+    /// An empty store that packs frames into pages, which grow as needed up to 1,024 x 1,024.
     pub fn new() -> Self {
         Self {
             id: next_serial(),

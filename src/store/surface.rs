@@ -44,10 +44,16 @@ impl Surface {
         Ok(())
     }
 
-    pub fn grow_to(&mut self, height: u32) {
-        self.pixels.resize(self.width as usize * height as usize, Color::TRANSPARENT);
-        self.line_stamps.resize(height as usize, 0);
+    /// Grows to the powers of two that hold this size. Renderers then send all of it.
+pub fn grow_to_hold(&mut self, width: u32, height: u32) {
+    if width <= self.width && height <= self.height() { return; }
+    let [width, height] = [width.max(self.width), height.max(self.height())].map(u32::next_power_of_two);
+    let grown = Self::new(width, height);
+    let old = std::mem::replace(self, grown);
+    for (line, old) in self.pixels.chunks_mut(width as usize).zip(old.pixels.chunks(old.width as usize)) {
+        line[..old.len()].copy_from_slice(old);
     }
+}
 
     pub fn lines(&self, lines: Range<u32>) -> &[Color] {
         &self.pixels[(lines.start * self.width) as usize..(lines.end * self.width) as usize]

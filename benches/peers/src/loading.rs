@@ -1,6 +1,6 @@
 //! What loading costs: beside decoding a PNG, and at ten times the size.
 
-use std::fmt::Write;
+use std::cell::{Cell, RefCell};
 use std::hint::black_box;
 use std::path::Path;
 
@@ -22,20 +22,27 @@ fn sheet_image(side: u32) -> Result<Image> {
     Ok(Image::from_fn(side, side, |x, y| pixel(x, y).unwrap_or_default())?)
 }
 
-fn pack(image: Image) -> Result {
+fn pack(image: Image) -> Result<Store> {
     let mut store = Store::new();
     store.add_sheet(Sheet::new(image, Mode::Indexed)?.grid(32, 32)?)?;
-    black_box(store);
-    Ok(())
+    Ok(store)
 }
 
 /// Milliseconds to index, trim and pack a 2048 x 2048 sheet, and for `image` to decode its PNG.
 pub fn sheet(_: &Gpu, _: Option<&Path>) -> Result<Value> {
-    let image = sheet_image(2048)?;
-    let (png, mut copies) = (files::encode_png(&image)?, vec![image; 21]);
-    let mut decode = |_| Ok(drop(black_box(image::load_from_memory(&png)?)));
-    let [packing, decoding] =
-        microseconds(1, [&mut |_| pack(copies.pop().ok_or("no copy left")?), &mut decode])?;
+    let png = files::encode_png(&sheet_image(2048)?)?;
+    // Results are kept, as in a game's loading, so both steps pay for fresh memory.
+    let (decoded, mut stores) = (Cell::new(Vec::new()), Vec::new());
+    let [decoding, packing] = microseconds(1, [
+        &mut |_| {
+            decoded.set(image::load_from_memory(&png)?.into_bytes());
+            Ok(())
+        },
+        &mut |_| {
+            stores.push(pack(Image::new(2048, 2048, decoded.take())?)?);
+            Ok(())
+        },
+    ])?;
     Ok(json!({"recolor-gl": packing / 1e3, "png-decode": decoding / 1e3}))
 }
 
@@ -47,9 +54,7 @@ pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
     };
     let text = |count: usize, head: &str, line: &dyn Fn(usize) -> String, tail: &str| {
         [count, count * 10].map(|count| {
-            let mut text = (0..count).fold(String::from(head), |text, number| text + &line(number));
-            let _ = write!(text, "{tail}");
-            text.into_bytes()
+            ((0..count).fold(String::from(head), |text, number| text + &line(number)) + tail).into_bytes()
         })
     };
     // 20 and 63 frames a side.
@@ -69,8 +74,13 @@ pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
         black_box(Store::new().add_baked_mesh(&mesh.bake()));
         Ok(())
     };
-    Ok(json!({
-        "sheet": ratio(images, &|bytes| pack(files::decode_image("sheet", bytes)?))?,
+    let stores = RefCell::new(Vec::new());
+let load_sheet = |bytes: &[u8]| {
+    stores.borrow_mut().push(pack(files::decode_image("sheet", bytes)?)?);
+    Ok(())
+};
+Ok(json!({
+        "sheet": ratio(images, &load_sheet)?,
         "palette": ratio(palettes, &|bytes| Ok(files::decode_palette("palette", bytes).map(drop)?))?,
         "frame-list": ratio(frames, &|bytes| Ok(files::decode_frame_list("frames", bytes).map(drop)?))?,
         "model": ratio(models, &load_model)?,
