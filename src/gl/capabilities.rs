@@ -135,10 +135,12 @@ impl Capabilities {
     }
 
     /// Whether to use `flat` and `noperspective`. ES 3 has only the first, and is often ANGLE, which
-/// emulates it slowly on Metal and Direct3D.
-pub fn interpolation_qualifiers(&self) -> bool { !self.is_es && self.version >= (3, 1) }
+    /// emulates it slowly on Metal and Direct3D.
+    pub fn interpolation_qualifiers(&self) -> bool {
+        !self.is_es && self.version >= (3, 1)
+    }
 
-/// ES 2 or WebGL 1.
+    /// ES 2 or WebGL 1.
     pub fn is_es2(&self) -> bool {
         self.is_es && self.version.0 < 3
     }

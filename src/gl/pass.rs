@@ -117,11 +117,14 @@ impl Pass {
     }
 
     /// Whether the matrix is free of perspective.
-pub(super) fn is_affine(&self) -> bool { [3, 7, 11].map(|index| self.matrix[index]) == [0.0; 3] }
+    pub(super) fn is_affine(&self) -> bool {
+        [3, 7, 11].map(|index| self.matrix[index]) == [0.0; 3]
+    }
 
-pub(super) fn matrix_for(&self, drawing: Drawing) -> [f32; 16] {
+    pub(super) fn matrix_for(&self, drawing: Drawing) -> [f32; 16] {
         let mut matrix = self.matrix;
-        if self.is_affine() && drawing == Drawing::Sprites && self.depth_for(drawing) == Depth::Off {
+        if self.is_affine() && drawing == Drawing::Sprites && self.depth_for(drawing) == Depth::Off
+        {
             // Nothing tests z, so the near and far planes should not cut sprites by it either.
             [matrix[2], matrix[6], matrix[10], matrix[14]] = [0.0; 4];
         }

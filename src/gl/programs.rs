@@ -13,7 +13,7 @@ use crate::glsl;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Variant {
     /// With no mode, it serves all of them. `affine` spares each fragment the perspective divide.
-Sprites { mode: Option<Mode>, effects: bool, linear: bool, affine: bool },
+    Sprites { mode: Option<Mode>, effects: bool, linear: bool, affine: bool },
     /// `technique` is one of the defines of `mesh.frag`.
     #[cfg(feature = "mesh")]
     Meshes { technique: &'static str, linear: bool },
@@ -33,7 +33,7 @@ impl Variant {
             |on: bool, name: &str| if on { format!("#define {name}\n") } else { String::new() };
         match self {
             Self::Sprites { mode, effects, linear, affine } => {
-let perspective = if affine { "noperspective" } else { "" };
+                let perspective = if affine { "noperspective" } else { "" };
                 let recolor = match mode {
                     None => "ANY_MODE",
                     Some(Mode::Indexed) => "RECOLOR recolor_indexed",
@@ -45,7 +45,7 @@ let perspective = if affine { "noperspective" } else { "" };
                 Sources {
                     defines: define(true, recolor)
                         + &define(true, &format!("INTERPOLATED {perspective} varying"))
-+ &define(effects, "EFFECTS")
+                        + &define(effects, "EFFECTS")
                         + &define(linear, "LINEAR"),
                     vertex: include_str!("../../glsl/sprite.vert"),
                     fragment: include_str!("../../glsl/sprite.frag"),

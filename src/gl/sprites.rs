@@ -51,7 +51,7 @@ pub(super) fn draw(
     // Linear output is rare enough to go without a variant for each mode.
     let mode = batch.vertices.only_mode().filter(|_| !linear);
     let affine = pass.is_affine() && !linear && device.capabilities.interpolation_qualifiers();
-let variant = Variant::Sprites { mode, effects: batch.vertices.has_effects, linear, affine };
+    let variant = Variant::Sprites { mode, effects: batch.vertices.has_effects, linear, affine };
     let program = programs.select(guard, variant)?;
     // More than the rasterizer and the texture unit round away, and too little to see.
     let edge_margin = 0.5f32.powi(device.capabilities.subpixel_bits.clamp(4, 5) as i32);

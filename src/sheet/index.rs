@@ -42,21 +42,21 @@ fn index_by_color(image: &mut Image, swatches: &mut Vec<Swatch>) -> Result<()> {
     if swatches.len() > KEYS {
         return Err(Error::TooManyColors { count: swatches.len() });
     }
-// Recent colors by hash, each with its key. Invisible pixels count as all zeros, which every slot
-// starts out holding, so the only branch is the miss.
-let mut recent = [(0u32, 0u8); 4096];
-let pixels = image.pixels_mut();
-for (position, pixel) in pixels.iter_mut().enumerate() {
-    let bits = std::hint::select_unpredictable(pixel.a == 0, 0, bytemuck::cast(pixel.opaque()));
-    let slot = &mut recent[(u32::wrapping_mul(bits, 0x9e37_79b1) >> 20) as usize];
-    if slot.0 != bits {
-        let key = if bits == 0 { 0 } else { key_for(pixel.opaque(), swatches) };
-        let Ok(key) = key.try_into() else { return Err(too_many(image, position, swatches)) };
-        *slot = (bits, key);
+    // Recent colors by hash, each with its key. Invisible pixels count as all zeros, which every slot
+    // starts out holding, so the only branch is the miss.
+    let mut recent = [(0u32, 0u8); 4096];
+    let pixels = image.pixels_mut();
+    for (position, pixel) in pixels.iter_mut().enumerate() {
+        let bits = std::hint::select_unpredictable(pixel.a == 0, 0, bytemuck::cast(pixel.opaque()));
+        let slot = &mut recent[(u32::wrapping_mul(bits, 0x9e37_79b1) >> 20) as usize];
+        if slot.0 != bits {
+            let key = if bits == 0 { 0 } else { key_for(pixel.opaque(), swatches) };
+            let Ok(key) = key.try_into() else { return Err(too_many(image, position, swatches)) };
+            *slot = (bits, key);
+        }
+        *pixel = Color::rgba(slot.1, 0, 0, pixel.a);
     }
-    *pixel = Color::rgba(slot.1, 0, 0, pixel.a);
-}
-Ok(())
+    Ok(())
 }
 
 /// Counts every color, given that the pixels before `done` are already in `swatches`.

@@ -15,8 +15,8 @@ pub(crate) struct Page {
     /// `None` for a page that is one large frame. Clamping stands in for its gutter.
     packer: Option<AtlasAllocator>,
     frames: u32,
-/// How far frames have reached. The surface is no larger than that needs.
-extent: [u32; 2],
+    /// How far frames have reached. The surface is no larger than that needs.
+    extent: [u32; 2],
 }
 
 impl Page {
@@ -61,20 +61,20 @@ impl Pages {
         // and the work linear.
         let mut open: Vec<_> = self.iter().filter(|(_, p)| p.is_shared()).map(|(h, _)| h).collect();
         open.reverse();
-let mut claims = vec![None; pictures.len()];
-for index in order {
-    let visible = pictures[index].1;
-    claims[index] = Some(self.claim(visible, &mut open));
-}
-let claims: Vec<_> = claims.into_iter().flatten().collect();
-for (&(region, visible), claim) in pictures.iter().zip(&claims) {
-    if let Some(page) = self.pages.get_mut(claim.page) {
-        page.surface.grow_to_hold(page.extent[0], page.extent[1]);
-        copy(sheet, region, visible, page, claim.corner);
+        let mut claims = vec![None; pictures.len()];
+        for index in order {
+            let visible = pictures[index].1;
+            claims[index] = Some(self.claim(visible, &mut open));
+        }
+        let claims: Vec<_> = claims.into_iter().flatten().collect();
+        for (&(region, visible), claim) in pictures.iter().zip(&claims) {
+            if let Some(page) = self.pages.get_mut(claim.page) {
+                page.surface.grow_to_hold(page.extent[0], page.extent[1]);
+                copy(sheet, region, visible, page, claim.corner);
+            }
+        }
+        claims
     }
-}
-claims
-}
 
     fn claim(&mut self, Rect { width, height, .. }: Rect, open: &mut Vec<Handle>) -> Claim {
         let with_gutter = size2(width as i32 + 2, height as i32 + 2);
@@ -82,8 +82,9 @@ claims
             let page = pages.get_mut(handle).filter(|page| page.frames < MOST_FRAMES_A_PAGE)?;
             let space = page.packer.as_mut()?.allocate(with_gutter)?;
             page.frames += 1;
-let [right, bottom] = (space.rectangle.min + with_gutter).to_array().map(|edge| edge as u32);
-page.extent = [page.extent[0].max(right), page.extent[1].max(bottom)];
+            let [right, bottom] =
+                (space.rectangle.min + with_gutter).to_array().map(|edge| edge as u32);
+            page.extent = [page.extent[0].max(right), page.extent[1].max(bottom)];
             let corner = space.rectangle.min.to_array().map(|edge| edge as u32 + 1);
             Some(Claim { page: handle, corner, allocation: Some(space.id) })
         };
@@ -95,14 +96,24 @@ page.extent = [page.extent[0].max(right), page.extent[1].max(bottom)];
                 };
             }
             let packer = Some(AtlasAllocator::new(size2(self.side as i32, self.side as i32)));
-            let page = self.pages.insert(Page { surface: Surface::new(1, 1), packer, frames: 0, extent: [0; 2] });
+            let page = self.pages.insert(Page {
+                surface: Surface::new(1, 1),
+                packer,
+                frames: 0,
+                extent: [0; 2],
+            });
             if let Some(claim) = claim_on(&mut self.pages, page) {
                 open.push(page);
                 return claim;
             }
             self.pages.remove(page);
         }
-        let page = Page { surface: Surface::new(width, height), packer: None, frames: 1, extent: [width, height] };
+        let page = Page {
+            surface: Surface::new(width, height),
+            packer: None,
+            frames: 1,
+            extent: [width, height],
+        };
         Claim { page: self.pages.insert(page), corner: [0, 0], allocation: None }
     }
 

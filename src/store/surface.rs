@@ -45,15 +45,20 @@ impl Surface {
     }
 
     /// Grows to the powers of two that hold this size. Renderers then send all of it.
-pub fn grow_to_hold(&mut self, width: u32, height: u32) {
-    if width <= self.width && height <= self.height() { return; }
-    let [width, height] = [width.max(self.width), height.max(self.height())].map(u32::next_power_of_two);
-    let grown = Self::new(width, height);
-    let old = std::mem::replace(self, grown);
-    for (line, old) in self.pixels.chunks_mut(width as usize).zip(old.pixels.chunks(old.width as usize)) {
-        line[..old.len()].copy_from_slice(old);
+    pub fn grow_to_hold(&mut self, width: u32, height: u32) {
+        if width <= self.width && height <= self.height() {
+            return;
+        }
+        let [width, height] =
+            [width.max(self.width), height.max(self.height())].map(u32::next_power_of_two);
+        let grown = Self::new(width, height);
+        let old = std::mem::replace(self, grown);
+        for (line, old) in
+            self.pixels.chunks_mut(width as usize).zip(old.pixels.chunks(old.width as usize))
+        {
+            line[..old.len()].copy_from_slice(old);
+        }
     }
-}
 
     pub fn lines(&self, lines: Range<u32>) -> &[Color] {
         &self.pixels[(lines.start * self.width) as usize..(lines.end * self.width) as usize]

@@ -1,6 +1,6 @@
 //! What loading costs: beside decoding a PNG, and at ten times the size.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::hint::black_box;
 use std::path::Path;
 
@@ -22,26 +22,23 @@ fn sheet_image(side: u32) -> Result<Image> {
     Ok(Image::from_fn(side, side, |x, y| pixel(x, y).unwrap_or_default())?)
 }
 
-fn pack(image: Image) -> Result<Store> {
+fn pack(image: Image) -> Result {
     let mut store = Store::new();
     store.add_sheet(Sheet::new(image, Mode::Indexed)?.grid(32, 32)?)?;
-    Ok(store)
+    black_box(store);
+Ok(())
 }
 
 /// Milliseconds to index, trim and pack a 2048 x 2048 sheet, and for `image` to decode its PNG.
 pub fn sheet(_: &Gpu, _: Option<&Path>) -> Result<Value> {
     let png = files::encode_png(&sheet_image(2048)?)?;
-    // Results are kept, as in a game's loading, so both steps pay for fresh memory.
-    let (decoded, mut stores) = (Cell::new(Vec::new()), Vec::new());
+    let decoded = Cell::new(Vec::new());
     let [decoding, packing] = microseconds(1, [
         &mut |_| {
             decoded.set(image::load_from_memory(&png)?.into_bytes());
             Ok(())
         },
-        &mut |_| {
-            stores.push(pack(Image::new(2048, 2048, decoded.take())?)?);
-            Ok(())
-        },
+        &mut |_| pack(Image::new(2048, 2048, decoded.take())?),
     ])?;
     Ok(json!({"recolor-gl": packing / 1e3, "png-decode": decoding / 1e3}))
 }
@@ -74,11 +71,7 @@ pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
         black_box(Store::new().add_baked_mesh(&mesh.bake()));
         Ok(())
     };
-    let stores = RefCell::new(Vec::new());
-let load_sheet = |bytes: &[u8]| {
-    stores.borrow_mut().push(pack(files::decode_image("sheet", bytes)?)?);
-    Ok(())
-};
+    let load_sheet = |bytes: &[u8]| pack(files::decode_image("sheet", bytes)?);
 Ok(json!({
         "sheet": ratio(images, &load_sheet)?,
         "palette": ratio(palettes, &|bytes| Ok(files::decode_palette("palette", bytes).map(drop)?))?,

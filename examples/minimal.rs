@@ -1,0 +1,86 @@
+//! The shortest honest windowed program: one hero, in a green tunic. All but `scene` and `draw` is
+//! what any OpenGL program needs. `common/window.rs` adds fallbacks and suspending.
+
+use glutin::context::{ContextAttributesBuilder, PossiblyCurrentContext};
+use glutin::surface::{Surface, WindowSurface};
+use glutin::{display::GetGlDisplay, prelude::*};
+use glutin_winit::{DisplayBuilder, GlWindow};
+use raw_window_handle::HasWindowHandle;
+use recolor_gl::{Batch, Color, Parts, Pass, Renderer, Sprite, Store, files};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+use winit::{application::ApplicationHandler, event::WindowEvent};
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn scene() -> Result<(Store, Batch)> {
+    let art = files::load_sheet(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets/hero.png"))?;
+    let parts = Parts::new().with("tunic", [0x5aa0e6, 0x3c6ec8, 0x2d4691].map(Color::hex));
+    let mut look = art.look();
+    look.set_part(&parts, "tunic", Color::hex(0x2e9e4b))?;
+
+    let mut store = Store::new();
+    let (hero, row) = (store.add_sheet(art.grid(32, 32)?)?, store.add_row(look)?);
+    let sprite = Sprite::new(hero.frame(0)).row(row).at([32.0, 32.0]).scale([8.0, 8.0]);
+    Ok((store, Batch::from_iter([sprite])))
+}
+
+struct Graphics(Renderer, Surface<WindowSurface>, PossiblyCurrentContext, Window);
+
+impl Graphics {
+    fn open(events: &ActiveEventLoop) -> Result<Self> {
+        let builder = DisplayBuilder::new()
+            .with_window_attributes(Some(Window::default_attributes().with_title("minimal")));
+        let (window, config) =
+            builder.build(events, Default::default(), |mut all| all.next().unwrap())?;
+        let (window, display) = (window.ok_or("no window")?, config.display());
+        let attributes =
+            ContextAttributesBuilder::new().build(Some(window.window_handle()?.as_raw()));
+        // SAFETY: the window outlives its surface and context, and the context stays current.
+        unsafe {
+            let surface = window.build_surface_attributes(Default::default())?;
+            let surface = display.create_window_surface(&config, &surface)?;
+            let context = display.create_context(&config, &attributes)?.make_current(&surface)?;
+            Ok(Self(
+                Renderer::new(|name| display.get_proc_address(name))?,
+                surface,
+                context,
+                window,
+            ))
+        }
+    }
+
+    fn draw(&mut self, (store, batch): &(Store, Batch)) -> Result {
+        let Self(renderer, surface, context, window) = self;
+        window.resize_surface(surface, context);
+        let [width, height]: [i32; 2] = window.inner_size().into();
+        let pass = Pass::pixels(width as f32, height as f32).viewport([0, 0, width, height]);
+        renderer.draw(store, batch, &pass.clear(Color::hex(0x4a4468)))?;
+        Ok(surface.swap_buffers(context)?)
+    }
+}
+
+struct App((Store, Batch), Option<Graphics>);
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        self.1 = Some(Graphics::open(events).expect("a window with OpenGL"));
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (event, &mut self.1) {
+            (WindowEvent::RedrawRequested, Some(graphics)) => {
+                graphics.draw(&self.0).expect("a frame")
+            }
+            (WindowEvent::CloseRequested, _) => {
+                self.1 = None;
+                events.exit();
+            }
+            _ => {}
+        }
+    }
+}
+
+fn main() -> Result {
+    Ok(EventLoop::new()?.run_app(&mut App(scene()?, None))?)
+}
