@@ -11,7 +11,7 @@ use glutin::context::{
 use glutin::display::GetGlDisplay;
 use glutin::prelude::*;
 use glutin::surface::{Surface, SwapInterval, WindowSurface};
-use glutin_winit::{DisplayBuilder, GlWindow};
+use glutin_winit::{ApiPreference, DisplayBuilder, GlWindow};
 use raw_window_handle::HasWindowHandle;
 use recolor_gl::{Color, Image, files};
 use winit::application::ApplicationHandler;
@@ -72,11 +72,13 @@ impl App<'_> {
             Some(config) => {
                 (Some(glutin_winit::finalize_window(events, attributes, &config)?), config)
             }
-            None => DisplayBuilder::new().with_window_attributes(Some(attributes)).build(
-                events,
-                ConfigTemplateBuilder::new().with_depth_size(16),
-                |configs| configs.min_by_key(GlConfig::num_samples).expect("glutin found a config"),
-            )?,
+            // EGL where there is one, since GLX may refuse GLES.
+            None => DisplayBuilder::new()
+                .with_preference(ApiPreference::PreferEgl)
+                .with_window_attributes(Some(attributes))
+                .build(events, ConfigTemplateBuilder::new().with_depth_size(16), |configs| {
+                    configs.min_by_key(GlConfig::num_samples).expect("glutin found a config")
+                })?,
         };
         let (window, display) = (window.ok_or("no window was made")?, config.display());
         let handle = window.window_handle()?.as_raw();
@@ -84,7 +86,9 @@ impl App<'_> {
             let attributes =
                 ContextAttributesBuilder::new().with_context_api(api).with_profile(profile);
             // SAFETY: the window outlives the context, which `Graphics` drops first.
-            unsafe { display.create_context(&config, &attributes.build(Some(handle))) }.ok()
+            unsafe { display.create_context(&config, &attributes.build(Some(handle))) }
+                .inspect_err(|error| eprintln!("no {api:?}: {error}"))
+                .ok()
         };
         let choices = [
             (ContextApi::OpenGl(Some(Version::new(3, 3))), GlProfile::Core),

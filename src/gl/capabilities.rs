@@ -7,6 +7,7 @@ use glow::HasContext;
 pub(super) type Suffix = Option<&'static str>;
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "WebGL lacks some of this state"))]
 pub(super) struct Capabilities {
     pub version: (u32, u32),
     pub is_es: bool,

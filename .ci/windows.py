@@ -1,0 +1,164 @@
+"""Runs the examples and the hosts in real windows, and checks what they show. Run it under Xvfb."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image, ImageChops
+from screen import Window, wait_for, xdotool
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES, HOSTS = ROOT / "target/debug/examples", ROOT / "examples/hosts/target/debug"
+HERO = Image.open(ROOT / "examples/assets/hero.png").convert("RGBA")
+TUNIC = [(0x5A, 0xA0, 0xE6), (0x3C, 0x6E, 0xC8), (0x2D, 0x46, 0x91)]
+WALL, RAIL, WHITE = (0x33, 0x33, 0x66), (0x99, 0x66, 0x33), (255, 255, 255)
+RED, GREEN, GOLD = (0xC8, 0x38, 0x38), (0x2E, 0x9E, 0x4B), (0xC8, 0x98, 0x30)
+OLD_GL = ["MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"]
+
+
+def has_hero(picture, corner, scale, tunic, wall=WALL, rail=range(0)):
+    """Whether the hero's first frame is exact, behind the rail, with this tunic."""
+    for u in range(32):
+        for v in range(32):
+            x, y = corner[0] + u * scale + scale // 2, corner[1] + v * scale + scale // 2
+            (*art, alpha), found = HERO.getpixel((u, v)), picture.getpixel((x, y))[:3]
+            wanted = RAIL if y in rail else wall if alpha == 0 else tuple(art)
+            if wanted in TUNIC and tunic != TUNIC[1]:
+                is_right = found == tunic if wanted == TUNIC[1] else found not in TUNIC + [tunic, wall]
+            else:
+                is_right = found == wanted
+            if not is_right:
+                return False
+    return True
+
+
+def count(picture, color):
+    return dict((color, count) for count, color in picture.getcolors(1 << 24)).get(color, 0)
+
+
+def colors(picture):
+    return len(picture.getcolors(1 << 24))
+
+
+def demo():
+    regions = {
+        "swap": (0, 0, 200, 200),
+        "bands": (200, 0, 400, 200),
+        "gradient": (400, 0, 600, 200),
+        "dropped": (600, 0, 1280, 200),
+        "crowd": (0, 232, 1280, 644),
+    }
+    changed = lambda a, b: {name for name, box in regions.items() if ImageChops.difference(a, b).crop(box).getbbox()}
+    with Window("demo", EXAMPLES / "demo") as window:
+        first = window.shows("demo: a crowd in thousands of colors", lambda picture: colors(picture) > 5000)
+        window.shows("demo: it walks", lambda picture: {"swap", "crowd"} <= changed(first, picture))
+        window.key("space")
+        still = window.shows("demo: space pauses", lambda picture: time.sleep(1) or not changed(picture, window.picture()))
+        for key, wanted in [
+            ("1", {"swap"}),
+            ("3", {"swap", "bands"}),
+            ("g", {"gradient"}),
+            ("s", {"crowd", "dropped"}),
+            ("minus", {"crowd"}),
+            ("plus", {"crowd"}),
+        ]:
+            window.key(key)
+            still = window.shows(f"demo: {key} changes {sorted(wanted)}", lambda picture: changed(still, picture) == wanted)
+        for point, region in [((100, 100), "swap"), ((640, 440), "crowd")]:
+            window.click(*point)
+            window.shows(f"demo: a click flashes the {region}", lambda p: count(p, WHITE) > 1500 and changed(still, p) == {region})
+            window.shows("demo: the flash ends", lambda picture: not changed(still, picture))
+
+        path = Path(window.folder.name) / "dropped.png"
+        Image.new("RGB", (8, 8), (250, 10, 20)).save(path)
+        window.drop(path)
+        is_recolored = lambda picture: count(picture, (250, 10, 20)) and colors(picture.crop(regions["dropped"])) == 5
+        window.shows("demo: a dropped PNG is shown in four colorings", is_recolored)
+        xdotool("windowsize", window.id, 900, 1000)
+        window.shows("demo: it follows a resize", lambda p: p.size == (900, 1000) and colors(p.crop((0, 800, 900, 900))) > 500)
+        window.key("Escape")
+        assert window.process.wait(20) == 0
+
+
+def demo_screenshots():
+    def run(*environment):
+        with tempfile.NamedTemporaryFile(suffix=".png") as file:
+            command = ["env", *environment, EXAMPLES / "demo", "--frames", "3", "--screenshot", file.name]
+            said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=120).stdout
+            return said, Image.open(file.name).convert("RGB")
+
+    above_figures = (0, 0, 1280, 690)
+    said, offscreen = run("-u", "DISPLAY", "-u", "WAYLAND_DISPLAY")
+    assert "no display" in said and colors(offscreen) > 5000
+    no_desktop_gl = ["MESA_GL_VERSION_OVERRIDE=1.4", "MESA_GLES_VERSION_OVERRIDE=2.0"]
+    for version, environment in [("4.", []), ("2.1", OLD_GL), ("ES 2.0", no_desktop_gl)]:
+        said, picture = run(*environment)
+        assert f"OpenGL {version}" in said, said
+        extremes = ImageChops.difference(picture, offscreen).crop(above_figures).getextrema()
+        assert all(highest <= 2 for _, highest in extremes), extremes
+        print(f"ok: demo: {said.strip()} gives the offscreen picture")
+    _, dense = run("WINIT_X11_SCALE_FACTOR=2")
+    stage = (0, 0, 1280, 232)
+    assert dense.size == (2560, 1440) and dense.resize((1280, 720), Image.NEAREST).crop(stage) == offscreen.crop(stage)
+    print("ok: demo: high DPI doubles every pixel")
+
+
+def small_examples():
+    with Window("minimal", EXAMPLES / "minimal") as window:
+        window.shows("minimal", lambda picture: has_hero(picture, (32, 32), 8, GREEN, wall=(0x4A, 0x44, 0x68)))
+    with Window("own_shader", EXAMPLES / "own_shader") as window:
+        first = window.shows("own_shader: a hero", lambda p: colors(p.crop((0, 0, 64, 64))) > 12).crop((0, 0, 64, 64))
+        grown = window.shows("own_shader: 220 heroes", lambda picture: colors(picture.crop((1216, 640, 1280, 704))) > 12)
+        assert grown.crop((0, 0, 64, 64)) == first, "the first hero changed when the atlas grew"
+    with Window("effects", EXAMPLES / "effects") as window:
+        is_team = lambda picture, tunic: count(picture.crop((320, 0, 640, 200)), tunic) > 100
+        for tunic in [GREEN, RED]:
+            window.shows("effects: team colors from a palette file", lambda picture: is_team(picture, tunic))
+    with Window("forest", EXAMPLES / "forest") as window:
+        window.shows("forest: day", lambda picture: colors(picture) > 10000 and picture.getpixel((0, 0))[1] > 150)
+        window.shows("forest: night", lambda picture: colors(picture) > 3000 and picture.getpixel((0, 0))[1] < 60)
+    with tempfile.NamedTemporaryFile(suffix=".png") as file:
+        Image.new("RGB", (2, 1), (200, 0, 0)).save(file.name)
+        with Window("hot_reload", EXAMPLES / "hot_reload", file.name) as window:
+            texels = lambda picture: [picture.getpixel((x, 10)) for x in [160, 480, 800, 1120]]
+            window.shows("hot_reload: the art, and an edit", lambda p: texels(p) == [(200, 0, 0)] * 2 + [(0, 0, 200)] * 2)
+            Image.frombytes("RGB", (2, 1), bytes([0, 90, 0, 200, 0, 0])).save(file.name)
+            wanted = [(0, 90, 0), (200, 0, 0), (0, 90, 0), (0, 0, 200)]
+            window.shows("hot_reload: a new color, and the same edit", lambda picture: texels(picture) == wanted)
+
+
+def engines():
+    teams = [(32, RED), (224, GREEN), (416, GOLD)]
+    is_right = lambda picture: all(has_hero(picture, (x, 32), 6, team, rail=range(192, 208)) for x, team in teams)
+    for host, environment in [("sdl2", OLD_GL), ("macroquad", [])]:
+        with Window(f"{host} host", HOSTS / f"{host}-host", environment=environment) as window:
+            window.shows(f"{host}: three teams between the wall and the rail", is_right)
+            time.sleep(0.5)
+            assert is_right(window.picture()), "a later frame differs"
+
+
+def editor():
+    wears = lambda tunic: lambda picture: has_hero(picture, (0, 0), 10, tunic, rail=range(270, 290))
+    with Window("eframe host", HOSTS / "eframe-host") as window:
+        window.shows("eframe: the hero between the wall and the rail", wears(TUNIC[1]))
+        u, v = next((u, v) for v in range(32) for u in range(32) if HERO.getpixel((u, v))[:3] == TUNIC[0])
+        window.click(u * 10 + 5, v * 10 + 5)
+        window.click(378, 16)
+        window.shows("eframe: a click picks the tunic, and a swatch colors it", wears(GREEN))
+        window.click(370, 48)
+        window.shows("eframe: Hit flashes", lambda picture: count(picture, WHITE) > 20000)
+        window.shows("eframe: the flash ends", wears(GREEN))
+        window.click(465, 48)
+        path = Path(window.folder.name) / "hero-export.png"
+        wait_for("the export", path.exists)
+        exported = Image.open(path)
+        flat = Image.alpha_composite(Image.new("RGBA", exported.size, WALL), exported)
+        assert exported.size == HERO.size and has_hero(flat, (0, 0), 1, GREEN)
+        print("ok: eframe: the export has the new tunic")
+
+
+assert os.environ.get("DISPLAY"), "run this under xvfb-run"
+for check in [demo, demo_screenshots, small_examples, engines, editor]:
+    check()

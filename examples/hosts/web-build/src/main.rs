@@ -1,0 +1,10 @@
+//! `web-build IN.wasm OUT_DIR` does what `wasm-bindgen --target web` does. It is always the host's own
+//! version, and builds in a fraction of that tool's time.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [_, wasm, folder] = &std::env::args_os().collect::<Vec<_>>()[..] else {
+        return Err("usage: web-build IN.wasm OUT_DIR".into());
+    };
+    let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
+    Ok(bindgen.input_path(wasm).web(true)?.omit_default_module_path(false).generate(folder)?)
+}

@@ -1,0 +1,145 @@
+//! A WebGL engine that draws a wall before our sprites and a rail after them, and compares the canvas
+//! with the tests' CPU model. `index.html` drives it, through a forced context loss.
+#![cfg(target_family = "wasm")]
+
+mod engine;
+#[path = "../../../../tests/support/model.rs"]
+mod model;
+
+use engine::Engine;
+use model::{Canvas, Picture, Placing, Recolor};
+use recolor_gl::mesh::{Mesh, Object};
+use recolor_gl::{
+    Batch, Color, Image, Mode, Pass, Renderer, RendererOptions, Sheet, SheetId, Sprite, Store,
+};
+use wasm_bindgen::prelude::*;
+use web_sys::{WebGl2RenderingContext, WebGlRenderingContext};
+
+const WALL: [u8; 4] = [0x33, 0x33, 0x66, 255];
+const RAIL: [u8; 4] = [0x99, 0x66, 0x33, 255];
+
+/// All 256 keys, in any mode.
+fn art(mode: Mode) -> Result<Image, JsError> {
+    let alpha = |key: u8| if mode == Mode::AlphaBand { key } else { 255 - key % 3 * 100 };
+    Ok(Image::from_fn(16, 16, |x, y| {
+        Color::from([(y * 16 + x) as u8; 3]).with_alpha(alpha((y * 16 + x) as u8))
+    })?)
+}
+
+fn entry(key: u8) -> [u8; 4] {
+    [
+        key.wrapping_mul(37),
+        !key,
+        key.wrapping_mul(101),
+        if key.is_multiple_of(5) { 90 } else { 255 },
+    ]
+}
+
+fn fill(canvas: &mut Canvas, [x, y, width, height]: [f32; 4], color: [u8; 4]) {
+    let texel = Picture { width: 1, height: 1, pixels: vec![color] };
+    canvas.draw(&texel, &Recolor::Plain, &Placing { scale: [width, height], ..Placing::at(x, y) });
+}
+
+/// The store and the batch are made once, and outlive every context.
+#[wasm_bindgen]
+pub struct Scene {
+    store: Store,
+    batch: Batch,
+    object: Object,
+    /// Stands for a texture of the engine's.
+    borrowed: SheetId,
+    expected: Canvas,
+    graphics: Option<(Engine, Renderer)>,
+}
+
+#[wasm_bindgen]
+impl Scene {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Result<Self, JsError> {
+        let (mut store, mut batch, mut expected) =
+            (Store::new(), Batch::new(), Canvas::new(96, 32));
+        let borrowed = store.add_host_sheet(16, 16, Mode::RedKey)?;
+        fill(&mut expected, [0.0, 0.0, 96.0, 32.0], WALL);
+        let entries: Vec<_> = (0..=255).map(entry).collect();
+        for (column, (mode, recolor)) in (0u8..).zip([
+            (
+                Mode::Indexed,
+                Recolor::Indexed((0..=255).map(|key| ([key; 3], entry(key))).collect()),
+            ),
+            (Mode::RedKey, Recolor::RedKey(entries.clone())),
+            (Mode::AlphaBand, Recolor::AlphaBand(entries.clone())),
+            (Mode::Gradient, Recolor::Gradient(entries.clone())),
+            (Mode::Plain, Recolor::Plain),
+            (Mode::RedKey, Recolor::RedKey(entries)),
+        ]) {
+            let (image, x) = (art(mode)?, f32::from(column) * 16.0);
+            let picture = Picture {
+                width: 16,
+                height: 16,
+                pixels: image.pixels().iter().map(|&pixel| pixel.into()).collect(),
+            };
+            let sheet = Sheet::new(image, mode)?;
+            let mut look = sheet.look();
+            (0..=255).for_each(|key| look.set_entry(key, entry(key).into()));
+            let sheet = if column == 5 { borrowed } else { store.add_sheet(sheet)? };
+            let sprite = Sprite::new(sheet.frame(0)).row(store.add_row(look)?);
+            let faded = Placing {
+                tint: [255, 200, 90, 210],
+                flash: [255, 0, 0, 70],
+                ..Placing::at(x, 16.0)
+            };
+            for placing in [Placing::at(x, 0.0), faded] {
+                batch.push(
+                    sprite
+                        .at(placing.position)
+                        .tint(placing.tint.into())
+                        .flash(placing.flash.into()),
+                );
+                expected.draw(&picture, &recolor, &placing);
+            }
+        }
+        let corners = [[40.0, 20.0, 0.5], [56.0, 20.0, 0.5], [56.0, 26.0, 0.5], [40.0, 26.0, 0.5]];
+        let mesh = Mesh::new(corners, [0, 1, 2, 0, 2, 3])?.bake();
+        let mut look = mesh.look()?;
+        look.set_entry(0, entry(7).into());
+        let object = Object::new(store.add_baked_mesh(&mesh)).row(store.add_row(look)?);
+        fill(&mut expected, [40.0, 20.0, 16.0, 6.0], entry(7));
+        fill(&mut expected, [0.0, 24.0, 96.0, 4.0], RAIL);
+        Ok(Self { store, batch, object, borrowed, expected, graphics: None })
+    }
+
+    /// Call it at the start, and again when a lost context is restored.
+    pub fn attach(&mut self, context: JsValue) -> Result<(), JsError> {
+        let (engine, texture) = Engine::new(context.clone().unchecked_into(), &art(Mode::RedKey)?)
+            .ok_or(JsError::new("no engine"))?;
+        let mut renderer = match context.dyn_into::<WebGl2RenderingContext>() {
+            Ok(context) => Renderer::from_webgl2(context, RendererOptions::new()),
+            Err(context) => {
+                Renderer::from_webgl1(WebGlRenderingContext::from(context), RendererOptions::new())
+            }
+        }?;
+        renderer.attach_texture(&self.store, self.borrowed, texture)?;
+        self.graphics = Some((engine, renderer));
+        Ok(())
+    }
+
+    /// Draws all modes in one batch, and then each with its own shader.
+    pub fn draw_and_check(&mut self) -> Result<(), JsError> {
+        let (engine, renderer) =
+            self.graphics.as_mut().ok_or(JsError::new("attach a context first"))?;
+        let pass = Pass::pixels(96.0, 32.0);
+        let singles: Vec<_> =
+            self.batch.sprites().iter().map(|&sprite| Batch::from_iter([sprite])).collect();
+        for batches in [std::slice::from_ref(&self.batch), &singles] {
+            engine.draw_wall();
+            for batch in batches {
+                renderer.draw(&self.store, batch, &pass)?;
+            }
+            renderer.draw_meshes(&self.store, &[self.object], &pass)?;
+            engine.draw_rail();
+            let pixels = engine.check_and_read().map_err(|fault| JsError::new(&fault))?;
+            self.expected.compare(&pixels, 2).map_err(|fault| JsError::new(&fault))?;
+        }
+        Ok(())
+    }
+}
