@@ -1,6 +1,7 @@
 //! What the test files share. Each uses only some of it.
 #![allow(dead_code, unused_imports)]
 
+pub mod command;
 mod context;
 pub mod host;
 pub mod model;

@@ -1,0 +1,241 @@
+//! Real art, from the folder that `RECOLOR_CORPUS` names. It is not part of this repository.
+
+mod support;
+
+use std::path::{Path, PathBuf};
+
+use recolor_gl::{Color, Image, Mode, Sheet, Sprite, Store, files};
+use support::command::Folder;
+use support::*;
+
+fn path(name: &str) -> PathBuf {
+    Path::new(&std::env::var_os("RECOLOR_CORPUS").expect("set RECOLOR_CORPUS"))
+        .join(name)
+        .canonicalize()
+        .unwrap()
+}
+
+fn listed(folder: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        path(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The pixels by the `image` crate's own route, which keeps no indices. GIFs go through Pillow.
+fn reference(path: &Path) -> Image {
+    let bytes = if path.extension().is_some_and(|extension| extension == "gif") {
+        let script = "import sys; from PIL import Image; Image.open(sys.argv[1]).convert('RGBA').save(sys.stdout.buffer, 'PNG')";
+        std::process::Command::new("/usr/bin/python3")
+            .args(["-c", script])
+            .arg(path)
+            .output()
+            .unwrap()
+            .stdout
+    } else {
+        std::fs::read(path).unwrap()
+    };
+    let image = image::load_from_memory(&bytes).unwrap().into_rgba8();
+    Image::new(image.width(), image.height(), image.into_raw()).unwrap()
+}
+
+/// Opaque pixels exactly, and the others within 2 once premultiplied.
+fn is_drawn_as(premultiplied_found: &Image, wanted: &Image) -> bool {
+    let wanted = premultiplied(wanted);
+    let is_right =
+        |(&a, &b): (&Color, &Color)| distance(a, b) <= if matches!(b.a, 0 | 255) { 0 } else { 2 };
+    premultiplied_found.width() == wanted.width()
+        && premultiplied_found.pixels().iter().zip(wanted.pixels()).all(is_right)
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn the_command_recolors_every_sheet_exactly() {
+    on_profiles(&["gl21", "gl33", "es2", "es3"], |gl| {
+        let (folder, sheets) = (Folder::with(&strip(&[RED])), listed("sprites"));
+        assert!(sheets.len() >= 13);
+        for sheet in sheets {
+            let art = reference(&sheet);
+            let inverse = |color: Color| Color::rgba(!color.g, !color.b, !color.r, color.a);
+            let swaps: String = art
+                .colors()
+                .iter()
+                .map(|&color| format!(" --swap {color}={}", inverse(color)))
+                .collect();
+            folder.write("art", &std::fs::read(&sheet).unwrap());
+            let drawn = folder.image(&format!("render art --gl {}{swaps}", gl.profile));
+            let wanted =
+                Image::from_fn(art.width(), art.height(), |x, y| inverse(art.pixel(x, y).unwrap()))
+                    .unwrap();
+            assert!(is_drawn_as(&premultiplied(&drawn), &wanted), "{sheet:?}");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_image_of_pngsuite_draws_right() {
+    on_profiles(&["gl21", "es3"], |gl| {
+        let (mut renderer, mut drawn) = (gl.renderer(), 0);
+        for file in listed("pngsuite")
+            .iter()
+            .filter(|file| file.extension().is_some_and(|extension| extension == "png"))
+        {
+            let wanted = reference(file);
+            for mode in [Mode::Plain, Mode::Indexed] {
+                let sheet = Sheet::new(files::load_image(file).unwrap(), mode);
+                if mode == Mode::Indexed && wanted.colors().len() > 256 {
+                    assert_fails(sheet, &[&format!("{} colors", wanted.colors().len())]);
+                    continue;
+                }
+                let mut store = Store::new();
+                let batch = [Sprite::new(store.add_sheet(sheet.unwrap()).unwrap().frame(0))]
+                    .into_iter()
+                    .collect();
+                let image = gl
+                    .draw_with(&mut renderer, &store, &batch, [wanted.width(), wanted.height()])
+                    .0;
+                assert!(is_drawn_as(&image, &wanted), "{file:?} in {mode} mode");
+                drawn += 1;
+            }
+        }
+        assert!(drawn > 250);
+    });
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn one_bitmap_takes_the_color_table_of_another() {
+    let folder = Folder::with(&strip(&[RED]));
+    for name in ["cavegirl.bmp", "cavegirl_green.bmp"] {
+        folder.write(name, &std::fs::read(path("sprites").join(name)).unwrap());
+    }
+    assert!(
+        folder.image("render cavegirl.bmp --palette cavegirl_green.bmp")
+            == reference(&path("sprites/cavegirl_green.bmp"))
+    );
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn palettes_agree_across_formats() {
+    let load = |name: &str| files::load_palette(path("palettes").join(name)).unwrap();
+    let db32 = load("db32.gpl");
+    assert_eq!((db32.len(), db32[1]), (32, Color::hex(0x222034)));
+    assert_eq!([&load("db32.jasc.pal")[..32], &load("db32.act")[..32]], [&db32; 2]);
+    assert_eq!(
+        ["arne16.jasc.pal", "db16-comments.gpl", "pal16Trans.act", "pal256.act"]
+            .map(|name| load(name).len()),
+        [16, 16, 16, 256]
+    );
+    assert_eq!(load("pal16Trans.act").iter().filter(|color| color.a == 0).count(), 1);
+    assert!(listed("palettes").iter().all(|file| files::load_palette(file).unwrap().len() > 1));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn swap_tables_give_a_look_for_each_variant() {
+    for (art, name, count) in
+        [("Orb.png", "OrbRecolor.png", 1), ("GrayscaleOrb.png", "OrbAnimation.png", 6)]
+    {
+        let orb = files::load_sheet(path("sprites").join(art)).unwrap();
+        let table = files::load_image(path("sprites").join(name)).unwrap();
+        let looks = orb.look().variants(&table).unwrap();
+        assert_eq!(looks.len(), count);
+        for (look, y) in looks.iter().zip(1..) {
+            let colors = orb.recolored(look).unwrap().colors();
+            assert!(
+                (0..table.width()).all(|x| colors.contains(&table.pixel(x, y).unwrap())),
+                "{name}, row {y}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn frame_lists_cut_their_sheets() {
+    for file in listed("frames").iter().filter(|file| file.extension().unwrap() == "json") {
+        let json: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+        let count = |value: &serde_json::Value| {
+            value.as_array().map(Vec::len).or(value.as_object().map(|map| map.len())).unwrap_or(0)
+        };
+        // One list comes without its image.
+        let side = |name: &str| json["meta"]["size"][name].as_u64().unwrap() as u32;
+        let image = files::load_image(file.with_extension("png"))
+            .unwrap_or_else(|_| solid(side("w"), side("h"), RED));
+        let sheet = files::load_frame_list(file)
+            .unwrap()
+            .apply(Sheet::new(image, Mode::Indexed).unwrap())
+            .unwrap();
+        assert_eq!(
+            (sheet.frames().len(), sheet.clips().count()),
+            (count(&json["frames"]), count(&json["meta"]["frameTags"])),
+            "{file:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn models_have_their_parts() {
+    let baked = |name: &str| files::load_mesh(path("meshes").join(name)).map(|mesh| mesh.bake());
+    let names = [
+        "kenney/character.glb",
+        "kenney/platform.glb",
+        "kaykit/Barrel_A.obj",
+        "kaykit/Barrel_A.gltf",
+    ];
+    assert_eq!(names.map(|name| baked(name).unwrap().parts().len()), [4, 3, 15, 15]);
+    assert_eq!(
+        baked(names[0]).unwrap().colors().iter().collect::<std::collections::HashSet<_>>().len(),
+        44
+    );
+    assert_fails(baked("quaternius/Rover_2-draco.glb"), &["Rover_2-draco.glb", "Draco"]);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn baked_colors_match_the_texture_at_each_triangles_center() {
+    // Drawn without a row, a gradient-mapped mesh shows its texture; a baked one, its vertex colors.
+    on_profiles(&["gl33"], |gl| {
+        for name in [
+            "kenney/character.glb",
+            "kenney/platform.glb",
+            "kaykit/Barrel_A.obj",
+            "kaykit/Barrel_A.gltf",
+        ] {
+            let (mesh, mut store, mut renderer) =
+                (files::load_mesh(path("meshes").join(name)).unwrap(), Store::new(), gl.renderer());
+            let ids = [store.add_baked_mesh(&mesh.bake()), store.add_gradient_mesh(&mesh)];
+            for corners in mesh.indices().chunks(3) {
+                let [a, b, c] =
+                    [0, 1, 2].map(|i| glam::Vec3::from(mesh.positions()[corners[i] as usize]));
+                let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
+                // A sliver of space around the center, seen through one pixel.
+                let frame = glam::Mat4::from_cols(
+                    (b - a).extend(0.0),
+                    (c - a).extend(0.0),
+                    (normal * 1e-3).extend(0.0),
+                    ((a + b + c) / 3.0).extend(1.0),
+                );
+                let pass = recolor_gl::Pass::new(
+                    (glam::Mat4::from_scale(glam::Vec3::splat(10.0)) * frame.inverse())
+                        .to_cols_array(),
+                );
+                let [baked, textured] = ids.map(|id| {
+                    let target = Target::new(gl, [1, 1], Format::Plain);
+                    renderer
+                        .draw_meshes(&store, &[recolor_gl::mesh::Object::new(id)], &pass)
+                        .unwrap();
+                    target.read().pixels()[0]
+                });
+                assert!(
+                    baked.a == 255 && distance(baked, textured) <= 2,
+                    "{name}: {baked} against {textured}"
+                );
+            }
+        }
+    });
+}

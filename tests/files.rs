@@ -1,0 +1,258 @@
+//! Images, palette files and frame lists, clean and as people really save them.
+
+mod support;
+
+use std::time::Duration;
+
+use recolor_gl::files::{self, decode_frame_list, decode_image, decode_palette};
+use recolor_gl::{Color, Error, Image, Mode, Sheet};
+use support::*;
+
+const TABLE: [u8; 12] = [255, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255];
+
+fn png(
+    kind: png::ColorType,
+    depth: png::BitDepth,
+    width: u32,
+    data: &[u8],
+    transparency: &[u8],
+) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, 1);
+    encoder.set_color(kind);
+    encoder.set_depth(depth);
+    encoder.set_source_gamma(png::ScaledFloat::new(0.3));
+    if kind == png::ColorType::Indexed {
+        encoder.set_palette(&TABLE[..]);
+    }
+    if !transparency.is_empty() {
+        encoder.set_trns(transparency);
+    }
+    encoder.write_header().unwrap().write_image_data(data).unwrap();
+    bytes
+}
+
+fn paletted_png() -> Vec<u8> {
+    png(png::ColorType::Indexed, png::BitDepth::Two, 4, &[0b11_10_01_00], &[])
+}
+
+/// Two frames; the second is all entry 0.
+fn gif(transparent: Option<u8>) -> Vec<u8> {
+    let mut encoder = gif::Encoder::new(Vec::new(), 4, 1, &TABLE).unwrap();
+    for indices in [[3, 2, 1, 0], [0; 4]] {
+        encoder.write_frame(&gif::Frame::from_indexed_pixels(4, 1, indices, transparent)).unwrap();
+    }
+    encoder.into_inner().unwrap()
+}
+
+fn bmp(bits: u32, compression: u32, data: &[u8]) -> Vec<u8> {
+    let table: Vec<_> = TABLE.chunks(3).flat_map(|rgb| [rgb[2], rgb[1], rgb[0], 0]).collect();
+    let header = [
+        70 + data.len() as u32,
+        0,
+        70,
+        40,
+        4,
+        1,
+        1 | bits << 16,
+        compression,
+        data.len() as u32,
+        0,
+        0,
+        4,
+        0,
+    ];
+    [b"BM", header.map(u32::to_le_bytes).as_flattened(), &table, data].concat()
+}
+
+#[test]
+fn paletted_files_keep_their_indices() {
+    let run_length = bmp(8, 1, &[1, 3, 1, 2, 1, 1, 1, 0, 0, 1]);
+    for file in [
+        paletted_png(),
+        gif(None),
+        bmp(8, 0, &[3, 2, 1, 0]),
+        bmp(4, 0, &[0x32, 0x10, 0, 0]),
+        run_length,
+    ] {
+        let sheet = Sheet::new(decode_image("art", &file).unwrap(), Mode::Indexed).unwrap();
+        let mut look = sheet.look();
+        look.set_entry(2, GREEN);
+        assert_eq!(sheet.recolored(&look).unwrap().pixels(), [BLUE, GREEN, Color::BLACK, RED]);
+        look.swap(Color::BLACK, MAGENTA).unwrap();
+        assert_eq!(sheet.recolored(&look).unwrap().pixels(), [BLUE, MAGENTA, MAGENTA, RED]);
+        assert_eq!(decode_palette("art", &file).unwrap(), [RED, Color::BLACK, Color::BLACK, BLUE]);
+    }
+}
+
+#[test]
+fn every_color_type_keeps_its_stored_values() {
+    use png::{BitDepth::*, ColorType::*};
+    for (file, wanted) in [
+        (png(Grayscale, One, 2, &[0x80], &[]), [Color::WHITE, Color::BLACK]),
+        (png(Grayscale, Four, 2, &[0x37], &[0, 7]), [gray(0x33), gray(0x77).with_alpha(0)]),
+        (
+            png(GrayscaleAlpha, Sixteen, 2, &[9, 9, 80, 80, 1, 1, 255, 255], &[]),
+            [gray(9).with_alpha(80), gray(1)],
+        ),
+        (png(Rgb, Eight, 2, &[1, 2, 3, 4, 5, 6], &[]), [Color::rgb(1, 2, 3), Color::rgb(4, 5, 6)]),
+        (png(Indexed, Eight, 2, &[0, 3], &[70]), [RED.with_alpha(70), BLUE]),
+    ] {
+        assert_eq!(decode_image("art", &file).unwrap().pixels(), wanted);
+    }
+    assert_eq!(decode_image("art", &gif(Some(3))).unwrap().pixels()[0].a, 0);
+}
+
+#[test]
+fn a_cut_image_is_an_error_or_whole_and_never_wrong() {
+    let true_color = files::encode_png(&strip(&[RED, GREEN])).unwrap();
+    for file in [paletted_png(), true_color, gif(None), bmp(8, 0, &[3, 2, 1, 0])] {
+        let whole = decode_image("cut.img", &file).unwrap();
+        for length in 0..file.len() {
+            match decode_image("cut.img", &file[..length]) {
+                Ok(image) => assert_eq!(image, whole),
+                Err(error) => assert!(error.to_string().starts_with("cut.img: "), "{error}"),
+            }
+        }
+    }
+    assert_fails(decode_image("notes.png", b"hello"), &["notes.png", "not a PNG"]);
+    let Err(Error::File { cause, .. }) = files::load_sheet("no/such.png") else {
+        panic!("it should fail")
+    };
+    assert!(matches!(*cause, Error::Io { kind: std::io::ErrorKind::NotFound, .. }));
+}
+
+/// The text as different editors would save it.
+fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let utf16 = |order: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{text}").encode_utf16().flat_map(order).collect()
+    };
+    let mut files = vec![utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    let spaced = format!("\n{}\n\n", text.replace('\n', " \n\n").replace(' ', "\t"));
+    let texts = [
+        text.into(),
+        format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        text.replace('\n', "\r"),
+        spaced,
+        text.trim().into(),
+    ];
+    files.extend(texts.map(String::into_bytes));
+    files
+}
+
+#[test]
+fn text_palettes_read_the_same_however_they_were_saved() {
+    let (opaque, faded) = (
+        [Color::hex(0x0a14c8), Color::hex(0xfa0003)],
+        [Color::hex(0x0a14c8), Color::rgba(250, 0, 3, 128)],
+    );
+    for (name, text, wanted) in [
+        (
+            "a.gpl",
+            "GIMP Palette\nName: Two: of them\nColumns: 2\n# note\n 10  20 200 Blé: 7\n250   0   3\n",
+            opaque,
+        ),
+        ("a.gpl", "GIMP Palette\nChannels: RGBA\n#\n10 20 200 255 one\n250 0 3 128 two\n", faded),
+        ("a.pal", "JASC-PAL\n0100\n2\n10 20 200\n250 0 3\n", opaque),
+        ("a.hex", "0a14c8\n#fa0003\n", opaque),
+        ("a.HEX", "0a14c8ff\nfa000380\n", faded),
+        ("a.txt", "; paint.net Palette File\n;Colors: 2\nFF0a14c8\n80fa0003\n", faded),
+    ] {
+        for file in as_saved(text)
+            .into_iter()
+            .chain([text.to_uppercase(), text.to_lowercase()].map(Into::into))
+        {
+            assert_eq!(
+                decode_palette(name, &file),
+                Ok(wanted.into()),
+                "{:?}",
+                String::from_utf8_lossy(&file)
+            );
+        }
+    }
+    assert_eq!(decode_palette("a.gpl", b"GIMP Palette\n255 0 0 ros\xe9\n"), Ok(vec![RED]));
+}
+
+#[test]
+fn binary_palettes_and_images_give_their_colors() {
+    let mut act = [&TABLE[..], &[0; 756]].concat();
+    assert_eq!(decode_palette("a.act", &act).unwrap().len(), 256);
+    act.extend([0, 4, 0, 1]);
+    assert_eq!(decode_palette("unnamed", &act), Ok(vec![RED, CLEAR, Color::BLACK, BLUE]));
+    let riff =
+        b"RIFF\x22\0\0\0PAL junk\x01\0\0\0x\0data\x0c\0\0\0\0\x03\x02\0\xff\0\0\x04\0\0\xff\0";
+    assert_eq!(decode_palette("a.pal", riff), Ok(vec![RED, BLUE]));
+    let scaled = Image::from_fn(24, 8, |x, _| [GREEN, CLEAR, RED][x as usize / 8]).unwrap();
+    assert_eq!(decode_palette("a.png", &files::encode_png(&scaled).unwrap()), Ok(vec![GREEN, RED]));
+}
+
+#[test]
+fn a_bad_palette_is_named_with_its_line_and_cause() {
+    for (name, file, words) in [
+        ("a.gpl", &b"GIMP Palette\r\n\r\n1 2 3\r\n4 256 6\r\n"[..], "a.gpl, line 4: \"4 256 6\""),
+        ("a.gpl", b"GIMP Palette\n1 2", "line 2"),
+        ("a.pal", b"JASC-PAL\n0100\n3\n1 2 3\n", "line 3: it claims 3 colors and lists 1"),
+        ("a.hex", b"ff0000\nff00\n", "line 2: \"ff00\""),
+        ("a.txt", b"", "no colors"),
+        ("a.act", &[0; 700], "not 700"),
+        ("a.pal", b"RIFF\0\0\0\0PAL data\0\0\0\0\0\x03\x09\0", "cut short"),
+        ("a.pal", b"RIFF\0\0\0\0WAVE", "not a palette"),
+        ("a.zip", b"PK\x03\x04\0\0", "not a GPL"),
+    ] {
+        assert_fails(decode_palette(name, file), &[name, words]);
+    }
+}
+
+const ASEPRITE: &str = r#"{ "frames": {
+    "z": { "frame": { "x": 0, "y": 0, "w": 1, "h": 1 }, "duration": 10 },
+    "m": { "frame": { "x": 1, "y": 0, "w": 1, "h": 1 }, "duration": 20 },
+    "a": { "frame": { "x": 2, "y": 0, "w": 1, "h": 1 }, "duration": 10 } },
+  "meta": { "image": "art.png", "frameTags": [
+    { "name": "forward", "from": 0, "to": 2, "direction": "forward" },
+    { "name": "reverse", "from": 1, "to": 2, "direction": "reverse" },
+    { "name": "pingpong", "from": 0, "to": 2, "direction": "pingpong" },
+    { "name": "pingpong_reverse", "from": 0, "to": 2, "direction": "pingpong_reverse" } ] } }
+"#;
+
+fn cut(json: &[u8]) -> recolor_gl::Result<Sheet> {
+    decode_frame_list("art.json", json)?.apply(sheet_of(&[gray(1), gray(2), gray(3)], Mode::RedKey))
+}
+
+#[test]
+fn tags_become_clips_in_the_files_own_order() {
+    for file in as_saved(ASEPRITE) {
+        let sheet = cut(&file).unwrap();
+        let played = |tag| {
+            [0, 10, 20, 30, 40, 50, 60]
+                .map(|ms| sheet.clip(tag).unwrap().frame_at(Duration::from_millis(ms)))
+        };
+        assert_eq!(played("forward"), [0, 1, 1, 2, 0, 1, 1]);
+        assert_eq!(played("reverse"), [2, 1, 1, 2, 1, 1, 2]);
+        assert_eq!(played("pingpong"), [0, 1, 1, 2, 1, 1, 0]);
+        assert_eq!(played("pingpong_reverse"), [2, 1, 1, 0, 1, 1, 2]);
+        assert_eq!(sheet.find_frame("a"), Ok(2));
+        assert_eq!(decode_frame_list("art.json", &file).unwrap().image_name(), Some("art.png"));
+    }
+}
+
+#[test]
+fn packed_frames_may_be_trimmed_and_rotated() {
+    let sheet = cut(br#"{"frames": [{"filename": "post", "frame": {"x": 0, "y": 0, "w": 1, "h": 3}, "rotated": true,
+        "spriteSourceSize": {"x": 2, "y": 1, "w": 1, "h": 3}, "sourceSize": {"w": 4, "h": 5}}]}"#).unwrap();
+    assert_eq!((sheet.frames()[0].name(), sheet.frames()[0].size()), (Some("post"), [4, 5]));
+    assert_eq!([1, 2, 3].map(|y| sheet.key_at(0, 2, y)), [Some(3), Some(2), Some(1)]);
+}
+
+#[test]
+fn a_bad_frame_list_is_named_with_its_line_and_cause() {
+    for (json, words) in [
+        (ASEPRITE[..150].into(), "art.json, line 3"),
+        (ASEPRITE.replace("\"x\": 1", "\"x\": -1"), "line 3"),
+        (ASEPRITE.replace("\"x\": 2", "\"x\": 3"), "frame \"a\", 1x1 at 3,0, reaches outside"),
+        (ASEPRITE.replace("\"from\": 1", "\"from\": 7"), "tag \"reverse\""),
+        (ASEPRITE.replace("\"reverse\" }", "\"sideways\" }"), "sideways"),
+        ("{\"asset\": {}}".into(), "frames"),
+    ] {
+        assert_fails(cut(String::as_bytes(&json)), &["art.json", words]);
+    }
+}

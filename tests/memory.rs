@@ -1,0 +1,159 @@
+//! Allocations and GL objects, counted.
+
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::time::Duration;
+
+use recolor_gl::mesh::Object;
+use recolor_gl::{Batch, Color, Cycle, Look, Mode, Sheet, Sprite, Store, files};
+use support::*;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        HELD.set(HELD.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(HELD.get()));
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    on_every_profile(|gl| {
+        let (mut store, mut batch, mut renderer) = (Store::new(), Batch::new(), gl.renderer());
+        let (sprites, objects) = sampler_of_everything(&mut store);
+        let (art, target) =
+            (sheet_of(&[RED, GREEN], Mode::Indexed), Target::new(gl, [40, 16], Format::Plain));
+        let (look, row) = (art.look(), store.add_row(art.look()).unwrap());
+        let (parts, dead) = (
+            recolor_gl::Parts::new().with("all", [RED, GREEN]),
+            store.add_row(art.look()).unwrap(),
+        );
+        let hero =
+            Sprite::new(store.add_sheet(art).unwrap().frame(0)).row(row).snap(true).tint(gray(99));
+        store.remove_row(dead).unwrap();
+        let mut frame = |number: u8| {
+            let cycled = look
+                .cycled(&[RED, GREEN], Cycle::FORWARD.blended(), f32::from(number) / 7.0)
+                .unwrap();
+            store
+                .set_row(row, cycled.faded_to(BLUE, 0.5).cross_faded(&look, 0.1).unwrap())
+                .unwrap();
+            store
+                .edit_row(row, |look| look.set_part(&parts, "all", numbered(number.into())))
+                .unwrap();
+            store.flash_row(row, gray(number)).unwrap();
+            store.advance(Duration::from_millis(16));
+            batch.clear();
+            batch.extend(
+                sprites
+                    .iter()
+                    .map(|sprite| sprite.rotation(number.into()))
+                    .chain([hero, hero.row(dead)]),
+            );
+            let report =
+                renderer.draw_range(&store, &batch, ..3, &target.pass().clear(RED)).unwrap();
+            assert!(report.vertex_bytes > 0 && report.texture_bytes > 0);
+            assert_eq!(
+                renderer.draw_range(&store, &batch, 3.., &target.pass()).unwrap().skipped,
+                1
+            );
+            renderer.draw_meshes(&store, &objects, &target.pass()).unwrap();
+        };
+        frame(0);
+        let before = ALLOCATIONS.get();
+        assert!(before > 0);
+        (1..20).for_each(frame);
+        assert_eq!(ALLOCATIONS.get() - before, 0);
+    });
+}
+
+#[test]
+fn a_soak_of_100_000_frames_leaves_memory_and_gl_objects_flat() {
+    on_profiles(&["es2"], |gl| {
+        let (mut store, mut renderer) = (Store::with_page_size(64).unwrap(), gl.renderer());
+        let (target, mesh) =
+            (Target::new(gl, [1, 1], Format::Plain), rectangle([0.0, 0.0, 1.0, 1.0], 0.5).bake());
+        let mut rows: Vec<_> = (0..50).map(|_| store.add_row(Look::red_key()).unwrap()).collect();
+        let art = |frame: usize| {
+            Sheet::new(solid(8 + frame as u32 % 100 / 10 * 8, 9, RED), Mode::RedKey).unwrap()
+        };
+        let mut sheets = [0; 4].map(|frame| store.add_sheet(art(frame)).unwrap());
+        let (mut marks, mut resident) = (Vec::with_capacity(10), Vec::with_capacity(10));
+        for frame in 0..100_000 {
+            let (row, sheet, mut look) =
+                (&mut rows[frame % 50], &mut sheets[frame / 10 % 4], Look::red_key());
+            look.swap(RED, numbered(frame)).unwrap();
+            store.remove_row(*row).unwrap();
+            *row = store.add_row(look).unwrap();
+            if frame % 10 == 0 {
+                store.remove_sheet(*sheet).unwrap();
+                *sheet = store.add_sheet(art(frame)).unwrap();
+                let id = store.add_baked_mesh(&mesh);
+                renderer.draw_meshes(&store, &[Object::new(id)], &target.pass()).unwrap();
+                store.remove_mesh(id).unwrap();
+            }
+            store.flash_row(rows[(frame + 25) % 50], Color::WHITE).unwrap();
+            store.advance(Duration::from_millis(16));
+            let batch = Batch::from_iter([Sprite::new(sheet.frame(0)).row(rows[frame % 50])]);
+            renderer.draw(&store, &batch, &target.pass()).unwrap();
+            if frame % 10_000 == 9999 {
+                assert_eq!(target.read(), strip(&[numbered(frame)]));
+                marks.push((HELD.get(), spy::LIVE_OBJECTS.get(), renderer.video_memory()));
+                resident.push(resident_pages());
+            }
+        }
+        assert!(marks.iter().all(|mark| *mark == marks[0]), "{marks:?}");
+        assert!(
+            resident[9] <= resident[2] + resident[2] / 20,
+            "the driver's memory grew: {resident:?}"
+        );
+    });
+}
+
+/// Zero where the system does not say.
+fn resident_pages() -> usize {
+    let figures = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+    figures.split(' ').nth(1).map_or(0, |pages| pages.parse().unwrap())
+}
+
+#[test]
+fn limits_are_checked_before_memory_is_taken() {
+    let huge = tempfile::NamedTempFile::new().unwrap();
+    huge.as_file().set_len(1 << 30).unwrap();
+    assert_fails(files::load_frame_list(huge.path()), &["16 MiB"]);
+
+    let frames = vec![r#"{"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}"#; 5000].join(",");
+    let tags = vec![r#"{"name": "all", "from": 0, "to": 4999}"#; 50_000].join(",");
+    let list = format!(r#"{{"frames": [{frames}], "meta": {{"frameTags": [{tags}]}}}}"#);
+    assert_fails(files::decode_frame_list("tags.json", list.as_bytes()), &["tags span"]);
+
+    let sheet = Sheet::new(solid(1024, 1024, RED), Mode::Plain).unwrap();
+    assert_fails(sheet.regions((0..500).map(|x| [x, 0, 500, 1024])), &["64 Mi"]);
+
+    let mut store = Store::new();
+    (0..32_768).for_each(|_| assert!(store.add_row(Look::red_key()).is_ok()));
+    assert_fails(store.add_row(Look::red_key()), &["32768 rows"]);
+    assert!(PEAK.get() < 128 << 20, "{} bytes", PEAK.get());
+}

@@ -1,0 +1,110 @@
+//! Indexing, frames, clips, and what an editor asks. None of it needs GL.
+
+mod support;
+
+use std::time::Duration;
+
+use recolor_gl::{Band, Clip, Color, Image, Mode, Palette, Region, Sheet};
+use support::*;
+
+#[test]
+fn colors_get_keys_in_reading_order_whatever_their_alpha() {
+    let pixels = [BLUE.with_alpha(0), GREEN.with_alpha(9), Color::BLACK, GREEN, RED.with_alpha(0)];
+    let sheet = sheet_of(&pixels, Mode::Indexed);
+    assert_eq!(sheet.palette().colors(), [GREEN, Color::BLACK]);
+    assert_eq!(
+        [0, 1, 2, 3, 4, 5].map(|x| sheet.key_at(0, x, 0)),
+        [None, Some(0), Some(1), Some(0), None, None]
+    );
+    assert_eq!(sheet.key_counts()[..3], [2, 1, 0]);
+    assert_eq!(
+        sheet.recolored(&sheet.look()).unwrap().pixels(),
+        [CLEAR, pixels[1], pixels[2], GREEN, CLEAR]
+    );
+}
+
+#[test]
+fn too_many_colors_are_counted_and_leave_the_palette_alone() {
+    let (colors, palette): (Vec<_>, _) = ((0..300).map(numbered).collect(), Palette::new());
+    Sheet::with_palette(strip(&colors[..256]), Mode::Indexed, &palette).unwrap();
+    assert_fails(
+        Sheet::with_palette(strip(&colors[200..]), Mode::Indexed, &palette),
+        &["300 colors", "red-key", "gradient"],
+    );
+    assert_eq!(palette.colors(), colors[..256]);
+}
+
+#[test]
+fn paletted_images_share_a_palette_whatever_their_order() {
+    let palette = Palette::new();
+    let [first, second] =
+        [([0, 1], [RED, GREEN]), ([1, 0], [GREEN, RED])].map(|(indices, table)| {
+            Sheet::with_palette(
+                Image::from_indices(2, 1, indices, &table).unwrap(),
+                Mode::Indexed,
+                &palette,
+            )
+            .unwrap()
+        });
+    assert_eq!(first.keyed_image(), second.keyed_image());
+}
+
+#[test]
+fn bad_sizes_and_frames_are_named() {
+    let sheet = Sheet::new(solid(10, 4, RED), Mode::Indexed).unwrap();
+    assert_fails(Image::new(2, 2, [0; 15]), &["16 bytes", "15"]);
+    assert_fails(Image::from_fn(0, 4, |_, _| RED), &["0x4"]);
+    assert_fails(Image::from_fn(16_385, 1, |_, _| RED), &["16385x1", "16384"]);
+    assert_fails(Image::from_indices(1, 1, [2], &[RED]), &["index 2"]);
+    assert_fails(sheet.clone().grid(0, 4), &["0x4", "10x4"]);
+    assert_fails(sheet.clone().grid(4, 4), &["leave out visible pixels"]);
+    assert_fails(sheet.clone().regions([[8, 0, 4, 4]]), &["4x4 at 8,0", "10x4"]);
+    assert_fails(sheet.clone().regions([[u32::MAX, 0, 2, 1]]), &["outside"]);
+    assert_fails(sheet.regions([Region::new(0, 0, 4, 4).trimmed([3, 0], [5, 5])]), &["5x5"]);
+}
+
+#[test]
+fn keys_are_found_in_turned_and_trimmed_frames() {
+    let sheet = sheet_of(&[gray(1), gray(2), gray(3)], Mode::RedKey);
+    let sheet = sheet.regions([Region::new(0, 0, 1, 3).rotated().trimmed([2, 1], [4, 5])]).unwrap();
+    assert_eq!(
+        [0, 1, 2, 3, 4].map(|y| sheet.key_at(0, 2, y)),
+        [None, Some(3), Some(2), Some(1), None]
+    );
+    assert_eq!((sheet.key_at(1, 0, 0), sheet.key_at(0, u32::MAX, 1)), (None, None));
+}
+
+/// Artists keep the converter's output, so these bytes may never change meaning.
+#[test]
+fn the_band_converter_writes_the_stored_format() {
+    let art = strip(&[RED, GREEN, BLUE.with_alpha(200), BLUE.with_alpha(127), RED.with_alpha(130)]);
+    let (banded, snapped) = art.to_bands(&[(RED, Band::A, 0xc0), (GREEN, Band::B, 0x40)]).unwrap();
+    let (a, b) = (gray(0xc0).with_alpha(0xd0), gray(0x40).with_alpha(0xb0));
+    assert_eq!((banded.pixels(), snapped), (&[a, b, BLUE, BLUE.with_alpha(0), a][..], 3));
+    assert_fails(art.to_bands(&[(MAGENTA, Band::A, 1)]), &["ff00ff", "nearest"]);
+    assert_fails(art.to_bands(&[(RED, Band::A, 1), (RED, Band::B, 1)]), &["ff0000", "two"]);
+}
+
+#[test]
+fn clips_are_looked_up_by_time_and_retargeted_by_word() {
+    let names = [
+        "king_walking_0",
+        "king_walking_1",
+        "queen_walking_1",
+        "queen_walking_0",
+        "jack_walking_0",
+    ];
+    let regions = (0..).zip(names).map(|(x, name)| Region::new(x, 0, 1, 1).named(name));
+    let (sheet, ms) =
+        (sheet_of(&[RED; 5], Mode::Plain).regions(regions).unwrap(), Duration::from_millis);
+    let king =
+        Clip::new(&sheet, [(names[0], ms(100)), (names[4], ms(0)), (names[1], ms(50))]).unwrap();
+    assert_eq!([0, 99, 100, 149, 150].map(|time| king.frame_at(ms(time))), [0, 0, 1, 1, 0]);
+    assert_eq!((king.frame_at_once(Duration::MAX), king.duration()), (1, ms(150)));
+
+    let queen = king.retargeted(&sheet, "king", "queen").unwrap();
+    assert_eq!([0, 100].map(|time| queen.frame_at(ms(time))), [3, 2]);
+    assert_fails(king.retargeted(&sheet, "king", "page"), &["page_walking_0, page_walking_1"]);
+    assert_fails(Clip::from_numbers(&sheet, [(5, ms(1))]), &["no frame 5"]);
+    assert_fails(Clip::from_numbers(&sheet, []), &["clip"]);
+}

@@ -1,0 +1,58 @@
+//! Runs the `recolor` command in a folder of its own.
+
+use std::process::Command;
+
+use recolor_gl::{Image, files};
+
+pub struct Folder(pub tempfile::TempDir);
+
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub output: String,
+    pub errors: String,
+}
+
+impl Folder {
+    /// With `image` as `in.png`.
+    pub fn with(image: &Image) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("in.png", &files::encode_png(image).unwrap());
+        folder
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8]) {
+        std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    pub fn outcome_of(&self, command: &mut Command) -> Outcome {
+        let done = command.current_dir(self.0.path()).env_remove("DISPLAY").output().unwrap();
+        let [output, errors] =
+            [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Outcome { code: done.status.code(), output, errors }
+    }
+
+    pub fn run(&self, arguments: &str) -> Outcome {
+        self.outcome_of(
+            Command::new(env!("CARGO_BIN_EXE_recolor")).args(arguments.split_whitespace()),
+        )
+    }
+
+    /// What a run that must succeed writes with `-o`.
+    #[track_caller]
+    pub fn image(&self, arguments: &str) -> Image {
+        let outcome = self.run(&format!("{arguments} -o out.png"));
+        assert_eq!(
+            (outcome.code, &*outcome.output),
+            (Some(0), ""),
+            "{arguments}: {}",
+            outcome.errors
+        );
+        files::load_image(self.0.path().join("out.png")).unwrap()
+    }
+
+    #[track_caller]
+    pub fn json(&self, file: &str) -> serde_json::Value {
+        let outcome = self.run(&format!("inspect {file} --json"));
+        serde_json::from_str(&outcome.output).expect(&outcome.errors)
+    }
+}
