@@ -148,7 +148,7 @@ impl Scene for Gallery {
 
         let hero = standing(self.hero, booth(&mut batch, "shadow"));
         batch.extend([
-            hero.scale([6.0, 1.5]).rotation(0.06).flash(PANEL).tint(Color::WHITE.with_alpha(130)),
+            hero.scale([6.0, -0.6]).flash(PANEL).tint(Color::WHITE.with_alpha(130)),
             hero,
         ]);
 

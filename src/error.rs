@@ -110,13 +110,15 @@ pub enum Error {
     },
 
     /// Frames, clips or parts were asked for by names that do not exist.
-    #[error("no {kind} is named {}", .names.join(", "))]
+    #[error("no {kind} is named {}; {}", quoted(.names), known_hint(.similar))]
     #[non_exhaustive]
     UnknownNames {
         /// What was looked up, such as `"frame"`.
         kind: &'static str,
         /// Every name that is missing.
         names: Vec<String>,
+        /// A few names that do exist, those most like the first missing one first.
+        similar: Vec<String>,
     },
 
     /// A row lies past the last one that the atlas can hold.
@@ -186,6 +188,34 @@ pub enum Error {
         /// What is wrong.
         cause: Box<Error>,
     },
+}
+
+impl Error {
+    pub(crate) fn unknown<'a>(
+        kind: &'static str,
+        names: Vec<String>,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let wanted = names.first().map_or("", String::as_str);
+        let shared_start = |name: &str| {
+            name.bytes().zip(wanted.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+        };
+        let mut known: Vec<_> = known.collect();
+        known.sort_by_cached_key(|name| std::cmp::Reverse(shared_start(name)));
+        Self::UnknownNames {
+            kind,
+            similar: known.into_iter().take(3).map(String::from).collect(),
+            names,
+        }
+    }
+}
+
+fn quoted(names: &[String]) -> String {
+    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+}
+
+fn known_hint(similar: &[String]) -> String {
+    if similar.is_empty() { "none has a name".into() } else { format!("try {}", quoted(similar)) }
 }
 
 fn nearest_hint(nearest: &Option<Color>) -> String {

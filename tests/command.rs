@@ -60,10 +60,11 @@ fn inspect_describes_images_palettes_and_models() {
     let folder = Folder::with(&strip(&[RED, GREEN, MAGENTA, BLUE.with_alpha(0)]));
     folder.write("two.txt", b"FF00ff00\n80ff0000\n");
     folder.write("one.obj", b"v 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nf 1 2 3\n");
-    let colors = json!(["ff0000", "00ff00", "ff00ff"]);
+    let colors = ["ff0000", "00ff00", "ff00ff"];
+    let keys = [0, 1, 2].map(|key| json!({"key": key, "color": colors[key], "pixels": 1}));
     assert_eq!(
         folder.json("in.png"),
-        json!({"width": 4, "height": 1, "colors": colors, "red_collisions": [["ff0000", "ff00ff"]]})
+        json!({"width": 4, "height": 1, "colors": colors, "red_collisions": [["ff0000", "ff00ff"]], "keys": keys})
     );
     assert_eq!(folder.json("two.txt"), json!({"colors": ["00ff00", "ff000080"]}));
     assert_eq!(

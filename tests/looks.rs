@@ -44,7 +44,7 @@ proptest! {
         prop_assert!(steps_are_kept(&colors), "{colors:?}");
         prop_assert_eq!(&colors, &dyed(Mode::RedKey, rgb.into()));
         prop_assert_eq!(colors[3], RED);
-        prop_assert!(!(0.32..0.85).contains(&lightness(rgb.into())) || colors[1] == rgb.into());
+        prop_assert!(!(0.32..0.7).contains(&lightness(rgb.into())) || colors[1] == rgb.into());
     }
 
     #[test]
@@ -72,6 +72,21 @@ fn white_black_and_pure_targets_keep_their_shading() {
 }
 
 #[test]
+fn bright_targets_keep_their_hue_and_the_arts_own_color_changes_nothing() {
+    let suit = [0x94911b, 0x3e6a19, 0x114224].map(Color::hex);
+    let (sheet, parts) = (sheet_of(&suit, Mode::Indexed), Parts::new().with("suit", suit));
+    let dyed = |target| {
+        let mut look = sheet.look();
+        look.set_part(&parts, "suit", target).unwrap();
+        shown(&sheet, &look)
+    };
+    assert_eq!(dyed(suit[1]), suit);
+    for target in [0xffd800, 0x00ff00, 0x00ffff, 0xff8000].map(Color::hex) {
+        assert!(distance(dyed(target)[0], Color::WHITE) > 45, "{target} gives {:?}", dyed(target));
+    }
+}
+
+#[test]
 fn parts_are_plain_data_and_fail_whole() {
     let parts = Parts::new().with("shirt", SHADES).with("hat", [RED, GREEN]);
     let saved: Vec<(String, Vec<Color>)> =
@@ -81,7 +96,10 @@ fn parts_are_plain_data_and_fail_whole() {
 
     let sheet = sheet_of(&[RED, Color::hex(0x00f000)], Mode::Indexed);
     let mut look = sheet.look();
-    assert_fails(look.set_part(&parts, "cape", BLUE), &["part", "cape"]);
+    assert_fails(
+        look.set_part(&parts, "cape", BLUE),
+        &["no part is named \"cape\"", "\"shirt\", \"hat\""],
+    );
     assert_fails(look.set_part(&parts, "hat", BLUE), &["00ff00", "nearest is 00f000"]);
     assert_eq!(look, sheet.look());
 }

@@ -235,6 +235,22 @@ fn meshes_are_depth_tested_and_lit() {
 }
 
 #[test]
+fn depth_can_be_cleared_alone() {
+    on_every_profile(|gl| {
+        let (mut store, mut renderer) = (Store::new(), gl.renderer());
+        let [near, far] = [&[RED, RED][..], &[BLUE]]
+            .map(|colors| Object::new(store.add_baked_mesh(&tiles(colors).bake())));
+        let (target, far) =
+            (Target::new(gl, [2, 1], Format::Plain), far.matrix(moved([0.0, 0.0, 0.25])));
+        renderer.draw_meshes(&store, &[near], &target.pass()).unwrap();
+        for (pass, wanted) in [(target.pass(), RED), (target.pass().clear_depth(), BLUE)] {
+            renderer.draw_meshes(&store, &[far], &pass).unwrap();
+            assert_eq!(target.read(), strip(&[wanted, RED]));
+        }
+    });
+}
+
+#[test]
 fn meshes_past_65535_vertices_draw_whole() {
     on_every_profile(|gl| {
         let tile = |i: usize| {

@@ -66,6 +66,7 @@ fn a_bad_obj_names_what_is_wrong() {
         (OBJ.replace(" -3\n", ""), MTL.into(), "line 12"),
         (OBJ.into(), MTL.replace("color map", "gone"), "texture \"maps\\\\gone.png\""),
         (OBJ.into(), MTL.replace("0.2", "x"), "my things.mtl, line 5"),
+        (OBJ.into(), String::new(), "line 9: the material \"painted wood\""),
         ("v 0 0 0\n".into(), MTL.into(), "no triangles"),
     ] {
         assert_fails(decode_obj(&obj, &mtl), &[words]);

@@ -104,7 +104,12 @@ fn clips_are_looked_up_by_time_and_retargeted_by_word() {
 
     let queen = king.retargeted(&sheet, "king", "queen").unwrap();
     assert_eq!([0, 100].map(|time| queen.frame_at(ms(time))), [3, 2]);
-    assert_fails(king.retargeted(&sheet, "king", "page"), &["page_walking_0, page_walking_1"]);
+    assert_fails(
+        king.retargeted(&sheet, "king", "page"),
+        &[r#""page_walking_0", "page_walking_1""#],
+    );
+    assert_fails(king.retargeted(&sheet, "King", "queen"), &["\"King\"", "king_walking_0"]);
+    assert_fails(sheet.find_frame("Queen"), &["try \"queen_walking_1\""]);
     assert_fails(Clip::from_numbers(&sheet, [(5, ms(1))]), &["no frame 5"]);
     assert_fails(Clip::from_numbers(&sheet, []), &["clip"]);
 }

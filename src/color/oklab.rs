@@ -44,23 +44,33 @@ pub(crate) fn from_color(color: Color) -> [f32; 3] {
     apply(&CONES_TO_LAB, cones.map(f32::cbrt))
 }
 
-/// The color with this lightness and hue, with as much of the chroma as sRGB can show.
-pub(crate) fn to_color([lightness, a, b]: [f32; 3]) -> Color {
-    let linear = |chroma: f32| {
-        let cones = apply(&LAB_TO_CONES, [lightness, a * chroma, b * chroma]);
-        apply(&CONES_TO_LINEAR, cones.map(|cone| cone.powi(3)))
-    };
-    let shows = |chroma: f32| linear(chroma).iter().all(|c| (-1e-4..=1.0001).contains(c));
-    let mut chroma = 1.0;
-    if !shows(chroma) {
-        chroma = 0.0;
-        for halving in 1..=10 {
-            let more = chroma + 0.5f32.powi(halving);
-            if shows(more) {
-                chroma = more;
-            }
+fn to_linear(lab: [f32; 3]) -> [f32; 3] {
+    apply(&CONES_TO_LINEAR, apply(&LAB_TO_CONES, lab).map(|cone| cone.powi(3)))
+}
+
+/// The highest value, from `low` up to 1, at which `lab` gives a color that sRGB can show.
+fn highest_shown(mut low: f32, lab: impl Fn(f32) -> [f32; 3]) -> f32 {
+    let shows = |value| to_linear(lab(value)).iter().all(|c| (-1e-4..=1.0001).contains(c));
+    if shows(1.0) {
+        return 1.0;
+    }
+    for halving in 1..=10 {
+        let higher = low + 0.5f32.powi(halving);
+        if shows(higher) {
+            low = higher;
         }
     }
-    let [r, g, b] = linear(chroma).map(linear_to_srgb);
+    low
+}
+
+/// How light a color can get before less than a third of its chroma shows.
+pub(crate) fn palest([lightness, a, b]: [f32; 3]) -> f32 {
+    highest_shown(lightness, |lightness| [lightness, a / 3.0, b / 3.0])
+}
+
+/// The color with this lightness and hue, with as much of the chroma as sRGB can show.
+pub(crate) fn to_color([lightness, a, b]: [f32; 3]) -> Color {
+    let lab = |chroma| [lightness, a * chroma, b * chroma];
+    let [r, g, b] = to_linear(lab(highest_shown(0.0, lab))).map(linear_to_srgb);
     Color::from_unit([r, g, b, 1.0])
 }

@@ -30,8 +30,9 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
     let is_unknown = |(_, name): &(usize, &str)| {
         !library.contains_key(*name) && !matches!(*name, "None" | "(null)")
     };
+    let has_library = statements(&source, "mtllib").next().is_some();
     if let Some((line, name)) =
-        statements(&source, "usemtl").find(is_unknown).filter(|_| !library.is_empty())
+        statements(&source, "usemtl").find(is_unknown).filter(|_| has_library)
     {
         return Err(invalid!("the material {name:?} is in none of its libraries").at_line(line));
     }

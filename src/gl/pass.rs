@@ -35,6 +35,7 @@ pub struct Pass {
     pub(super) viewport: Option<[i32; 4]>,
     pub(super) scissor: Option<[i32; 4]>,
     pub(super) clear: Option<Color>,
+    pub(super) clear_depth: bool,
     pub(super) linear_output: bool,
     /// The direction that it shines in, its color, and the ambient color.
     #[cfg(feature = "mesh")]
@@ -51,6 +52,7 @@ impl Pass {
             viewport: None,
             scissor: None,
             clear: None,
+            clear_depth: false,
             linear_output: false,
             #[cfg(feature = "mesh")]
             light: None,
@@ -90,7 +92,13 @@ impl Pass {
     /// Clears the target, within the scissor, before each draw with this pass. A draw of meshes clears
     /// the depth buffer too.
     pub fn clear(self, color: Color) -> Self {
-        Self { clear: Some(color), ..self }
+        Self { clear: Some(color), clear_depth: true, ..self }
+    }
+
+    /// Clears only the depth buffer before each draw of meshes, to put them over a background.
+    #[cfg(feature = "mesh")]
+    pub fn clear_depth(self) -> Self {
+        Self { clear_depth: true, ..self }
     }
 
     /// The default is [`Depth::Off`] for sprites, which never write depth, and [`Depth::Test`] for

@@ -9,6 +9,7 @@ use super::platform::NO_OBJECT;
 #[cfg(not(target_family = "wasm"))]
 use super::state::NativeState;
 use super::state::{Binding, State};
+use crate::color::Color;
 use crate::color::oklab::srgb_to_linear;
 
 /// Every draw enables and points this many attributes, whether its shader reads them or not.
@@ -249,17 +250,21 @@ impl Guard<'_> {
     }
 
     fn clear(&mut self, pass: &Pass, target: &Target, depth: Option<Depth>) {
-        let Some(color) = pass.clear else { return };
-        let [r, g, b, a] = color.to_unit();
-        let [r, g, b] = [r, g, b].map(|c| a * if target.is_linear { srgb_to_linear(c) } else { c });
-        self.set(State::ClearColor([r, g, b, a]));
-        let mut buffers = glow::COLOR_BUFFER_BIT;
-        if let Some(depth @ (Depth::Test | Depth::Reversed)) = depth {
+        let mut buffers = 0;
+        if let Some([r, g, b, a]) = pass.clear.map(Color::to_unit) {
+            let [r, g, b] =
+                [r, g, b].map(|c| a * if target.is_linear { srgb_to_linear(c) } else { c });
+            self.set(State::ClearColor([r, g, b, a]));
+            buffers |= glow::COLOR_BUFFER_BIT;
+        }
+        if let (Some(depth @ (Depth::Test | Depth::Reversed)), true) = (depth, pass.clear_depth) {
             self.set(State::ClearDepth(if depth == Depth::Test { 1.0 } else { 0.0 }));
             buffers |= glow::DEPTH_BUFFER_BIT;
         }
-        // SAFETY: current.
-        unsafe { self.device.gl.clear(buffers) }
+        if buffers != 0 {
+            // SAFETY: current.
+            unsafe { self.device.gl.clear(buffers) }
+        }
     }
 }
 

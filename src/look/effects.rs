@@ -57,7 +57,8 @@ impl Look {
     }
 
     /// Every color moved toward `color`, all the way at `amount` 1. Hidden colors stay hidden, and
-    /// bands keep their shading.
+    /// bands keep their shading. The alpha of `color` is not used: to fade a sprite away, use
+    /// [`Sprite::tint`](crate::Sprite::tint).
     #[must_use]
     pub fn faded_to(&self, color: Color, amount: f32) -> Self {
         let amount = unit(amount);

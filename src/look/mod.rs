@@ -51,7 +51,8 @@ impl Kind {
 /// One character's colors: the 256 entries of a row, as a plain value.
 ///
 /// A look is made for a palette ([`Sheet::look`](crate::Sheet::look)) or for a mode, fits any art of
-/// that palette or mode, and outlives sheets. Cloning one does not allocate.
+/// that palette or mode, and outlives sheets. An indexed look also fits art whose colors have the same
+/// keys in its own palette, as when a file is loaded twice. Cloning a look does not allocate.
 ///
 /// ```
 /// use recolor_gl::{Color, Image, Mode, Sheet};

@@ -6,6 +6,8 @@ use crate::error::{Error, Result};
 
 /// Below this Oklab lightness (about `121212`) shades cannot be told apart on a screen.
 const DARKEST_SHADE: f32 = 0.18;
+/// Within this Oklab distance of the art's hue, its shifts of hue still suit the new color.
+const LIKE_HUES: f32 = 0.08;
 
 /// The art's colors, grouped under names such as "skin" or "shirt".
 ///
@@ -73,35 +75,44 @@ impl<N: Into<String>, S: IntoIterator<Item = Color>> FromIterator<(N, S)> for Pa
 impl Look {
     /// Sets a part to one color, and its shades follow.
     ///
-    /// The middle shade becomes `color`, and the others keep their steps of Oklab lightness from it.
-    /// Near white or black the whole ramp shifts, so that no step is lost.
+    /// The middle shade (of two, the lighter) becomes `color`. The others take its hue, and keep their
+    /// steps of Oklab lightness from it. Where a highlight would bleach or a shadow go black, the whole
+    /// ramp shifts instead. Close to the art's own color the artist's shifts of hue return, so that
+    /// setting a part to its middle shade changes nothing.
     ///
     /// # Errors
     /// If there is no such part, or as [`swap`](Self::swap) for any of its shades.
     pub fn set_part(&mut self, parts: &Parts, name: &str, color: Color) -> Result<()> {
-        let unknown = || Error::UnknownNames { kind: "part", names: vec![name.into()] };
+        let unknown = || Error::unknown("part", vec![name.into()], parts.iter().map(|part| part.0));
         let shades = parts.get(name).ok_or_else(unknown)?;
-        let lightness = |shade: &Color| oklab::from_color(*shade)[0];
-        let levels = || shades.iter().map(lightness);
-        let (darkest, lightest) = (levels().fold(1.0, f32::min), levels().fold(0.0, f32::max));
-        let off_center = |level: &f32| (level - (darkest + lightest) / 2.0).abs();
-        // Of two shades the lighter is the body color, and rounding must not decide that.
-        let rank = |level: &f32| off_center(level) - level * 1e-3;
-        let Some(middle) = levels().min_by(|a, b| rank(a).total_cmp(&rank(b))) else {
-            return Ok(());
-        };
-
-        let [wanted, a, b] = oklab::from_color(color);
-        let floor = if darkest < lightest { DARKEST_SHADE.min(darkest) } else { 0.0 };
-        let level = wanted.max(floor + (middle - darkest)).min(1.0 - (lightest - middle));
+        let Some(shift) = shift_toward(shades, oklab::from_color(color)) else { return Ok(()) };
         let mut look = self.clone();
-        for shade in shades {
-            let shifted = level + (lightness(shade) - middle);
-            let is_target = (shifted - wanted).abs() < 1e-4;
-            let new = if is_target { color } else { oklab::to_color([shifted, a, b]) };
-            look.swap(*shade, new.with_alpha(color.a))?;
+        for &shade in shades {
+            look.swap(shade, shift(shade).with_alpha(color.a))?;
         }
         *self = look;
         Ok(())
     }
+}
+
+/// What each shade becomes when the middle one goes to `target`. `None` if there are no shades.
+fn shift_toward(shades: &[Color], target: [f32; 3]) -> Option<impl Fn(Color) -> Color> {
+    let ramp = || shades.iter().map(|&shade| oklab::from_color(shade));
+    let darkest = ramp().map(|shade| shade[0]).fold(1.0, f32::min);
+    let lightest = ramp().map(|shade| shade[0]).fold(0.0, f32::max);
+    // Of two shades the lighter is the body color, and rounding must not decide that.
+    let rank = |shade: &[f32; 3]| (shade[0] - (darkest + lightest) / 2.0).abs() - shade[0] * 1e-3;
+    let middle = ramp().min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+    let likeness =
+        (1.0 - (target[1] - middle[1]).hypot(target[2] - middle[2]) / LIKE_HUES).max(0.0);
+
+    let floor = if darkest < lightest { DARKEST_SHADE.min(darkest) } else { 0.0 };
+    let palest = oklab::palest(target);
+    let ceiling = palest + (lightest - palest).max(0.0) * likeness;
+    let level = target[0].min(ceiling - (lightest - middle[0])).max(floor + (middle[0] - darkest));
+    Some(move |shade| {
+        let shade = oklab::from_color(shade);
+        let [a, b] = [1, 2].map(|axis| target[axis] + (shade[axis] - middle[axis]) * likeness);
+        oklab::to_color([level + (shade[0] - middle[0]), a, b])
+    })
 }

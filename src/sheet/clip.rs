@@ -46,15 +46,15 @@ impl Clip {
     ) -> Result<Self> {
         let (mut found, mut names) = (Vec::new(), Vec::new());
         for (name, duration) in steps {
-            match sheet.find_frame(name.as_ref()) {
-                Ok(frame) => found.push((frame, duration)),
-                Err(_) => names.push(name.as_ref().to_owned()),
+            match sheet.frames_by_name.get(name.as_ref()) {
+                Some(&frame) => found.push((frame, duration)),
+                None => names.push(name.as_ref().to_owned()),
             }
         }
         if !names.is_empty() {
             names.sort();
             names.dedup();
-            return Err(Error::UnknownNames { kind: "frame", names });
+            return Err(sheet.unknown_frames(names));
         }
         Self::from_numbers(sheet, found)
     }
@@ -102,8 +102,18 @@ impl Clip {
     /// Only whole words count: "king" is not found in "walking".
     ///
     /// # Errors
-    /// If the sheet lacks frames; the error lists them all.
+    /// If no frame's name has the word, or the sheet lacks frames; the error lists them all.
     pub fn retargeted(&self, sheet: &Sheet, from: &str, to: &str) -> Result<Self> {
+        if self.steps.iter().all(|step| replace_word(&step.name, from, "") == step.name) {
+            return Err(match self.steps[0].name.as_str() {
+                "" => invalid!(
+                    "the clip's frames have no names; use it as it is on sheets with the same layout"
+                ),
+                name => invalid!(
+                    "the word {from:?} is in none of the clip's frame names, such as {name:?}"
+                ),
+            });
+        }
         let mut start = Duration::ZERO;
         let steps = self.steps.iter().map(|step| {
             (replace_word(&step.name, from, to), step.end - std::mem::replace(&mut start, step.end))

@@ -102,7 +102,8 @@ impl Sheet {
         self.regions((0..columns * lines).map(cell))
     }
 
-    /// Cuts the sheet into these frames, numbered in the order given. They may overlap.
+    /// Cuts the sheet into these frames, numbered in the order given. They may overlap. Earlier frames
+    /// and their clips are dropped.
     ///
     /// # Errors
     /// If there are none, if one is empty or reaches outside the image, or if there are more than
@@ -163,16 +164,19 @@ impl Sheet {
     /// # Errors
     /// If there is none.
     pub fn find_frame(&self, name: &str) -> Result<usize> {
-        let unknown = || Error::UnknownNames { kind: "frame", names: vec![name.into()] };
-        self.frames_by_name.get(name).copied().ok_or_else(unknown)
+        self.frames_by_name.get(name).copied().ok_or_else(|| self.unknown_frames(vec![name.into()]))
     }
 
-    /// The clip for a tag of the sheet's frame list.
+    fn unknown_frames(&self, names: Vec<String>) -> Error {
+        Error::unknown("frame", names, self.frames.iter().filter_map(Region::name))
+    }
+
+    /// The clip for a tag of the sheet's frame list. For art without tags, use [`Clip::new`].
     ///
     /// # Errors
     /// If there is none with this name.
     pub fn clip(&self, name: &str) -> Result<Clip> {
-        let unknown = || Error::UnknownNames { kind: "clip", names: vec![name.into()] };
+        let unknown = || Error::unknown("clip", vec![name.into()], self.clips().map(|clip| clip.0));
         self.clips().find(|clip| clip.0 == name).map(|clip| clip.1.clone()).ok_or_else(unknown)
     }
 

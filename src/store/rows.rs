@@ -65,6 +65,9 @@ impl Store {
 
     /// Overrides a row with one color for 0.1 s of [`advance`](Self::advance). Its look is kept, and
     /// edits made meanwhile show afterwards. Hidden colors stay hidden, and bands keep their shading.
+    ///
+    /// The color is at full strength, whatever its alpha. For a softer hit, use
+    /// [`Sprite::flash`](crate::Sprite::flash).
     pub fn flash_row(&mut self, row: RowId, color: Color) -> Result<()> {
         self.flash_row_for(row, color, Duration::from_millis(100))
     }

@@ -116,7 +116,8 @@ impl Store {
     }
 
     /// Swaps in new art, as for hot reload. Handles stay valid and rows keep their edits, because
-    /// the new art joins the old art's palette. Frames go by number.
+    /// the new art joins the old art's palette. Frames go by number, so cut the new sheet as you cut
+    /// the old one. Take further looks from [`sheet`](Self::sheet), which has the joined palette.
     ///
     /// # Errors
     /// If the mode differs, or the palette would pass 256 colors. The old art then stays.

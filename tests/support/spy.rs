@@ -52,13 +52,15 @@ pub struct Counts {
     pub integer_queries: usize,
 }
 
+type ShaderEdit = fn(String) -> String;
+
 thread_local! {
     static COUNTS: Cell<Counts> = Cell::default();
     /// Textures, buffers, vertex arrays, shaders and programs: made, less deleted.
     pub static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
     pub static SHADER_SOURCES: RefCell<Vec<String>> = RefCell::default();
     /// Rewrites each shader on its way to the driver.
-    pub static EDIT_SHADER: Cell<Option<fn(String) -> String>> = Cell::default();
+    pub static EDIT_SHADER: Cell<Option<ShaderEdit>> = Cell::default();
     /// Pretends to be a smaller device.
     pub static MAX_TEXTURE_SIZE: Cell<Option<i32>> = Cell::default();
 }

@@ -39,20 +39,23 @@ fn swatch(color: Color) -> String {
 fn image(image: &Image, json: bool) -> Result<String> {
     let (width, height, colors) = (image.width(), image.height(), image.colors());
     let collisions = Sheet::new(image.clone(), Mode::RedKey)?.palette().red_collisions();
+    // Each key that a pixel has in indexed mode, with its color and its count of pixels.
+    let keys = Sheet::new(image.clone(), Mode::Indexed).map(|sheet| {
+        let keys = sheet.palette().colors().into_iter().zip(sheet.key_counts()).enumerate();
+        keys.filter(|(_, (_, pixels))| *pixels > 0).collect::<Vec<_>>()
+    });
     if json {
         let collisions: Vec<_> = collisions.iter().map(|group| names(group)).collect();
-        let colors = names(&colors);
-        return Ok(format!(
-            "{}\n",
-            json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions})
-        ));
+        let key = |(key, (color, pixels)): &(usize, (Color, usize))| json!({"key": key, "color": color.to_string(), "pixels": pixels});
+        let (colors, keys) = (names(&colors), keys.iter().flatten().map(key).collect::<Vec<_>>());
+        let object = json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions, "keys": keys});
+        return Ok(format!("{object}\n"));
     }
     let mut table = format!("{width}x{height} image, {} colors\n", colors.len());
-    match Sheet::new(image.clone(), Mode::Indexed) {
-        Ok(sheet) => {
+    match keys {
+        Ok(keys) => {
             table += "key    pixels  color\n";
-            let keys = sheet.palette().colors().into_iter().zip(sheet.key_counts()).enumerate();
-            for (key, (color, pixels)) in keys.filter(|(_, (_, pixels))| *pixels > 0) {
+            for (key, (color, pixels)) in keys {
                 writeln!(table, "{key:>3} {pixels:>9}  {}", swatch(color))?;
             }
         }
