@@ -141,7 +141,7 @@ impl Scene for Gallery {
             Sprite::new(sheet.frame(frame)).origin(art::FEET).scale([6.0; 2]).at(feet)
         };
         for (name, sheet, row, effect) in &self.exhibits {
-            self.store.set_row(*row, effect(self.time.as_secs_f32())?)?;
+            self.store.set_look(*row, effect(self.time.as_secs_f32())?)?;
             let feet = booth(&mut batch, name);
             batch.push(standing(*sheet, feet).row(*row));
         }

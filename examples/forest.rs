@@ -169,7 +169,7 @@ impl Scene for Forest {
         let hour = if self.has_night { self.seconds / SECONDS_A_DAY * TAU } else { 0.0 };
         let darkness = 0.5 - 0.5 * hour.cos();
         for (row, [day, night]) in &self.gradients {
-            self.store.set_row(*row, day.cross_faded(night, darkness)?)?;
+            self.store.set_look(*row, day.cross_faded(night, darkness)?)?;
         }
         let now = |day_dusk_night: [u32; 3]| {
             Look::gradient(&day_dusk_night.map(Color::hex))

@@ -12,8 +12,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// An argument or a file's content makes no sense. The text says which, and why.
-    #[error("{0}")]
-    Invalid(String),
+    #[error("{message}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What is wrong.
+        message: String,
+    },
 
     /// An image is past 16,384 a side or 64 Mi pixels.
     #[error(
@@ -77,6 +81,7 @@ pub enum Error {
         "the look was made for another palette; start from this sheet's own look, or index both \
          sheets against one palette"
     )]
+    #[non_exhaustive]
     WrongPalette,
 
     /// A sheet's mode does not allow what was asked.
@@ -151,6 +156,7 @@ pub enum Error {
 
     /// A sprite's sheet stands for a host's texture, and the renderer has none for it.
     #[error("the sheet has no live texture; give it one with `Renderer::attach_texture`")]
+    #[non_exhaustive]
     MissingHostTexture,
 
     /// There is no usable GL context.
@@ -164,8 +170,17 @@ pub enum Error {
     },
 
     /// The driver refused to make an object or to compile a shader.
-    #[error("the GL driver failed: {0}")]
-    Driver(String),
+    #[error("the GL driver failed: {message}")]
+    #[non_exhaustive]
+    Driver {
+        /// What it refused, or its own words.
+        message: String,
+    },
+
+    /// The WebGL context is lost. Native contexts tell their owner, and not us.
+    #[error("the context is lost; make a new renderer once it is restored")]
+    #[non_exhaustive]
+    ContextLost,
 
     /// The system could not read or write a file.
     #[error("{message}")]
@@ -191,6 +206,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn driver(message: String) -> Self {
+        Self::Driver { message }
+    }
+
     pub(crate) fn unknown<'a>(
         kind: &'static str,
         names: Vec<String>,
@@ -224,6 +243,6 @@ fn nearest_hint(nearest: &Option<Color>) -> String {
 
 /// An [`Error::Invalid`] from `format!` arguments.
 macro_rules! invalid {
-    ($($text:tt)*) => { $crate::Error::Invalid(format!($($text)*)) };
+    ($($text:tt)*) => { $crate::Error::Invalid { message: format!($($text)*) } };
 }
 pub(crate) use invalid;

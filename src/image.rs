@@ -25,7 +25,7 @@ pub(crate) struct Paletted {
 /// assert_eq!(image.colors(), [Color::rgb(10, 20, 30)]);
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Image {
     width: u32,
     height: u32,
@@ -180,6 +180,13 @@ impl Image {
 
     pub(crate) fn line(&self, y: u32) -> &[Color] {
         &self.pixels()[(y * self.width) as usize..][..self.width as usize]
+    }
+}
+
+/// Images are equal when their pixels are, paletted or not.
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.width == other.width && self.rgba == other.rgba
     }
 }
 

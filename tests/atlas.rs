@@ -2,7 +2,9 @@
 
 mod support;
 
-use recolor_gl::{Batch, Error, Look, Mode, Palette, RendererOptions, RowId, Sheet, Sprite, Store};
+use recolor_gl::{
+    Batch, Color, Error, Look, Mode, Palette, RendererOptions, RowId, Sheet, Sprite, Store,
+};
 use support::*;
 
 /// One pixel for each row, in a line.
@@ -81,7 +83,7 @@ fn only_changed_rows_are_sent() {
         let mut frame = |store: &mut Store, edited: &[usize], color| {
             edited
                 .iter()
-                .for_each(|&row| store.edit_row(rows[row], |look| look.swap(RED, color)).unwrap());
+                .for_each(|&row| store.edit_look(rows[row], |look| look.swap(RED, color)).unwrap());
             spy::take_counts();
             let (image, report) = gl.draw_with(&mut renderer, store, &batch, [1024, 1]);
             let counts = spy::take_counts();
@@ -101,6 +103,8 @@ fn only_changed_rows_are_sent() {
         assert_eq!(frame(&mut store, &[], GREEN), (0, 0));
         assert_eq!(frame(&mut store, &[500], GREEN), (0, 0), "the row already holds this");
         assert_eq!(frame(&mut store, &[7, 8, 9, 900], BLUE), (2, 4096));
+        let sparse: Vec<_> = (1..1000).step_by(50).collect();
+        assert_eq!(frame(&mut store, &sparse, GREEN), (20, 20 * 1024));
         let scattered: Vec<_> = (0..1000).step_by(3).collect();
         assert!(frame(&mut store, &scattered, MAGENTA).0 <= 16);
     });
@@ -112,7 +116,7 @@ fn whole_uploads_are_an_option() {
         let (mut store, rows, batch) = crowd(7);
         let mut renderer = gl.renderer_with(RendererOptions::new().whole_uploads(true));
         renderer.upload(&store).unwrap();
-        store.edit_row(rows[2], |look| look.swap(RED, GREEN)).unwrap();
+        store.edit_look(rows[2], |look| look.swap(RED, GREEN)).unwrap();
         spy::take_counts();
         assert_eq!(gl.draw_with(&mut renderer, &store, &batch, [7, 1]).0.pixels()[2], GREEN);
         let counts = spy::take_counts();
@@ -156,6 +160,42 @@ fn sprites_without_a_row_survive_their_shared_row_moving() {
 }
 
 #[test]
+fn sprites_without_a_row_come_back_when_a_full_atlas_has_room() {
+    on_profiles(&["es2"], |gl| {
+        let (mut store, rows, batch) = crowd(1024);
+        store.remove_row(rows[500]).unwrap();
+        assert_eq!(gl.draw(&store, [batch.sprites()[0].row(None)], [1, 1]), strip(&[RED]));
+    });
+}
+
+#[test]
+fn a_row_catches_up_with_its_palette_for_art_on_an_equal_one() {
+    on_profiles(&["gl33"], |gl| {
+        let (first, mut store) = (sheet_of(&[RED], Mode::Indexed), Store::new());
+        let row = store.add_row(first.look()).unwrap();
+        Sheet::with_palette(strip(&[GREEN]), Mode::Indexed, first.palette()).unwrap();
+        let sheet = store.add_sheet(sheet_of(&[RED, GREEN], Mode::Indexed)).unwrap();
+        assert_eq!(
+            gl.draw(&store, [Sprite::new(sheet.frame(0)).row(row)], [2, 1]),
+            strip(&[RED, GREEN])
+        );
+    });
+}
+
+#[test]
+fn hot_reload_forgets_colors_that_no_art_has_any_more() {
+    let (old, new) = (Color::hex(0x801010), Color::hex(0x802010));
+    for mode in [Mode::Indexed, Mode::RedKey] {
+        let (art, mut store) = (sheet_of(&[old, GREEN], mode), Store::new());
+        Sheet::with_palette(strip(&[GREEN]), mode, art.palette()).unwrap();
+        let (mut look, sheet) = (art.look(), store.add_sheet(art).unwrap());
+        store.replace_sheet(sheet, sheet_of(&[new], mode)).unwrap();
+        store.remove_sheet(sheet).unwrap();
+        assert_eq!(look.apply_edits(&[(old, BLUE), (new, BLUE), (GREEN, BLUE)]), [(old, BLUE)]);
+    }
+}
+
+#[test]
 fn unfit_looks_and_foreign_handles_are_left_out() {
     on_every_profile(|gl| {
         let (mut store, rows, batch) = crowd(1);
@@ -190,7 +230,7 @@ fn a_row_serves_art_that_joins_its_palette_later() {
         let (palette, mut store) = (Palette::new(), Store::new());
         let hero = Sheet::with_palette(strip(&[RED, GREEN]), Mode::Indexed, &palette).unwrap();
         let row = store.add_row(hero.look()).unwrap();
-        store.edit_row(row, |look| look.swap(RED, MAGENTA)).unwrap();
+        store.edit_look(row, |look| look.swap(RED, MAGENTA)).unwrap();
         let sword =
             Sheet::with_palette(strip(&[BLUE, GREEN, RED]), Mode::Indexed, &palette).unwrap();
         let sprite = Sprite::new(store.add_sheet(sword).unwrap().frame(0)).row(row);
@@ -203,7 +243,7 @@ fn hot_reload_keeps_handles_and_edits() {
     on_every_profile(|gl| {
         let (old, mut store) = (sheet_of(&[RED, GREEN], Mode::Indexed), Store::new());
         let row = store.add_row(old.look()).unwrap();
-        store.edit_row(row, |look| look.swap(GREEN, MAGENTA)).unwrap();
+        store.edit_look(row, |look| look.swap(GREEN, MAGENTA)).unwrap();
         let sheet = store.add_sheet(old).unwrap();
         let sprite = Sprite::new(sheet.frame(0));
         let batch = [sprite.row(row), sprite.at([3.0, 0.0])].into_iter().collect();

@@ -103,7 +103,7 @@ fn an_unchanged_batch_sends_no_vertices_while_its_rows_change() {
         assert_eq!(sent(&store, &batch, &wanted), 100 * 64);
         assert_eq!(sent(&store, &other, &wanted), 100 * 64);
 
-        store.set_row(rows[1], flat(BLUE)).unwrap();
+        store.set_look(rows[1], flat(BLUE)).unwrap();
         wanted[1] = BLUE;
         for freed in [99, 0, 50, 51] {
             store.remove_row(rows[freed]).unwrap();
@@ -117,7 +117,7 @@ fn an_unchanged_batch_sends_no_vertices_while_its_rows_change() {
         wanted[52..99].fill(CLEAR);
         assert!(sent(&store, &batch, &wanted) > 0);
 
-        store.set_row(rows[2], Look::red_key()).unwrap();
+        store.set_look(rows[2], Look::red_key()).unwrap();
         wanted[2] = CLEAR;
         sent(&store, &batch, &wanted);
         batch.sprites_mut()[3] = batch.sprites()[3].row(rows[1]);

@@ -5,8 +5,8 @@ mod support;
 use glow::HasContext;
 use recolor_gl::mesh::Object;
 use recolor_gl::{
-    Batch, Color, Depth, Error, Image, Look, Mode, Renderer, RendererOptions, Sheet, Sprite, Store,
-    glsl,
+    Batch, Color, Depth, Error, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet, Sprite,
+    Store, glsl,
 };
 use support::host::{Host, link};
 use support::model::{Canvas, Placing};
@@ -72,6 +72,53 @@ fn sprites_test_the_hosts_depth_and_never_write_it() {
             renderer.draw(&store, &batch, &target.pass().depth(depth)).unwrap();
             assert_eq!(picture_of(&target.read()), wanted, "{depth:?}");
         }
+    });
+}
+
+#[test]
+fn a_matrix_may_map_depth_from_zero_or_have_perspective() {
+    on_every_profile(|gl| {
+        let (mut store, mut renderer, host) = (Store::new(), gl.renderer(), Host::new(gl));
+        let [red, blue] =
+            [RED, BLUE].map(|color| cover(&mut store, color, [2.0, 2.0]).at([-1.0, -1.0]));
+        let target = Target::new(gl, [2, 1], Format::Plain);
+        // SAFETY: current.
+        unsafe { gl.raw.enable(glow::DEPTH_TEST) };
+        host.draw();
+        let pass = Pass::new(glam::Mat4::IDENTITY.to_cols_array())
+            .depth(Depth::Test)
+            .depth_zero_to_one(true);
+        renderer.draw(&store, &Batch::from_iter([red.z(0.25), blue.z(0.75)]), &pass).unwrap();
+        assert_eq!(picture_of(&target.read()), ["rb"]);
+
+        // The far end has w = 3, so the near texel takes three quarters of the width.
+        let two = store.add_sheet(sheet_of(&[RED, BLUE], Mode::Indexed)).unwrap();
+        let leaning =
+            [2.0, 0.0, 0.0, 1.0, 0.0, 8.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1.0, -4.0, 0.0, 1.0];
+        let target = Target::new(gl, [8, 1], Format::Plain);
+        renderer
+            .draw(&store, &Batch::from_iter([Sprite::new(two.frame(0))]), &Pass::new(leaning))
+            .unwrap();
+        assert_eq!(picture_of(&target.read()), ["rrrrrrbb"]);
+    });
+}
+
+#[test]
+fn a_headless_context_reads_right_however_the_user_packs_pixels() {
+    on_profiles(&["gl21", "es3"], |gl| {
+        let context = recolor_gl::headless::Context::new(Default::default(), 3, 3).unwrap();
+        // SAFETY: Mesa's functions serve whichever context is current, and all of these have this state.
+        unsafe {
+            gl.raw.clear_color(1.0, 0.0, 0.0, 1.0);
+            gl.raw.clear(glow::COLOR_BUFFER_BIT);
+            gl.raw.pixel_store_i32(glow::PACK_ALIGNMENT, 8);
+            gl.raw.pixel_store_i32(glow::PACK_ROW_LENGTH, 1024);
+            gl.raw.bind_buffer(glow::PIXEL_PACK_BUFFER, gl.raw.create_buffer().ok());
+            assert_eq!(context.read_image().unwrap(), solid(3, 3, RED));
+            assert_eq!(gl.raw.get_parameter_i32(glow::PACK_ROW_LENGTH), 1024);
+        }
+        // This makes the test's own context current again.
+        gl.on_another(|_| ());
     });
 }
 
@@ -191,10 +238,11 @@ fn a_hosts_texture_is_recolored_whatever_its_filter() {
             let placing = Placing { scale: [3.5; 2], ..Placing::at(0.2, 0.2) };
             let sprite = placed(sheet.frame(0), &placing).row(store.add_row(look).unwrap());
             let batch = Batch::from_iter([sprite.crop([1, 1, 10, 6])]);
-            let skipped = |store: &Store, renderer: &mut Renderer| {
-                gl.draw_with(renderer, store, &batch, [1, 1]).1.first_skipped
+            let is_missing = |store: &Store, renderer: &mut Renderer| {
+                let skipped = gl.draw_with(renderer, store, &batch, [1, 1]).1.first_skipped;
+                matches!(skipped, Some((0, Error::MissingHostTexture { .. })))
             };
-            assert_eq!(skipped(&store, &mut renderer), Some((0, Error::MissingHostTexture)));
+            assert!(is_missing(&store, &mut renderer));
 
             renderer.attach_texture(&store, sheet, texture.0.get()).unwrap();
             let mut canvas = Canvas::new(40, 24);
@@ -208,7 +256,7 @@ fn a_hosts_texture_is_recolored_whatever_its_filter() {
                 assert_eq!(filter as u32, glow::LINEAR);
                 gl.raw.delete_texture(texture);
             }
-            assert_eq!(skipped(&store, &mut renderer), Some((0, Error::MissingHostTexture)));
+            assert!(is_missing(&store, &mut renderer));
         }
         assert_fails(Store::new().add_host_sheet(4, 4, Mode::Indexed), &["indexed", "red-key"]);
     });
@@ -291,7 +339,7 @@ fn a_store_outlives_its_context_and_serves_two_at_once() {
             [draw(gl, &mut one, &store), draw(gl, &mut two, &store)],
             [first.clone(), first.clone()]
         );
-        store.set_row(row, Look::gradient(&[BLUE]).unwrap()).unwrap();
+        store.set_look(row, Look::gradient(&[BLUE]).unwrap()).unwrap();
         let edited = draw(gl, &mut one, &store);
         assert!(edited != first && edited == draw(gl, &mut two, &store));
     });

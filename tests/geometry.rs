@@ -181,6 +181,23 @@ fn snapping_goes_to_the_targets_pixels() {
 }
 
 #[test]
+fn snapping_loses_no_texel_of_a_trimmed_frame() {
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let dot = Image::from_fn(16, 16, |x, y| if (x, y) == (7, 9) { GREEN } else { CLEAR });
+        let frame = stored(&mut store, dot.unwrap(), [16, 16]).frame(0);
+        for (scale, z) in [(1.1, 0.0), (1.3, 0.5)] {
+            let place = |i: u16| {
+                Sprite::new(frame).at([f32::from(i) * 4.07, f32::from(i) * 0.03]).scale([scale; 2])
+            };
+            let image = gl.draw(&store, (0..50).map(|i| place(i).z(z).snap(true)), [220, 16]);
+            let is_lit = |x| (0..16).any(|y| image.pixel(x, y) == Some(GREEN));
+            assert_eq!((1..220).filter(|&x| is_lit(x) && !is_lit(x - 1)).count(), 50);
+        }
+    });
+}
+
+#[test]
 fn a_broken_transform_draws_nothing_and_disturbs_nothing() {
     on_every_profile(|gl| {
         let mut store = Store::new();

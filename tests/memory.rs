@@ -58,10 +58,10 @@ fn a_steady_frame_allocates_nothing() {
                 .cycled(&[RED, GREEN], Cycle::FORWARD.blended(), f32::from(number) / 7.0)
                 .unwrap();
             store
-                .set_row(row, cycled.faded_to(BLUE, 0.5).cross_faded(&look, 0.1).unwrap())
+                .set_look(row, cycled.faded_to(BLUE, 0.5).cross_faded(&look, 0.1).unwrap())
                 .unwrap();
             store
-                .edit_row(row, |look| look.set_part(&parts, "all", numbered(number.into())))
+                .edit_look(row, |look| look.set_part(&parts, "all", numbered(number.into())))
                 .unwrap();
             store.flash_row(row, gray(number)).unwrap();
             store.advance(Duration::from_millis(16));
@@ -148,6 +148,18 @@ fn limits_are_checked_before_memory_is_taken() {
     let tags = vec![r#"{"name": "all", "from": 0, "to": 4999}"#; 50_000].join(",");
     let list = format!(r#"{{"frames": [{frames}], "meta": {{"frameTags": [{tags}]}}}}"#);
     assert_fails(files::decode_frame_list("tags.json", list.as_bytes()), &["tags span"]);
+
+    // Both of these are small files, as long as what they repeat is not copied.
+    let (name, tags) =
+        ("n".repeat(1 << 20), vec![r#"{"name": "t", "from": 0, "to": 0}"#; 500].join(","));
+    let frame = r#"{"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}"#;
+    let list = format!(r#"{{"frames": {{"{name}": {frame}}}, "meta": {{"frameTags": [{tags}]}}}}"#);
+    files::decode_frame_list("long.json", list.as_bytes())
+        .unwrap()
+        .apply(sheet_of(&[RED], Mode::Plain))
+        .unwrap();
+    let model = "mtllib a.mtl\n".repeat(500) + "v 0 0 0\nf 1 1 1";
+    files::decode_mesh("a.obj", model.as_bytes(), |_| Ok(format!("newmtl {name}").into())).unwrap();
 
     let sheet = Sheet::new(solid(1024, 1024, RED), Mode::Plain).unwrap();
     assert_fails(sheet.regions((0..500).map(|x| [x, 0, 500, 1024])), &["64 Mi"]);

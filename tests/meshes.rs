@@ -169,7 +169,7 @@ fn a_thousand_colorings_share_one_meshs_buffers() {
             (&(0..1000).map(numbered).collect::<Vec<_>>()[..], 4 * 36 + 6 * 2)
         );
 
-        store.edit_row(rows[7], |look| look.swap(GREEN, RED)).unwrap();
+        store.edit_look(rows[7], |look| look.swap(GREEN, RED)).unwrap();
         store.remove_row(rows[8]).unwrap();
         spy::take_counts();
         let ((image, report), counts) =

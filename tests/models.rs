@@ -53,6 +53,12 @@ fn obj_has_quads_materials_spaces_and_v_pointing_up() {
     }
     let shifted = MTL.replace("map_Kd", "map_Kd -clamp off -o 0.5 0.5 0");
     assert_eq!(parts(&decode_obj(OBJ, &shifted).unwrap())[0].0, GREEN);
+    assert_eq!(
+        parts(&decode_obj(OBJ, &MTL.replace("1 0.2 0", "0.2 # gray")).unwrap())[1].0,
+        gray(51)
+    );
+    let partly_colored = decode_obj("v 0 0 0\nv 1 0 0 1 0 0\nv 0 1 0 0 0 1\nf 1 2 3", "").unwrap();
+    assert_eq!(partly_colored.bake().colors(), [Color::WHITE, RED, BLUE]);
 }
 
 #[test]
@@ -66,6 +72,8 @@ fn a_bad_obj_names_what_is_wrong() {
         (OBJ.replace(" -3\n", ""), MTL.into(), "line 12"),
         (OBJ.into(), MTL.replace("color map", "gone"), "texture \"maps\\\\gone.png\""),
         (OBJ.into(), MTL.replace("0.2", "x"), "my things.mtl, line 5"),
+        (OBJ.into(), MTL.replace("Kd 1 0.2 0", "Kd"), "my things.mtl, line 5"),
+        (OBJ.into(), MTL.replace("Kd 1 0.2 0", "Kd 1 0.2"), "my things.mtl, line 5"),
         (OBJ.into(), String::new(), "line 9: the material \"painted wood\""),
         ("v 0 0 0\n".into(), MTL.into(), "no triangles"),
     ] {
@@ -168,9 +176,20 @@ fn a_bad_gltf_names_what_is_wrong() {
         ("/meshes/0/primitives/0/attributes/POSITION", json!(8), "bad index 8"),
         ("/nodes/1/children", json!([0]), "ancestor"),
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco"),
+        (
+            "/extensionsRequired",
+            json!(["KHR_materials_pbrSpecularGlossiness"]),
+            "SpecularGlossiness",
+        ),
     ] {
         assert_fails(decode_gltf(&[(path, value)]), &["a.gltf", words]);
     }
+    let crowded = [
+        ("/meshes/0/primitives", json!(vec![json!({"attributes": {"POSITION": 0}}); 1000])),
+        ("/nodes", json!(vec![json!({"mesh": 0}); 1000])),
+        ("/scenes/0/nodes", json!((0..1000).collect::<Vec<_>>())),
+    ];
+    assert_fails(decode_gltf(&crowded), &["repeat more than 4 Mi"]);
     let glb = glb();
     (0..glb.len())
         .for_each(|length| assert_fails(decode("a.glb", &glb[..length], &[]), &["a.glb"]));

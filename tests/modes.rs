@@ -197,9 +197,9 @@ fn a_hit_flash_ends_on_time_and_keeps_edits() {
         let mut renderer = gl.renderer();
         let mut shown = |store: &Store| gl.draw_with(&mut renderer, store, &batch, [2, 1]).0;
 
-        store.edit_row(row, |look| look.hide(GREEN)).unwrap();
+        store.edit_look(row, |look| look.hide(GREEN)).unwrap();
         store.flash_row(row, Color::WHITE).unwrap();
-        store.edit_row(row, |look| look.swap(RED, BLUE)).unwrap();
+        store.edit_look(row, |look| look.swap(RED, BLUE)).unwrap();
         store.advance(Duration::from_millis(99));
         assert_eq!(shown(&store), strip(&[Color::WHITE, CLEAR]));
         store.advance(Duration::from_millis(1));

@@ -104,7 +104,7 @@ impl World {
                     });
                 } else {
                     let old = &mut self.rows[row];
-                    assert_eq!(self.store.set_row(old.id, look).is_ok(), old.colors.is_some());
+                    assert_eq!(self.store.set_look(old.id, look).is_ok(), old.colors.is_some());
                     (old.mode, old.colors) = (mode, old.colors.take().and(Some(colors)));
                 }
             }

@@ -50,6 +50,24 @@ fn paletted_images_share_a_palette_whatever_their_order() {
 }
 
 #[test]
+fn files_with_one_table_keep_their_indices_on_one_palette() {
+    let (palette, table) = (Palette::new(), [Color::BLACK, RED, GREEN, BLUE, RED, Color::WHITE]);
+    for indices in [[0, 1], [4, 5]] {
+        let sheet = Sheet::with_palette(
+            Image::from_indices(2, 1, indices, &table).unwrap(),
+            Mode::Indexed,
+            &palette,
+        )
+        .unwrap();
+        assert_eq!([0, 1].map(|x| sheet.key_at(0, x, 0).unwrap()), indices);
+    }
+    assert_fails(
+        Sheet::with_palette(strip(&[RED]), Mode::RedKey, &palette),
+        &["indexed", "red-key"],
+    );
+}
+
+#[test]
 fn bad_sizes_and_frames_are_named() {
     let sheet = Sheet::new(solid(10, 4, RED), Mode::Indexed).unwrap();
     assert_fails(Image::new(2, 2, [0; 15]), &["16 bytes", "15"]);

@@ -25,7 +25,7 @@ impl Stage {
             booth("alpha band", Outfit::new(store, Mode::AlphaBand, to_bands), store)?,
             booth("gradient map", Outfit::new(store, Mode::Gradient, Ok), store)?,
         ]);
-        store.edit_row(stage.0[1].2, |look| {
+        store.edit_look(stage.0[1].2, |look| {
             look.set_band(Band::A, Color::hex(0x6ee07a))?;
             look.set_band(Band::B, Color::hex(0xc46ef0))
         })?;
@@ -37,16 +37,16 @@ impl Stage {
     pub fn recolor(&self, store: &mut Store, part: usize, color: Color) -> Result {
         let parts = art::hero_parts();
         let (name, _) = parts.iter().nth(part).ok_or("there is no such part")?;
-        store.edit_row(self.0[0].2, |look| look.set_part(&parts, name, color))?;
+        store.edit_look(self.0[0].2, |look| look.set_part(&parts, name, color))?;
         if let Some(&(_, band)) = BANDS.iter().find(|band| band.0 == name) {
-            store.edit_row(self.0[1].2, |look| look.set_band(band, color))?;
+            store.edit_look(self.0[1].2, |look| look.set_band(band, color))?;
         }
         Ok(())
     }
 
     pub fn set_gradient(&self, store: &mut Store, middle: Color) -> Result {
         let stops = [(0.08, PANEL), (0.42, middle), (0.9, Color::hex(0xfff4c8))];
-        Ok(store.set_row(self.0[2].2, Look::gradient_stops(&stops)?)?)
+        Ok(store.set_look(self.0[2].2, Look::gradient_stops(&stops)?)?)
     }
 
     pub fn queue(&self, batch: &mut Batch, pen: &Pen, width: f32, frame: usize) {

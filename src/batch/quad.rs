@@ -9,8 +9,6 @@ pub(super) struct Quad {
     pub texels: [u16; 4],
     /// From the origin, scaled but not yet turned.
     edges: [f32; 4],
-    /// The untrimmed frame's size.
-    size: [f32; 2],
 }
 
 impl Quad {
@@ -32,22 +30,13 @@ impl Quad {
                     (near - start, far - start, end - start);
             }
         }
-        Some(Self { texels, edges: place_edges(sprite, edges, size), size })
+        Some(Self { texels, edges: place_edges(sprite, edges, size) })
     }
 
     /// The corners, clockwise from the picture's top left.
     #[inline(always)]
     pub fn corners(&self, sprite: &Sprite) -> [[f32; 2]; 4] {
         corners(sprite, self.edges)
-    }
-
-    /// For each corner, the point whose distance to the pixel grid it moves by when snapping. The
-    /// untrimmed corners make snapping blind to trimming, and keep abutting tiles together.
-    pub fn snap_anchors(&self, sprite: &Sprite) -> [[f32; 2]; 4] {
-        if sprite.rotation != 0.0 {
-            return [sprite.position; 4];
-        }
-        corners(sprite, place_edges(sprite, [0.0, 0.0, self.size[0], self.size[1]], self.size))
     }
 }
 

@@ -129,7 +129,7 @@ impl Sprite {
         Self { crop, is_cropped: true, ..self }
     }
 
-    /// Moves the frame's corners to the target's nearest pixel corners, whatever the pass's matrix.
+    /// Moves the picture's corners to the target's nearest pixel corners, whatever the pass's matrix.
     /// A rotated sprite keeps its shape, and its origin snaps.
     #[inline]
     pub fn snap(self, snap: bool) -> Self {

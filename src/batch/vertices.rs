@@ -32,7 +32,7 @@ pub(crate) struct Streams {
     pub base: Vec<[Vertex; 4]>,
     /// Tint and flash. Empty if no sprite has either.
     pub effects: Vec<[[Color; 2]; 4]>,
-    /// Snap anchor and z. Empty if no sprite has either.
+    /// Snap anchor and z. Empty if all corners snap by themselves, and z is 0.
     pub anchors: Vec<[[f32; 3]; 4]>,
 }
 
@@ -166,13 +166,13 @@ impl Vertices {
         self.runs.clear();
         self.skipped.clear();
         self.holes.clear();
-        (self.modes, self.uses_default_rows) = (0, false);
+        (self.modes, self.uses_default_rows, self.has_anchors) = (0, false, false);
         streams.effects.clear();
         streams.anchors.clear();
         streams.base.resize(batch.len(), Zeroable::zeroed());
 
         let Streams { base, effects, anchors } = streams;
-        for (index, (sprite, out)) in batch.sprites.iter().zip(base).enumerate() {
+        for (index, (sprite, out)) in batch.sprites.iter().zip(&mut *base).enumerate() {
             let Some((frame, row, mode)) = self.resolve(index, sprite, store, reach) else {
                 *out = Zeroable::zeroed();
                 continue;
@@ -199,12 +199,12 @@ impl Vertices {
                 effects.resize(batch.len(), [[Color::WHITE, Color::TRANSPARENT]; 4]);
                 effects[index] = [[sprite.tint, sprite.flash]; 4];
             }
-            if sprite.snap || sprite.z != 0.0 {
-                anchors.resize(batch.len(), Zeroable::zeroed());
-                anchors[index] = quad.snap_anchors(sprite).map(|[x, y]| [x, y, sprite.z]);
-            }
+            self.has_anchors |= sprite.z != 0.0 || sprite.snap && sprite.rotation != 0.0;
         }
-        (self.has_effects, self.has_anchors) = (!effects.is_empty(), !anchors.is_empty());
+        self.has_effects = !effects.is_empty();
+        if self.has_anchors {
+            anchors.extend(batch.sprites.iter().zip(&*base).map(anchors_of));
+        }
     }
 
     /// A sprite's frame, row and mode. `None` if it shows nothing, or has been noted as skipped.
@@ -263,6 +263,15 @@ impl Vertices {
         }
         Ok(slot as u16)
     }
+}
+
+/// An upright sprite's corners each snap by themselves, which keeps abutting tiles together. A turned
+/// one's all move with its origin, which keeps its shape.
+fn anchors_of((sprite, quad): (&Sprite, &[Vertex; 4])) -> [[f32; 3]; 4] {
+    let z = if sprite.z.is_finite() { sprite.z } else { 0.0 };
+    let by_origin = quad[0].mode_and_snap >= SNAP_FLAG && sprite.rotation != 0.0;
+    quad.map(|vertex| if by_origin { sprite.position } else { vertex.position })
+        .map(|[x, y]| [x, y, z])
 }
 
 #[inline(always)]

@@ -1,20 +1,27 @@
 //! The colors that one or more sheets have in common.
 
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::Color;
+use super::{Color, Mode};
 
 /// One entry of a palette.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Swatch {
     pub color: Color,
-    /// False for an entry of a file's table that no visible pixel uses.
-    pub used: bool,
+    /// How many sheets show it. None do for a spare entry of a file's table, or after a hot reload
+    /// took the color away.
+    pub users: usize,
+}
+
+impl Swatch {
+    pub fn is_used(&self) -> bool {
+        self.users > 0
+    }
 }
 
 /// The colors of one or more sheets. In indexed mode a color's position is its key.
 ///
-/// Sheets made with one palette can share rows. A palette only ever grows, so art loaded later
+/// Sheets of one mode that are made with one palette can share rows. A palette only ever grows, so art loaded later
 /// changes no key's meaning. A clone is the same palette, not a copy.
 ///
 /// ```
@@ -29,7 +36,14 @@ pub(crate) struct Swatch {
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Palette(Arc<RwLock<Vec<Swatch>>>);
+pub struct Palette(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    swatches: RwLock<Vec<Swatch>>,
+    /// Of the first sheet that joined.
+    mode: OnceLock<Mode>,
+}
 
 impl Palette {
     /// An empty palette, for sheets to fill.
@@ -42,10 +56,11 @@ impl Palette {
         self.read().iter().map(|swatch| swatch.color).collect()
     }
 
-    /// The groups of colors that share a red value, which [`Mode::RedKey`](crate::Mode::RedKey)
+    /// The groups of colors that share a red value, which [`Mode::RedKey`]
     /// cannot tell apart.
     pub fn red_collisions(&self) -> Vec<Vec<Color>> {
-        let mut colors: Vec<_> = self.read().iter().filter(|s| s.used).map(|s| s.color).collect();
+        let mut colors: Vec<_> =
+            self.read().iter().filter(|s| s.is_used()).map(|s| s.color).collect();
         colors.sort_unstable();
         colors.dedup();
         colors.chunk_by(|a, b| a.r == b.r).filter(|group| group.len() > 1).map(Vec::from).collect()
@@ -56,6 +71,10 @@ impl Palette {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    pub(crate) fn mode(&self) -> &OnceLock<Mode> {
+        &self.0.mode
+    }
+
     /// A number that tells live palettes apart.
     pub(crate) fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
@@ -63,11 +82,11 @@ impl Palette {
 
     // A poisoned lock is harmless: writers swap in or append whole swatches.
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, Vec<Swatch>> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
+        self.0.swatches.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn write(&self) -> RwLockWriteGuard<'_, Vec<Swatch>> {
-        self.0.write().unwrap_or_else(PoisonError::into_inner)
+        self.0.swatches.write().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Whether the first `count` keys mean the same colors in both, as when a file is loaded twice.

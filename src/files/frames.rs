@@ -175,7 +175,12 @@ impl Entry {
             );
         }
         let duration = self.duration.map_or(region.duration, Duration::from_millis);
-        Region { name: key.or(self.filename), rotated: self.rotated, duration, ..region }
+        Region {
+            name: key.or(self.filename).map(Into::into),
+            rotated: self.rotated,
+            duration,
+            ..region
+        }
     }
 }
 

@@ -15,6 +15,10 @@ use crate::error::{Error, Result, invalid};
 use crate::image::Image;
 use crate::mesh::{Material, Mesh, normal_matrix};
 
+/// How many vertices and indices a file may add by showing a mesh at many nodes. Without a limit, a
+/// few kilobytes could ask for any amount of memory.
+const MOST_REPEATED: usize = 4 << 20;
+
 pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> {
     let (document, mut embedded) = parse(bytes)?;
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
@@ -23,37 +27,47 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
         }
         gltf::buffer::Source::Uri(uri) => fetch(&mut neighbors, "buffer", uri),
     };
-    let buffers = document.buffers().map(buffer).collect::<Result<_>>()?;
+    let buffers: Vec<_> = document.buffers().map(buffer).collect::<Result<_>>()?;
+    let placed = placed_meshes(&document)?;
+    let stored: usize = buffers.iter().map(Vec::len).sum();
+    let count =
+        |accessor: Option<Accessor>| accessor.map_or(0, |accessor| accessor.count().min(stored));
+    let size = |primitive: Primitive| {
+        16 + count(primitive.get(&Semantic::Positions)) + count(primitive.indices())
+    };
+    let mut sizes = placed.iter().flat_map(|(mesh, _)| mesh.primitives()).map(size);
+    if sizes.try_fold(stored + MOST_REPEATED, usize::checked_sub).is_none() {
+        return Err(invalid!(
+            "its nodes repeat more than 4 Mi vertices and indices; export the mesh once, and draw it as many objects"
+        ));
+    }
     let mut model = Model { document: &document, buffers, neighbors, textures: HashMap::new() };
-
     let mut pieces = Vec::new();
+    placed.iter().try_for_each(|(mesh, matrix)| model.add(mesh, *matrix, &mut pieces))?;
+    Ok(pieces)
+}
+
+/// Each mesh of the scene with its place, in the file's order.
+fn placed_meshes(document: &Document) -> Result<Vec<(gltf::Mesh<'_>, Mat4)>> {
     let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) else {
-        for mesh in document.meshes() {
-            model.add(&mesh, Mat4::IDENTITY, &mut pieces)?;
-        }
-        return Ok(pieces);
+        return Ok(document.meshes().map(|mesh| (mesh, Mat4::IDENTITY)).collect());
     };
     let mut waiting: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
     waiting.reverse();
-    let mut seen = HashSet::new();
+    let (mut seen, mut placed) = (HashSet::new(), Vec::new());
     while let Some((node, parent)) = waiting.pop() {
         if !seen.insert(node.index()) {
             return Err(invalid!("node {} has two parents, or is its own ancestor", node.index()));
         }
         let matrix = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-        if let Some(mesh) = node.mesh() {
-            // glTF places a skinned mesh by its joints alone, so it stays in its bind pose.
-            model.add(
-                &mesh,
-                if node.skin().is_some() { Mat4::IDENTITY } else { matrix },
-                &mut pieces,
-            )?;
-        }
+        // glTF places a skinned mesh by its joints alone, so it stays in its bind pose.
+        placed
+            .extend(node.mesh().map(|mesh| (mesh, node.skin().map_or(matrix, |_| Mat4::IDENTITY))));
         let first_child = waiting.len();
         waiting.extend(node.children().map(|child| (child, matrix)));
         waiting[first_child..].reverse();
     }
-    Ok(pieces)
+    Ok(placed)
 }
 
 /// The checked document, and a GLB's own buffer.
@@ -72,8 +86,11 @@ fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>)> {
     }
     let root = gltf::json::Root::from_str(&text(&json))
         .map_err(|error| invalid!("this is not glTF 2.0: {error}").at_line(error.line()))?;
-    let is_supported =
-        |name: &&String| *name == "KHR_texture_transform" || name.starts_with("KHR_materials_");
+    // Material extensions only change lighting, but for the one that brings its own base color.
+    let is_supported = |name: &&String| {
+        *name == "KHR_texture_transform"
+            || name.starts_with("KHR_materials_") && !name.ends_with("pbrSpecularGlossiness")
+    };
     if let Some(name) = root.extensions_required.iter().find(|name| !is_supported(name)) {
         let what = if name.contains("draco") { "Draco compression" } else { "an extension" };
         return Err(invalid!(
@@ -123,7 +140,11 @@ impl Model<'_, '_> {
     fn add(&mut self, mesh: &gltf::Mesh, matrix: Mat4, pieces: &mut Vec<Mesh>) -> Result<()> {
         let name = mesh.name().map_or(mesh.index().to_string(), |name| format!("{name:?}"));
         let name_mesh = |error| {
-            if let Error::Invalid(cause) = error { invalid!("mesh {name}: {cause}") } else { error }
+            if let Error::Invalid { message: cause } = error {
+                invalid!("mesh {name}: {cause}")
+            } else {
+                error
+            }
         };
         for primitive in mesh.primitives() {
             if matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)

@@ -1,6 +1,7 @@
 //! Wavefront OBJ with MTL.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::models::Neighbors;
@@ -15,7 +16,8 @@ type Library = HashMap<String, (tobj::Material, String)>;
 pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> {
     let source = tidy(&text(bytes));
     let mut library = Library::new();
-    for (_, name) in statements(&source, "mtllib") {
+    let mut names = HashSet::new();
+    for (_, name) in statements(&source, "mtllib").filter(|(_, name)| names.insert(*name)) {
         let folder = name.rfind(['/', '\\']).map_or("", |slash| &name[..=slash]);
         let materials = tidy(&text(&neighbors.read("material library", name)?));
         let (materials, _) = parse(&materials, |rest| tobj::load_mtl_buf(rest))
@@ -30,9 +32,9 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
     let is_unknown = |(_, name): &(usize, &str)| {
         !library.contains_key(*name) && !matches!(*name, "None" | "(null)")
     };
-    let has_library = statements(&source, "mtllib").next().is_some();
+
     if let Some((line, name)) =
-        statements(&source, "usemtl").find(is_unknown).filter(|_| has_library)
+        statements(&source, "usemtl").find(is_unknown).filter(|_| !names.is_empty())
     {
         return Err(invalid!("the material {name:?} is in none of its libraries").at_line(line));
     }
@@ -45,8 +47,11 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
         ignore_points: true,
         ignore_lines: true,
     };
+    // tobj asks at each `mtllib`. It gets all the materials at the first.
+    let unlisted = Cell::new(&listed[..]);
     let (models, _) = parse(&source, |rest| {
         tobj::load_obj_buf(rest, &options, |_| {
+            let listed = unlisted.take();
             let numbers =
                 listed.iter().enumerate().map(|(number, entry)| (entry.0.name.clone(), number));
             Ok((listed.iter().map(|entry| entry.0.clone()).collect(), numbers.collect()))
@@ -54,8 +59,7 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
     })?;
     let mut textures = HashMap::new();
     let piece = |model: tobj::Model| {
-        // tobj lists the materials anew for each `mtllib`.
-        let entry = model.mesh.material_id.map(|number| listed[number % listed.len()]);
+        let entry = model.mesh.material_id.map(|number| listed[number]);
         let mut material = Material { texture: None, factor: [1.0; 3], is_linear: false };
         let mut mapping = Mapping::default();
         match entry.map(|(entry, folder)| (&entry.diffuse_texture, entry.diffuse, folder)) {
@@ -75,22 +79,43 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
     models.into_iter().filter(|model| !model.mesh.indices.is_empty()).map(piece).collect()
 }
 
-/// One statement a line, with its keyword as tobj spells it and one space after.
+/// One statement a line, as tobj needs it: its own spelling of the keyword, and whole colors.
 fn tidy(text: &str) -> String {
+    let lines = || {
+        text.lines()
+            .flat_map(|line| line.split('\r'))
+            .map(str::trim)
+            .map(|line| line.split_once(char::is_whitespace).unwrap_or((line, "")))
+    };
+    let count = |numbers: &str| uncommented(numbers).split_whitespace().count();
+    let has_vertex_colors =
+        lines().any(|(keyword, rest)| keyword.eq_ignore_ascii_case("v") && count(rest) >= 6);
     let mut tidy = String::with_capacity(text.len());
-    for line in text.lines().flat_map(|line| line.split('\r')).map(str::trim) {
-        let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let keyword = keyword.to_ascii_lowercase();
-        let (keyword, rest) = match keyword.as_str() {
-            "kd" => ("Kd", rest),
-            "map_kd" => ("map_Kd", rest),
-            "v" | "vt" | "vn" | "f" => (keyword.as_str(), rest.split('#').next().unwrap_or(rest)),
-            "o" | "g" | "usemtl" | "mtllib" | "newmtl" => (keyword.as_str(), rest),
-            _ => ("#", ""),
-        };
-        tidy.extend([keyword, " ", rest.trim(), "\n"]);
+    for (keyword, rest) in lines() {
+        match keyword.to_ascii_lowercase().as_str() {
+            // One number is a gray. Two or none would make tobj panic, and "?" makes it report the line.
+            "kd" => match uncommented(rest) {
+                gray if count(gray) == 1 => tidy.extend(["Kd ", gray, " ", gray, " ", gray]),
+                numbers => tidy.extend(["Kd ", numbers, " ?"]),
+            },
+            "map_kd" => tidy.extend(["map_Kd ", rest.trim()]),
+            // tobj would give this vertex the color of a later one.
+            "v" if has_vertex_colors && count(rest) == 3 => {
+                tidy.extend(["v ", uncommented(rest), " 1 1 1"])
+            }
+            keyword @ ("v" | "vt" | "vn" | "f") => tidy.extend([keyword, " ", uncommented(rest)]),
+            keyword @ ("o" | "g" | "usemtl" | "mtllib" | "newmtl") => {
+                tidy.extend([keyword, " ", rest.trim()])
+            }
+            _ => {}
+        }
+        tidy.push('\n');
     }
     tidy
+}
+
+fn uncommented(numbers: &str) -> &str {
+    numbers.split('#').next().unwrap_or(numbers).trim()
 }
 
 /// The line and the argument of each statement with this keyword.

@@ -18,7 +18,7 @@ impl Buffer {
             Some(buffer) => Ok(buffer),
             None => {
                 // SAFETY: current.
-                let buffer = unsafe { device.gl.create_buffer() }.map_err(Error::Driver)?;
+                let buffer = unsafe { device.gl.create_buffer() }.map_err(Error::driver)?;
                 Ok(slot.insert(Self { buffer, bytes: 0 }))
             }
         }
@@ -35,7 +35,7 @@ impl Buffer {
     ) -> Result<usize> {
         // glow passes sizes and offsets as i32.
         if i32::try_from(bytes.len()).is_err() {
-            return Err(Error::Driver(format!("a buffer cannot hold {} bytes", bytes.len())));
+            return Err(Error::driver(format!("a buffer cannot hold {} bytes", bytes.len())));
         }
         guard.bind_buffer(target, self.buffer);
         // SAFETY: current, and GL reads exactly `bytes`.

@@ -6,7 +6,7 @@ use glow::HasContext;
 use super::buffer::Buffer;
 use super::device::Device;
 use super::guard::{ATLAS_UNIT, Guard, PAGE_UNIT};
-use super::pipeline::{ATTRIBUTES, Drawing, Pointer};
+use super::pipeline::{ATTRIBUTES, Drawing, Pointer, Target};
 use super::programs::{Program, Programs, Uniform, Variant};
 use super::textures::{Texture, Textures};
 use super::{Pass, Report};
@@ -153,9 +153,9 @@ impl Meshes {
         report: &mut Report,
     ) -> Result<()> {
         let device = guard.device;
-        let linear = guard.begin(pass, Drawing::Meshes).is_linear;
+        let Target { matrix, is_linear: linear, .. } = guard.begin(pass, Drawing::Meshes);
         guard.bind_texture(ATLAS_UNIT, textures.atlas.texture);
-        let view = Mat4::from_cols_array(&pass.matrix_for(Drawing::Meshes));
+        let view = Mat4::from_cols_array(&matrix);
         let (mut in_use, mut bound) = (None, None);
         for (index, object) in objects.iter().enumerate() {
             let resolved = object.resolve(store, textures.max_rows);

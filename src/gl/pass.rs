@@ -11,8 +11,7 @@ pub enum Depth {
     Off,
     /// A fragment shows where its depth is less than the buffer's, or equal.
     Test,
-    /// A fragment shows where its depth is greater, or equal. The host's `glClipControl` depth mode is
-    /// kept, since a reversed-z matrix is made for it.
+    /// A fragment shows where its depth is greater, or equal. See also [`Pass::depth_zero_to_one`].
     Reversed,
 }
 
@@ -36,6 +35,7 @@ pub struct Pass {
     pub(super) scissor: Option<[i32; 4]>,
     pub(super) clear: Option<Color>,
     pub(super) clear_depth: bool,
+    pub(super) depth_zero_to_one: bool,
     pub(super) linear_output: bool,
     /// The direction that it shines in, its color, and the ambient color.
     #[cfg(feature = "mesh")]
@@ -53,6 +53,7 @@ impl Pass {
             scissor: None,
             clear: None,
             clear_depth: false,
+            depth_zero_to_one: false,
             linear_output: false,
             #[cfg(feature = "mesh")]
             light: None,
@@ -90,7 +91,7 @@ impl Pass {
     }
 
     /// Clears the target, within the scissor, before each draw with this pass. A draw of meshes clears
-    /// the depth buffer too.
+    /// the depth buffer too, unless depth is off.
     pub fn clear(self, color: Color) -> Self {
         Self { clear: Some(color), clear_depth: true, ..self }
     }
@@ -105,6 +106,12 @@ impl Pass {
     /// meshes, which do.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
+    }
+
+    /// Says that the matrix given to [`new`](Self::new) maps depth to 0..1, as for Direct3D or
+    /// `glClipControl(ZERO_TO_ONE)`, and not to OpenGL's -1..1. It works on every context.
+    pub fn depth_zero_to_one(self, depth_zero_to_one: bool) -> Self {
+        Self { depth_zero_to_one, ..self }
     }
 
     /// Writes linear light instead of stored values, for a host that lights in linear space. An sRGB
@@ -129,8 +136,11 @@ impl Pass {
         [3, 7, 11].map(|index| self.matrix[index]) == [0.0; 3]
     }
 
-    pub(super) fn matrix_for(&self, drawing: Drawing) -> [f32; 16] {
+    pub(super) fn matrix_for(&self, drawing: Drawing, has_clip_control: bool) -> [f32; 16] {
         let mut matrix = self.matrix;
+        if self.depth_zero_to_one && !has_clip_control {
+            matrix.chunks_mut(4).for_each(|column| column[2] = 2.0 * column[2] - column[3]);
+        }
         if self.is_affine() && drawing == Drawing::Sprites && self.depth_for(drawing) == Depth::Off
         {
             // Nothing tests z, so the near and far planes should not cut sprites by it either.

@@ -34,6 +34,7 @@ pub(super) enum Drawing {
 
 /// What a shader needs to know about where it draws.
 pub(super) struct Target {
+    pub matrix: [f32; 16],
     pub size: [f32; 2],
     pub is_linear: bool,
 }
@@ -177,16 +178,16 @@ impl Guard<'_> {
         }
         let depth = pass.depth_for(drawing);
         #[cfg(not(target_family = "wasm"))]
-        self.set_native_rasterization(depth);
+        self.set_native_rasterization(pass);
         self.set_depth(depth, drawing);
         self.set_color_output(drawing);
-        let target = self.aim(pass);
+        let target = self.aim(pass, drawing);
         self.clear(pass, &target, (drawing == Drawing::Meshes).then_some(depth));
         target
     }
 
     #[cfg(not(target_family = "wasm"))]
-    fn set_native_rasterization(&mut self, depth: Depth) {
+    fn set_native_rasterization(&mut self, pass: &Pass) {
         const NV_PRIMITIVE_RESTART: u32 = 0x8558;
         let has = self.device.capabilities;
         if !has.is_es {
@@ -196,10 +197,8 @@ impl Guard<'_> {
             self.set(State::Native(NativeState::ClientState(NV_PRIMITIVE_RESTART, false)));
         }
         if has.clip_control.is_some() {
-            let depth_mode = match depth {
-                Depth::Reversed => self.device.integer(glow::CLIP_DEPTH_MODE) as u32,
-                _ => glow::NEGATIVE_ONE_TO_ONE,
-            };
+            let depth_mode =
+                if pass.depth_zero_to_one { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE };
             self.set(State::Native(NativeState::ClipControl([glow::LOWER_LEFT, depth_mode])));
         }
     }
@@ -229,7 +228,7 @@ impl Guard<'_> {
         }
     }
 
-    fn aim(&mut self, pass: &Pass) -> Target {
+    fn aim(&mut self, pass: &Pass, drawing: Drawing) -> Target {
         if let Some(scissor) = pass.scissor {
             self.set(State::Enabled(glow::SCISSOR_TEST, true));
             self.set(State::Scissor(scissor));
@@ -246,7 +245,8 @@ impl Guard<'_> {
         }
         // Where encoding cannot be turned off, stored values only survive if we decode them first.
         let always_encodes = !has.srgb_switch && has.srgb_targets && is_target_srgb(self.device);
-        Target { size, is_linear: pass.linear_output || always_encodes }
+        let matrix = pass.matrix_for(drawing, has.clip_control.is_some());
+        Target { matrix, size, is_linear: pass.linear_output || always_encodes }
     }
 
     fn clear(&mut self, pass: &Pass, target: &Target, depth: Option<Depth>) {

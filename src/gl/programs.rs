@@ -193,7 +193,7 @@ fn build(guard: &mut Guard, variant: Variant) -> Result<Program> {
     ];
     // SAFETY: current, and every object is one made here.
     unsafe {
-        let program = gl.create_program().map_err(Error::Driver)?;
+        let program = gl.create_program().map_err(Error::driver)?;
         let mut log = String::new();
         for (stage, body) in stages {
             match gl.create_shader(stage) {
@@ -215,7 +215,7 @@ fn build(guard: &mut Guard, variant: Variant) -> Result<Program> {
         if !gl.get_program_link_status(program) {
             log += &gl.get_program_info_log(program);
             gl.delete_program(program);
-            return Err(Error::Driver(format!("a shader did not build: {}", log.trim())));
+            return Err(Error::driver(format!("a shader did not build: {}", log.trim())));
         }
         let uniforms = UNIFORM_NAMES.map(|name| gl.get_uniform_location(program, name));
         guard.use_program(program);

@@ -24,7 +24,8 @@ use crate::store::{SheetId, Source, Store};
 ///
 /// Each call gives the right pixels whatever state the host left, and puts that state back. The
 /// renderer holds nothing of its own worth keeping: after context loss, drop it and make another.
-/// Dropping makes no GL call; [`destroy`](Self::destroy) frees its objects.
+/// It mirrors one store at a time, and sends everything again when given another, so give each store
+/// its own. Dropping makes no GL call; [`destroy`](Self::destroy) frees its objects.
 ///
 /// ```
 /// # #[cfg(feature = "headless")] {
@@ -80,7 +81,7 @@ impl Renderer {
         let max_rows = wanted_rows.min(tallest).next_power_of_two();
         // SAFETY: current, and the context has vertex arrays.
         let vertex_array = has.vertex_arrays.map(|_| unsafe { device.gl.create_vertex_array() });
-        let vertex_array = vertex_array.transpose().map_err(Error::Driver)?;
+        let vertex_array = vertex_array.transpose().map_err(Error::driver)?;
         let journal = Vec::with_capacity(128);
         let mut context =
             Context { device, vertex_array, journal, restores: options.restore_state };
@@ -109,7 +110,8 @@ impl Renderer {
     /// are one draw call, up to 16,383 of them, in any modes and rows.
     ///
     /// # Errors
-    /// Only if the driver fails. Sprites that cannot be drawn are left out and counted in the report.
+    /// Only if the driver fails or the context is lost.
+    /// Sprites that cannot be drawn are left out and counted in the report.
     pub fn draw(&mut self, store: &Store, batch: &Batch, pass: &Pass) -> Result<Report> {
         self.draw_range(store, batch, .., pass)
     }
@@ -169,7 +171,8 @@ impl Renderer {
     /// Sends what has changed in the store, and draws the objects in order, opaque and two-sided.
     ///
     /// # Errors
-    /// Only if the driver fails. Objects that cannot be drawn are left out and counted in the report.
+    /// Only if the driver fails or the context is lost.
+    /// Objects that cannot be drawn are left out and counted in the report.
     #[cfg(feature = "mesh")]
     pub fn draw_meshes(
         &mut self,
@@ -207,8 +210,9 @@ impl Renderer {
         Ok(report)
     }
 
-    /// Draws a sheet from [`Store::add_host_sheet`] out of this 2D texture, until the sheet is removed
-    /// or the texture deleted. The texture stays the host's, and is left as it was.
+    /// Draws a sheet from [`Store::add_host_sheet`] out of this `GL_TEXTURE_2D` texture. It stays the
+    /// host's, and is left as it was. Remove the sheet, or attach another texture, when you delete it:
+    /// GL hands its name out again.
     ///
     /// Its first line is the picture's top. It must have straight alpha and must not be sRGB, since
     /// either changes the keys.

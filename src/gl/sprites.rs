@@ -55,7 +55,7 @@ pub(super) fn draw(
     let program = programs.select(guard, variant)?;
     // More than the rasterizer and the texture unit round away, and too little to see.
     let edge_margin = 0.5f32.powi(device.capabilities.subpixel_bits.clamp(4, 5) as i32);
-    program.set(device, Uniform::Matrix, &pass.matrix_for(Drawing::Sprites));
+    program.set(device, Uniform::Matrix, &target.matrix);
     program.set(device, Uniform::HalfViewport, &target.size.map(|side| side / 2.0));
     program.set(device, Uniform::EdgeMargin, &[edge_margin]);
     program.set(device, Uniform::InverseAtlasHeight, &[1.0 / textures.atlas.size[1] as f32]);

@@ -33,7 +33,7 @@ pub(super) struct Texture {
 impl Texture {
     pub fn new(guard: &mut Guard) -> Result<Self> {
         // SAFETY: current.
-        let texture = unsafe { guard.device.gl.create_texture() }.map_err(Error::Driver)?;
+        let texture = unsafe { guard.device.gl.create_texture() }.map_err(Error::driver)?;
         guard.bind_texture(PAGE_UNIT, texture);
         exact_sampling().iter().for_each(|parameter| parameter.write(guard.device));
         Ok(Self { texture, size: [0, 0], holds: None })

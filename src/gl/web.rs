@@ -56,7 +56,7 @@ impl Renderer {
 
 fn check_alive(context: &WebGlRenderingContext) -> Result<()> {
     if context.is_context_lost() {
-        return Err(Error::UnsupportedContext { found: "a lost context".into() });
+        return Err(Error::ContextLost);
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 #[cfg_attr(target_vendor = "apple", path = "unavailable.rs")]
 mod egl;
+mod framebuffer;
 
 use std::ffi::{CStr, c_void};
 use std::fmt;
@@ -56,7 +57,7 @@ impl Context {
         let gl =
             unsafe { glow::Context::from_loader_function_cstr(|name| egl.get_proc_address(name)) };
         // SAFETY: as above.
-        let framebuffer = unsafe { bind_new_framebuffer(&gl, width, height) }?;
+        let framebuffer = unsafe { framebuffer::bind_new(&gl, width, height) }?;
         Ok(Self { gl, size: [width, height], framebuffer, egl })
     }
 
@@ -67,7 +68,7 @@ impl Context {
 
     /// Makes this context current again, after another was.
     pub fn make_current(&self) -> Result<()> {
-        self.egl.make_current().map_err(Error::Driver)
+        self.egl.make_current().map_err(Error::driver)
     }
 
     /// Makes the context current, binds its framebuffer and reads it, as straight alpha.
@@ -75,13 +76,10 @@ impl Context {
         self.make_current()?;
         let [width, height] = self.size;
         let mut rgba = vec![0; width as usize * height as usize * 4];
-        // SAFETY: the context is current. Only unsafe GL calls of the user's could have changed how
-        // pixels are packed, so exactly `rgba` is written.
+        // SAFETY: the context is current, and `rgba` is of the framebuffer's size.
         unsafe {
-            let (width, height, out) =
-                (width as i32, height as i32, glow::PixelPackData::Slice(Some(&mut rgba)));
             self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
-            self.gl.read_pixels(0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, out);
+            framebuffer::read(&self.gl, self.size, &mut rgba);
         }
         let pixels: &[Color] = bytemuck::cast_slice(&rgba);
         Image::from_fn(width, height, |x, y| {
@@ -101,77 +99,5 @@ impl fmt::Debug for Context {
             .field("gl", self.gl.version())
             .field("size", &self.size)
             .finish_non_exhaustive()
-    }
-}
-
-/// # Safety
-/// The context must be current.
-unsafe fn bind_new_framebuffer(
-    gl: &glow::Context,
-    width: u32,
-    height: u32,
-) -> Result<glow::Framebuffer> {
-    use glow::{FRAMEBUFFER, RENDERBUFFER, RGBA, TEXTURE_2D};
-    let version = gl.version();
-    let extensions = ["GL_ARB_framebuffer_object", "GL_EXT_framebuffer_object"];
-    if !version.is_embedded
-        && version.major < 3
-        && !extensions.iter().any(|e| gl.supported_extensions().contains(*e))
-    {
-        return Err(Error::UnsupportedContext {
-            found: format!("GL {version:?} without framebuffer objects"),
-        });
-    }
-    // SAFETY: the context is current and has framebuffers, and no pixels are passed.
-    unsafe {
-        let limit = gl
-            .get_parameter_i32(glow::MAX_TEXTURE_SIZE)
-            .min(gl.get_parameter_i32(glow::MAX_RENDERBUFFER_SIZE)) as u32;
-        if width.max(height) > limit {
-            return Err(Error::TextureTooLarge { kind: "texture", width, height, limit });
-        }
-        let (width, height, none) =
-            (width as i32, height as i32, glow::PixelUnpackData::Slice(None));
-        // A texture, since ES 2 has no 8-bit renderbuffers.
-        let color = gl.create_texture().map_err(Error::Driver)?;
-        let format = if version.is_embedded { RGBA } else { glow::RGBA8 };
-        gl.bind_texture(TEXTURE_2D, Some(color));
-        gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
-        gl.tex_image_2d(
-            TEXTURE_2D,
-            0,
-            format as i32,
-            width,
-            height,
-            0,
-            RGBA,
-            glow::UNSIGNED_BYTE,
-            none,
-        );
-        gl.bind_texture(TEXTURE_2D, None);
-        let depth = gl.create_renderbuffer().map_err(Error::Driver)?;
-        let format = if version.is_embedded && version.major < 3 {
-            glow::DEPTH_COMPONENT16
-        } else {
-            glow::DEPTH_COMPONENT24
-        };
-        gl.bind_renderbuffer(RENDERBUFFER, Some(depth));
-        gl.renderbuffer_storage(RENDERBUFFER, format, width, height);
-
-        let framebuffer = gl.create_framebuffer().map_err(Error::Driver)?;
-        gl.bind_framebuffer(FRAMEBUFFER, Some(framebuffer));
-        gl.framebuffer_texture_2d(FRAMEBUFFER, glow::COLOR_ATTACHMENT0, TEXTURE_2D, Some(color), 0);
-        gl.framebuffer_renderbuffer(FRAMEBUFFER, glow::DEPTH_ATTACHMENT, RENDERBUFFER, Some(depth));
-        match gl.check_framebuffer_status(FRAMEBUFFER) {
-            glow::FRAMEBUFFER_COMPLETE => {}
-            status => {
-                return Err(Error::Driver(format!(
-                    "a {width}x{height} framebuffer has status {status:#x}"
-                )));
-            }
-        }
-        gl.viewport(0, 0, width, height);
-        gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
-        Ok(framebuffer)
     }
 }

@@ -94,7 +94,7 @@ impl Look {
             _ => index,
         };
         let swatches = palette.read();
-        let used = swatches.iter().enumerate().filter(|(_, swatch)| swatch.used);
+        let used = swatches.iter().enumerate().filter(|(_, swatch)| swatch.is_used());
         used.map(|(index, swatch)| (swatch.color, key(index, swatch.color))).collect()
     }
 }

@@ -83,7 +83,9 @@ impl Look {
         let mut first_of_key: [Option<Color>; KEYS] = [None; KEYS];
         // Locked a color at a time, since `change` may use the palette.
         let swatch = |index| self.palette.as_ref()?.read().get(index).copied();
-        for (index, swatch) in (0..).map_while(swatch).enumerate() {
+        for (index, swatch) in
+            (0..).map_while(swatch).enumerate().filter(|(_, swatch)| swatch.is_used())
+        {
             let color = swatch.color;
             let key = if self.kind == Kind::RED_KEY { color.r.into() } else { index };
             let changed = change(self.shown(color, key)).opaque();

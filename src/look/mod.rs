@@ -210,7 +210,7 @@ impl Look {
             }
             (_, Some(palette)) => {
                 let swatches = palette.read();
-                let art = || swatches.iter().filter(|s| s.used).map(|s| s.color);
+                let art = || swatches.iter().filter(|s| s.is_used()).map(|s| s.color);
                 if !art().any(|other| other == color) {
                     return Err(missing_color(color, art()));
                 }

@@ -135,7 +135,7 @@ impl BakedMesh {
         let palette = Palette::new();
         palette
             .write()
-            .extend(self.parts.iter().map(|part| Swatch { color: part.color, used: true }));
+            .extend(self.parts.iter().map(|part| Swatch { color: part.color, users: 1 }));
         Ok(Look::blank(Kind::MeshParts, Some(palette)))
     }
 

@@ -1,5 +1,6 @@
 //! Animations: frames with durations.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Sheet;
@@ -7,7 +8,8 @@ use crate::error::{Error, Result, invalid};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Step {
-    name: String,
+    /// Empty if the frame has none.
+    name: Arc<str>,
     frame: usize,
     /// From the start of the clip.
     end: Duration,
@@ -71,7 +73,7 @@ impl Clip {
         let step = |(frame, duration): (usize, Duration)| {
             let count = sheet.frames.len();
             let missing = Error::OutOfRange { kind: "frame", index: frame, count };
-            let name = sheet.frames.get(frame).ok_or(missing)?.name().unwrap_or_default().into();
+            let name = sheet.frames.get(frame).ok_or(missing)?.name.clone().unwrap_or_default();
             end = end.saturating_add(duration);
             Ok(Step { name, frame, end })
         };
@@ -104,8 +106,8 @@ impl Clip {
     /// # Errors
     /// If no frame's name has the word, or the sheet lacks frames; the error lists them all.
     pub fn retargeted(&self, sheet: &Sheet, from: &str, to: &str) -> Result<Self> {
-        if self.steps.iter().all(|step| replace_word(&step.name, from, "") == step.name) {
-            return Err(match self.steps[0].name.as_str() {
+        if self.steps.iter().all(|step| replace_word(&step.name, from, "") == *step.name) {
+            return Err(match &*self.steps[0].name {
                 "" => invalid!(
                     "the clip's frames have no names; use it as it is on sheets with the same layout"
                 ),

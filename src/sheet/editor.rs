@@ -30,7 +30,7 @@ impl Sheet {
     /// # Errors
     /// If the look is for another mode or palette.
     pub fn recolored(&self, look: &Look) -> Result<Image> {
-        look.check_fit(self.mode, &self.palette, self.key_count)?;
+        look.check_fit(self.mode, self.palette(), self.membership.key_count)?;
         let entries = look.entries();
         let mut image = Image::clone(&self.keyed);
         for pixel in image.pixels_mut() {

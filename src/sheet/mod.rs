@@ -36,11 +36,9 @@ const MAX_FRAMES: usize = 1 << 20;
 pub struct Sheet {
     mode: Mode,
     keyed: Arc<Image>,
-    palette: Palette,
-    /// In indexed mode, how much of the palette existed once this sheet had joined it.
-    pub(crate) key_count: usize,
+    pub(crate) membership: Arc<index::Membership>,
     frames: Arc<[Region]>,
-    frames_by_name: Arc<HashMap<String, usize>>,
+    frames_by_name: Arc<HashMap<Arc<str>, usize>>,
     pub(crate) clips: Arc<[(String, Clip)]>,
 }
 
@@ -57,21 +55,14 @@ impl Sheet {
     /// Only indexed and red-key sheets have colors to add.
     ///
     /// # Errors
-    /// In indexed mode, if the palette would pass 256 colors.
+    /// If the palette is that of the other mode, or in indexed mode would pass 256 colors.
     pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
-        let mut key_count = 0;
-        match mode {
-            Mode::Indexed => key_count = index::index(&mut image, palette)?,
-            Mode::RedKey => index::record_colors(&image, palette),
-            _ => {}
-        }
-        image.paletted = None;
+        let membership = index::Membership::new(&mut image, mode, palette)?.into();
         Ok(Self {
             mode,
             frames: [Region::new(0, 0, image.width(), image.height())].into(),
             keyed: image.into(),
-            palette: palette.clone(),
-            key_count,
+            membership,
             frames_by_name: Arc::default(),
             clips: Arc::default(),
         })
@@ -135,7 +126,7 @@ impl Sheet {
     /// A look that draws the art as it is, ready for edits.
     pub fn look(&self) -> Look {
         let has_colors = matches!(self.mode, Mode::Indexed | Mode::RedKey);
-        Look::blank(Kind::Sprite(self.mode), has_colors.then(|| self.palette.clone()))
+        Look::blank(Kind::Sprite(self.mode), has_colors.then(|| self.palette().clone()))
     }
 
     /// The mode that the sheet was made for.
@@ -145,7 +136,7 @@ impl Sheet {
 
     /// The colors of this sheet and of those that share its palette, with their red collisions.
     pub fn palette(&self) -> &Palette {
-        &self.palette
+        &self.membership.palette
     }
 
     /// The pixels that the shaders read, for a host that draws them itself. In indexed mode each is
@@ -191,13 +182,13 @@ impl Sheet {
 
     /// The same art with its keys taken from `palette`.
     pub(crate) fn moved_to(self, palette: &Palette) -> Result<Self> {
-        if self.palette.is(palette) {
+        if self.palette().is(palette) {
             return Ok(self);
         }
         let mut image = Arc::unwrap_or_clone(self.keyed);
         if self.mode == Mode::Indexed {
             let indices = image.pixels().iter().map(|texel| texel.r).collect();
-            let table = self.palette.colors().into_iter().take(self.key_count).collect();
+            let table = self.membership.palette.colors();
             image.paletted = Some(crate::image::Paletted { indices, table });
         }
         let Self { frames, frames_by_name, clips, .. } = self;

@@ -1,5 +1,6 @@
 //! Where a frame lies in its sheet.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::color::Color;
@@ -32,7 +33,7 @@ pub struct Region {
     pub(crate) rotated: bool,
     pub(crate) offset: [u32; 2],
     pub(crate) size: [u32; 2],
-    pub(crate) name: Option<String>,
+    pub(crate) name: Option<Arc<str>>,
     pub(crate) duration: Duration,
 }
 
@@ -52,7 +53,7 @@ impl Region {
     /// Names the frame, for [`Sheet::find_frame`](crate::Sheet::find_frame) and clips.
     #[must_use]
     pub fn named(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+        Self { name: Some(name.into().into()), ..self }
     }
 
     /// Says that a packer cut the rectangle out of a frame of `size`, at `offset`.

@@ -79,17 +79,33 @@ impl Atlas {
         if slot >= LOWEST_LIMIT {
             let limit = 1 << slot.ilog2();
             let below = self.defaults.iter().filter(|(_, default)| default.handle.slot < limit);
-            let lowest = below.map(|(fit, default)| (default.handle, *fit)).min_by_key(|d| d.0);
-            if let Some((old, fit)) = lowest
-                && let Some(row) = self.rows.get(old)
-            {
-                let new = self.add(Look::clone(&row.look))?;
-                self.rows.remove(old);
-                self.defaults.entry(fit).and_modify(|default| default.handle = new);
-                self.default_moves += 1;
+            if let Some((&fit, _)) = below.min_by_key(|(_, default)| default.handle) {
+                self.move_default(fit)?;
             }
         }
         self.add(look)
+    }
+
+    /// Frees a row. A default row that gave way comes back into the space.
+    pub fn remove(&mut self, handle: Handle) -> Option<()> {
+        self.rows.remove(handle)?;
+        let limit = (handle.slot + 1).next_power_of_two().max(LOWEST_LIMIT);
+        let above = self.defaults.iter().filter(|(_, default)| default.handle.slot >= limit);
+        if let Some((&fit, _)) = above.max_by_key(|(_, default)| default.handle) {
+            self.move_default(fit).ok()?;
+        }
+        Some(())
+    }
+
+    /// Moves a default row to the lowest free slot.
+    fn move_default(&mut self, fit: Fit) -> Result<()> {
+        let old = self.defaults[&fit].handle;
+        let Some(row) = self.rows.get(old) else { return Ok(()) };
+        let new = self.add(Look::clone(&row.look))?;
+        self.rows.remove(old);
+        self.defaults.entry(fit).and_modify(|default| default.handle = new);
+        self.default_moves += 1;
+        Ok(())
     }
 
     fn add(&mut self, look: Look) -> Result<Handle> {
@@ -123,8 +139,9 @@ impl Atlas {
         let Some(default) = self.defaults.get_mut(&fit) else { return };
         default.sheets -= 1;
         if default.sheets == 0 {
-            self.rows.remove(default.handle);
+            let handle = default.handle;
             self.defaults.remove(&fit);
+            self.remove(handle);
         }
     }
 
@@ -135,8 +152,8 @@ impl Atlas {
     }
 
     /// Gives rows the entries for colors that their palette has gained.
-    pub fn repaint_all(&mut self, fit: Fit) {
-        for (handle, row) in self.rows.iter().filter(|(_, row)| row.fit == fit) {
+    pub fn repaint_indexed(&mut self) {
+        for (handle, row) in self.rows.iter().filter(|(_, row)| row.look.kind() == Kind::INDEXED) {
             row.paint(&mut self.surface, handle.slot);
         }
     }

@@ -42,7 +42,7 @@ use crate::error::{Result, invalid};
 /// let mut store = Store::new();
 /// let knight = store.add_row(art.look())?;
 /// let hero = store.add_sheet(art)?;
-/// store.edit_row(knight, |look| look.swap(blue, Color::hex(0xc4ce00)))?;
+/// store.edit_look(knight, |look| look.swap(blue, Color::hex(0xc4ce00)))?;
 /// store.flash_row(knight, Color::WHITE)?;
 ///
 /// store.remove_row(knight)?;

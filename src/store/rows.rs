@@ -29,7 +29,7 @@ impl Store {
     /// # Errors
     /// If the handle is stale or foreign, as for every method that takes one.
     pub fn remove_row(&mut self, row: RowId) -> Result<()> {
-        self.atlas.rows.remove(row.0).ok_or(STALE_ROW)?;
+        self.atlas.remove(row.0).ok_or(STALE_ROW)?;
         self.atlas.removals += 1;
         Ok(())
     }
@@ -40,7 +40,7 @@ impl Store {
     }
 
     /// Replaces what a row holds. If its entries stay the same, nothing is sent to the GPU.
-    pub fn set_row(&mut self, row: RowId, look: Look) -> Result<()> {
+    pub fn set_look(&mut self, row: RowId, look: Look) -> Result<()> {
         let held = self.atlas.rows.get_mut(row.0).ok_or(STALE_ROW)?;
         let fit = Fit::of(&look);
         self.layout_stamp += u64::from(fit != held.fit);
@@ -49,18 +49,18 @@ impl Store {
         Ok(())
     }
 
-    /// Edits a row's look in place.
+    /// Edits a row's look in place, and passes on what `edit` returns.
     ///
     /// # Errors
-    /// Whatever `edit` returns; the row is then unchanged.
-    pub fn edit_row(
+    /// If `edit` fails; the row is then unchanged.
+    pub fn edit_look<T>(
         &mut self,
         row: RowId,
-        edit: impl FnOnce(&mut Look) -> Result<()>,
-    ) -> Result<()> {
+        edit: impl FnOnce(&mut Look) -> Result<T>,
+    ) -> Result<T> {
         let mut look = self.look(row)?.clone();
-        edit(&mut look)?;
-        self.set_row(row, look)
+        let value = edit(&mut look)?;
+        self.set_look(row, look).map(|()| value)
     }
 
     /// Overrides a row with one color for 0.1 s of [`advance`](Self::advance). Its look is kept, and

@@ -1,6 +1,7 @@
 //! The store's methods for sheets, and where each frame ended up.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::pages::Claim;
 use super::{Fit, Handle, Store};
@@ -74,7 +75,7 @@ impl StoredSheet {
     /// The full test, for when the fits differ.
     pub fn check_look(&self, look: &Look) -> Result<()> {
         match &self.art {
-            Some(art) => look.check_fit(self.mode, art.palette(), art.key_count),
+            Some(art) => look.check_fit(self.mode, art.palette(), art.membership.key_count),
             None if self.mode == Mode::Plain => Ok(()),
             None => look.kind().require(Kind::Sprite(self.mode)),
         }
@@ -127,6 +128,9 @@ impl Store {
             return Err(invalid!("{} art cannot replace {} art", sheet.mode(), old.mode()));
         }
         let sheet = sheet.moved_to(old.palette())?;
+        if !Arc::ptr_eq(&old.membership, &sheet.membership) {
+            old.membership.mark_replaced();
+        }
         let old_claims = std::mem::take(&mut self.sheets.get_mut(id.0).ok_or(STALE_SHEET)?.claims);
         old_claims.into_iter().for_each(|claim| self.pages.release(claim));
         let stored = self.pack(sheet);
@@ -190,7 +194,7 @@ impl Store {
         let frames = art.frames().iter().zip(picture_by_frame).map(place).collect();
         let fit = Fit::of(&art.look());
         if art.mode() == Mode::Indexed {
-            self.atlas.repaint_all(fit);
+            self.atlas.repaint_indexed();
         }
         StoredSheet { mode: art.mode(), art: Some(art), fit, frames, claims }
     }

@@ -10,6 +10,8 @@ use crate::image::Image;
 
 /// Past this many calls, sending the unchanged lines between changed ones costs less than more calls.
 const MOST_UPLOADS: usize = 16;
+/// A longer gap costs more than the call that bridging it saves.
+const LONGEST_BRIDGE: u32 = 15;
 
 /// Changes are stamped, never cleared, so any number of renderers can each find what they lack.
 pub(crate) struct Surface {
@@ -85,7 +87,7 @@ impl Surface {
             })
         };
         let mut gap = 0;
-        while runs(gap).nth(MOST_UPLOADS).is_some() {
+        while gap < LONGEST_BRIDGE && runs(gap).nth(MOST_UPLOADS).is_some() {
             gap = gap * 2 + 1;
         }
         runs(gap)

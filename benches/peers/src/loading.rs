@@ -26,20 +26,23 @@ fn pack(image: Image) -> Result {
     let mut store = Store::new();
     store.add_sheet(Sheet::new(image, Mode::Indexed)?.grid(32, 32)?)?;
     black_box(store);
-Ok(())
+    Ok(())
 }
 
 /// Milliseconds to index, trim and pack a 2048 x 2048 sheet, and for `image` to decode its PNG.
 pub fn sheet(_: &Gpu, _: Option<&Path>) -> Result<Value> {
     let png = files::encode_png(&sheet_image(2048)?)?;
     let decoded = Cell::new(Vec::new());
-    let [decoding, packing] = microseconds(1, [
-        &mut |_| {
-            decoded.set(image::load_from_memory(&png)?.into_bytes());
-            Ok(())
-        },
-        &mut |_| pack(Image::new(2048, 2048, decoded.take())?),
-    ])?;
+    let [decoding, packing] = microseconds(
+        1,
+        [
+            &mut |_| {
+                decoded.set(image::load_from_memory(&png)?.into_bytes());
+                Ok(())
+            },
+            &mut |_| pack(Image::new(2048, 2048, decoded.take())?),
+        ],
+    )?;
     Ok(json!({"recolor-gl": packing / 1e3, "png-decode": decoding / 1e3}))
 }
 
@@ -51,7 +54,8 @@ pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
     };
     let text = |count: usize, head: &str, line: &dyn Fn(usize) -> String, tail: &str| {
         [count, count * 10].map(|count| {
-            ((0..count).fold(String::from(head), |text, number| text + &line(number)) + tail).into_bytes()
+            ((0..count).fold(String::from(head), |text, number| text + &line(number)) + tail)
+                .into_bytes()
         })
     };
     // 20 and 63 frames a side.
@@ -72,7 +76,7 @@ pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
         Ok(())
     };
     let load_sheet = |bytes: &[u8]| pack(files::decode_image("sheet", bytes)?);
-Ok(json!({
+    Ok(json!({
         "sheet": ratio(images, &load_sheet)?,
         "palette": ratio(palettes, &|bytes| Ok(files::decode_palette("palette", bytes).map(drop)?))?,
         "frame-list": ratio(frames, &|bytes| Ok(files::decode_frame_list("frames", bytes).map(drop)?))?,

@@ -70,7 +70,7 @@ pub fn by_row(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
     for (turn, objects) in [&colored, &colored, &plain].into_iter().enumerate().cycle().take(45) {
         samples[turn].push(gpu.timed(|| {
             for &row in rows.iter().filter(|_| turn == 0) {
-                store.edit_row(row, |look| {
+                store.edit_look(row, |look| {
                     look.swap(tree.parts()[1].color, random_color(&mut rng))
                 })?;
             }

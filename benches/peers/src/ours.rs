@@ -60,7 +60,7 @@ impl<'a> Ours<'a> {
 
     fn draw(&mut self, time: u32) -> Result {
         for (number, &row) in self.rows.iter().enumerate().filter(|_| self.scene.churns) {
-            self.store.set_row(row, self.scene.looks[(number + time as usize) % ROWS].clone())?;
+            self.store.set_look(row, self.scene.looks[(number + time as usize) % ROWS].clone())?;
         }
         self.queue(time);
         let (count, host_draw) = self.ranges.unwrap_or((1, &|| ()));

@@ -87,7 +87,7 @@ impl Editor {
                 ui.selectable_value(&mut self.picked, number, format!("{name}, {pixels} pixels"));
             });
             if self.colors[number] != before[number] {
-                store.edit_row(self.row, |look| {
+                store.edit_look(self.row, |look| {
                     look.set_part(&self.parts, name, self.colors[number].into())
                 })?;
             }
