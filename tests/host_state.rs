@@ -10,7 +10,7 @@ use glow::HasContext;
 use hostile::Hostile;
 use recolor_gl::mesh::Object;
 use recolor_gl::{
-    Batch, Color, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet, Sprite, Store,
+    Batch, Color, Depth, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet, Sprite, Store,
 };
 use snapshot::Questions;
 use support::host::Host;
@@ -36,6 +36,8 @@ impl Work {
         let borrowed = store.add_host_sheet(2, 1, Mode::RedKey).unwrap();
         sprites.push(Sprite::new(odd.frame(0)).at([24.0, 9.0]).tint(gray(200)).flip_x(true));
         sprites.push(Sprite::new(borrowed.frame(0)).at([40.0, 0.0]).scale([4.0; 2]));
+        // Hidden behind the mesh.
+        sprites.push(sprites[0].at([16.0, 8.0]).z(0.75));
         // The gradient-mapped mesh alone, since each technique's shader takes time to build.
         Self { store, batch: sprites.into_iter().collect(), objects: objects[2..].into(), borrowed }
     }
@@ -53,7 +55,7 @@ impl Work {
         let objects = [self.objects[0].row(row)];
         renderer.draw_meshes(&self.store, &objects, &pass.clear(Color::hex(0x204060))).unwrap();
         check("draw_meshes");
-        let report = renderer.draw(&self.store, &self.batch, &pass).unwrap();
+        let report = renderer.draw(&self.store, &self.batch, &pass.depth(Depth::Test)).unwrap();
         assert_eq!(report.first_skipped, None);
         check("draw");
         assert!(renderer.draw_range(&self.store, &self.batch, 0..99, &pass).is_err());

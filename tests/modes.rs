@@ -81,9 +81,10 @@ fn bands() -> Look {
 #[test]
 fn bands_begin_and_end_on_the_right_bytes() {
     on_every_profile(|gl| {
-        let texels = [127, 128, 191, 192, 223, 224].map(|alpha| Color::WHITE.with_alpha(alpha));
+        // 127 is not at an end, where trimming would take it away before the shader saw it.
+        let texels = [128, 127, 191, 192, 223, 224].map(|alpha| Color::WHITE.with_alpha(alpha));
         let drawn = recolored(gl, sheet_of(&texels, Mode::AlphaBand), bands(), Color::WHITE);
-        assert_eq!(drawn, [CLEAR, BLUE, BLUE, RED, RED, Color::WHITE]);
+        assert_eq!(drawn, [BLUE, CLEAR, BLUE, RED, RED, Color::WHITE]);
     });
 }
 
