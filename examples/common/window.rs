@@ -82,21 +82,21 @@ impl App<'_> {
         };
         let (window, display) = (window.ok_or("no window was made")?, config.display());
         let handle = window.window_handle()?.as_raw();
-        let context = |(api, profile)| {
+        let context = |(name, api, profile)| {
             let attributes =
                 ContextAttributesBuilder::new().with_context_api(api).with_profile(profile);
             // SAFETY: the window outlives the context, which `Graphics` drops first.
-            unsafe { display.create_context(&config, &attributes.build(Some(handle))) }
-                .inspect_err(|error| eprintln!("no {api:?}: {error}"))
-                .ok()
+            let context =
+                unsafe { display.create_context(&config, &attributes.build(Some(handle))) };
+            context.inspect_err(|error| eprintln!("{name} is not available: {error}")).ok()
         };
+        let version = |major, minor| Some(Version::new(major, minor));
         let choices = [
-            (ContextApi::OpenGl(Some(Version::new(3, 3))), GlProfile::Core),
-            (ContextApi::OpenGl(Some(Version::new(2, 1))), GlProfile::Compatibility),
-            (ContextApi::Gles(Some(Version::new(2, 0))), GlProfile::Core),
+            ("GL 3.3", ContextApi::OpenGl(version(3, 3)), GlProfile::Core),
+            ("GL 2.1", ContextApi::OpenGl(version(2, 1)), GlProfile::Compatibility),
+            ("GLES 2", ContextApi::Gles(version(2, 0)), GlProfile::Core),
         ];
-        let context =
-            choices.into_iter().find_map(context).ok_or("there is no GL 3.3, GL 2.1 or GLES 2")?;
+        let context = choices.into_iter().find_map(context).ok_or("no context could be made")?;
         let attributes = window.build_surface_attributes(Default::default())?;
         // SAFETY: the window outlives the surface too.
         let surface = unsafe { display.create_window_surface(&config, &attributes) }?;

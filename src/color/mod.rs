@@ -9,4 +9,5 @@ pub use mode::{Band, Mode};
 pub use palette::Palette;
 pub(crate) use palette::Swatch;
 pub use rgba::Color;
+#[cfg(feature = "mesh")]
 pub(crate) use rgba::to_byte;

@@ -28,7 +28,6 @@ pub(super) enum Drawing {
     /// Blended, and never writing depth.
     Sprites,
     /// Opaque, and writing depth.
-    #[cfg_attr(not(feature = "mesh"), expect(dead_code))]
     Meshes,
 }
 

@@ -109,10 +109,8 @@ fn serve(scene: &Scene) -> Result {
         ..Camera2D::from_display_rect(screen)
     });
     // SAFETY: macroquad's context is current, and the name is a C string.
-    println!(
-        "{}",
-        unsafe { std::ffi::CStr::from_ptr(gl::glGetString(glow::RENDERER).cast()) }.to_str()?
-    );
+    let name = unsafe { std::ffi::CStr::from_ptr(gl::glGetString(glow::RENDERER).cast()) };
+    println!("{}", name.to_str()?);
 
     for line in std::io::stdin().lines() {
         let line = line?;
