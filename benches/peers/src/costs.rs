@@ -51,6 +51,7 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 /// Nanoseconds to queue a sprite of `heroes` and write its vertices. Neither side sends them.
+/// What the benchmark spends on moving the sprite is taken off both.
 pub fn queue(gpu: &Gpu, corpus: Option<&Path>) -> Result<Value> {
     extern "system" fn ignore_buffer_data(_: u32, _: isize, _: usize, _: u32) {}
     let scene = Scene::named("heroes", corpus)?;
@@ -65,19 +66,25 @@ pub fn queue(gpu: &Gpu, corpus: Option<&Path>) -> Result<Value> {
     };
     // SAFETY: current. This renderer only gets empty ranges, so nothing reads its empty buffers.
     let mut renderer = unsafe { Renderer::new(load) }?;
-    let (mut own, mut theirs) = (Vec::new(), Vec::new());
-    for time in 0..400 {
+    let [mut own, mut theirs, mut moving] = [(); 3].map(|()| Vec::new());
+    let each = |start: Instant| start.elapsed().as_secs_f64() * 1e9 / scene.actors.len() as f64;
+    for time in 0..41 {
+        // Each side queues after a whole frame, with the caches as that leaves them.
+        ours.frame(time)?;
         let start = Instant::now();
         ours.queue(time);
         renderer.draw_range(&ours.store, &ours.batch, 0..0, &PASS)?;
-        own.push(start.elapsed().as_secs_f64() * 1e9 / scene.actors.len() as f64);
-        if time % 20 == 19 {
-            for time in time - 19..=time {
-                theirs.push(macroquad.ask(&format!("queue {time}"))?.parse()?);
-            }
+        own.push(each(start));
+        ours.frame(time)?;
+        let start = Instant::now();
+        for actor in &scene.actors {
+            std::hint::black_box(actor.position(time));
         }
+        moving.push(each(start));
+        theirs.push(macroquad.ask(&format!("queue {time}"))?.parse()?);
     }
-    Ok(json!({"recolor-gl": Figure::of(own).median, "macroquad": Figure::of(theirs).median}))
+    let [own, theirs, moving] = [own, theirs, moving].map(|samples| Figure::of(samples).median);
+    Ok(json!({"recolor-gl": own - moving, "macroquad": theirs - moving, "moving": moving}))
 }
 
 /// Microseconds for a pass of one sprite off the screen, with and without restoring the host's state.

@@ -133,18 +133,13 @@ fn serve(scene: &Scene) -> Result {
         gl_use_material(&material);
         let queuing = Instant::now();
         queue(scene, &page, time);
-        if verb == "queue" {
-            println!("{}", queuing.elapsed().as_secs_f64() * 1e9 / scene.actors.len() as f64);
-            // Clearing drops what was queued.
-            clear_background(BLACK);
-            continue;
-        }
+        let queued = queuing.elapsed().as_secs_f64() * 1e9 / scene.actors.len() as f64;
         // SAFETY: no other reference to macroquad's context is alive, and its GL context is current.
         unsafe {
             get_internal_gl().flush();
             gl::glFinish();
         }
-        println!("{}", start.elapsed().as_secs_f64() * 1e3);
+        println!("{}", if verb == "queue" { queued } else { start.elapsed().as_secs_f64() * 1e3 });
     }
     Ok(())
 }
