@@ -1,4 +1,5 @@
-// Defines: as in sprite.vert; RECOLOR, one mode's function; LINEAR, for linear output.
+// Defines: as in sprite.vert; RECOLOR, one mode's function; LINEAR, for linear output;
+// CUTOUT, where every alpha is 0 or 1 and blending is off.
 
 uniform sampler2D u_page;
 uniform sampler2D u_atlas;
@@ -27,5 +28,10 @@ void main() {
 #ifdef LINEAR
     color.rgb = to_linear(color.rgb);
 #endif
+#ifdef CUTOUT
+    if (color.a < 0.5) discard;
+    OUTPUT = vec4(color.rgb, 1.0);
+#else
     OUTPUT = vec4(color.rgb * color.a, color.a);
+#endif
 }

@@ -151,6 +151,36 @@ fn a_batch_gets_the_cheapest_shader_that_serves_it() {
 }
 
 #[test]
+fn blending_is_skipped_only_while_nothing_is_partly_transparent() {
+    on_every_profile(|gl| {
+        let (art, mut store, mut renderer) =
+            (sheet_of(&[RED, CLEAR, RED], Mode::Indexed), Store::new(), gl.renderer());
+        let (row, sheet) = (store.add_row(art.look()).unwrap(), store.add_sheet(art).unwrap());
+        let batch = Batch::from_iter([Sprite::new(sheet.frame(0)).row(row)]);
+        let mut check = |store: &Store, wanted| {
+            let target = Target::new(gl, [3, 1], Format::Plain);
+            renderer.draw(store, &batch, &target.pass().clear(BLUE)).unwrap();
+            target
+                .read()
+                .pixels()
+                .iter()
+                .zip([wanted, BLUE, wanted])
+                .for_each(|(&found, wanted)| assert_near(found, wanted, 1));
+        };
+        check(&store, RED);
+        let is_desktop = !gl.is_es() && gl.version() >= (3, 1);
+        assert_eq!(spy::SHADER_SOURCES.take().concat().contains("#define CUTOUT"), is_desktop);
+        for (alpha, wanted) in [(51, Color::rgb(51, 0, 204)), (0, BLUE), (255, RED)] {
+            store.edit_look(row, |look| look.swap(RED, RED.with_alpha(alpha))).unwrap();
+            check(&store, wanted);
+        }
+        let soft = RED.with_alpha(204);
+        store.replace_sheet(sheet, sheet_of(&[soft, CLEAR, soft], Mode::Indexed)).unwrap();
+        check(&store, Color::rgb(204, 0, 51));
+    });
+}
+
+#[test]
 fn a_range_past_the_batch_is_an_error() {
     on_profiles(&["gl33"], |gl| {
         let (target, mut renderer) = (Target::new(gl, [1, 1], Format::Plain), gl.renderer());

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use glow::HasContext;
 use half::f16;
-use recolor_gl::{Batch, Color, Image, Mode, Sprite, Store};
+use recolor_gl::{Batch, Color, Image, Mode, Pass, Sprite, Store};
 use support::*;
 
 /// Rounds to 16 bits: to the nearest, and toward zero as some chips do.
@@ -83,21 +83,30 @@ fn all_keys_of_1024_rows_are_exact_with_mediump_forced() {
 
 /// Draws with every shader variant, and returns their sources: vertex, fragment, vertex and so on.
 fn draw_every_variant(gl: &Gl) -> Vec<String> {
-    let (mut store, mut renderer) = (Store::new(), gl.renderer());
-    let (sprites, objects) = sampler_of_everything(&mut store);
+    let (mut store, mut meshes, mut renderer) = (Store::new(), Store::new(), gl.renderer());
+    let (_, objects) = sampler_of_everything(&mut meshes);
     let target = Target::new(gl, [40, 16], Format::Plain);
-    for pass in [false, true].map(|linear| target.pass().linear_output(linear)) {
-        for sprites in sprites.chunks(1).chain([&sprites[..]]) {
-            for tint in [Color::WHITE, RED] {
-                let batch: Batch = sprites.iter().map(|sprite| sprite.tint(tint)).collect();
-                assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().draw_calls, 1);
+    let mut perspective = glam::Mat4::IDENTITY.to_cols_array();
+    perspective[3] = 0.1;
+    for is_soft in [false, true] {
+        let texel = if is_soft { RED.with_alpha(200) } else { RED };
+        let sprites = MODES
+            .map(|mode| Sprite::new(store.add_sheet(sheet_of(&[texel], mode)).unwrap().frame(0)));
+        for pass in [target.pass(), target.pass().linear_output(true), Pass::new(perspective)] {
+            for sprites in sprites.chunks(1).chain([&sprites[..]]) {
+                for tint in [Color::WHITE, RED] {
+                    let batch: Batch = sprites.iter().map(|sprite| sprite.tint(tint)).collect();
+                    assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().draw_calls, 1);
+                }
             }
+            assert_eq!(renderer.draw_meshes(&meshes, &objects, &pass).unwrap().draw_calls, 3);
         }
-        assert_eq!(renderer.draw_meshes(&store, &objects, &pass).unwrap().draw_calls, 3);
     }
     target.read();
     let sources = spy::SHADER_SOURCES.take();
-    assert_eq!(sources.len(), 2 * 20, "14 variants for sprites, and 6 for meshes");
+    // 14 for sprites and 6 for meshes. Desktop GL 3.1 has each sprite shader again for 2D, and cutouts.
+    let is_desktop = !gl.is_es() && gl.version() >= (3, 1);
+    assert_eq!(sources.len() / 2, if is_desktop { 37 } else { 20 });
     sources
 }
 

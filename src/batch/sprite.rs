@@ -142,7 +142,8 @@ impl Sprite {
         self.position
     }
 
+    #[inline(always)]
     pub(super) fn has_effects(&self) -> bool {
-        self.tint != Color::WHITE || self.flash.a != 0
+        <[u8; 4]>::from(self.tint) != [255; 4] || self.flash.a != 0
     }
 }

@@ -3,9 +3,9 @@
 use std::num::NonZeroU32;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
-use super::quad::Quad;
+use super::quad::{Vertex, anchors_of, vertices_of};
 use super::{Batch, Sprite};
 use crate::color::{Color, Mode};
 use crate::error::{Error, Result};
@@ -13,18 +13,6 @@ use crate::store::{Placement, SheetId, Source, Store, StoredSheet};
 
 /// Each hole costs a draw call. Past this many, new vertices are cheaper.
 const MOST_HOLES: usize = 32;
-/// Added to a vertex's mode number; see `glsl/sprite.vert`.
-const SNAP_FLAG: u16 = 8;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Vertex {
-    position: [f32; 2],
-    texel: [u16; 2],
-    row: u16,
-    mode_and_snap: u16,
-}
-
 /// Four vertices a sprite, in up to three streams. Sprite `i` is always quad `i`, with no area if
 /// it draws nothing, so a range of sprites is a range of quads.
 #[derive(Default)]
@@ -64,6 +52,7 @@ pub(crate) struct Vertices {
     uses_default_rows: bool,
     /// One bit for each mode that is drawn.
     modes: u8,
+    has_soft_texels: bool,
     pub has_effects: bool,
     pub has_anchors: bool,
     /// The first sprite of each stretch that shares a texture.
@@ -103,6 +92,13 @@ impl Vertices {
     pub fn only_mode(&self) -> Option<Mode> {
         let all = [Mode::Indexed, Mode::RedKey, Mode::AlphaBand, Mode::Gradient, Mode::Plain];
         all.into_iter().find(|&mode| self.modes == 1 << mode as u8)
+    }
+
+    /// Whether every fragment is sure to be opaque or invisible, with the rows as they are now.
+    pub fn is_cutout(&self, store: &Store) -> bool {
+        let has_soft_entries =
+            self.modes & 1 << Mode::Indexed as u8 != 0 && store.atlas.soft_rows > 0;
+        !(self.has_soft_texels || has_soft_entries || self.has_effects)
     }
 
     /// Calls `draw` for each stretch of `range` that one draw call could serve.
@@ -166,40 +162,34 @@ impl Vertices {
         self.runs.clear();
         self.skipped.clear();
         self.holes.clear();
-        (self.modes, self.uses_default_rows, self.has_anchors) = (0, false, false);
-        streams.effects.clear();
-        streams.anchors.clear();
-        streams.base.resize(batch.len(), Zeroable::zeroed());
-
+        (self.modes, self.uses_default_rows) = (0, false);
+        (self.has_anchors, self.has_soft_texels) = (false, false);
         let Streams { base, effects, anchors } = streams;
-        for (index, (sprite, out)) in batch.sprites.iter().zip(&mut *base).enumerate() {
-            let Some((frame, row, mode)) = self.resolve(index, sprite, store, reach) else {
-                *out = Zeroable::zeroed();
-                continue;
-            };
-            let quad = Quad::new(sprite, frame);
-            let placed = quad.map(|quad| (quad.corners(sprite), quad));
-            let Some((corners, quad)) = placed.filter(|(corners, _)| is_finite(corners, sprite.z))
-            else {
-                *out = Zeroable::zeroed();
-                continue;
-            };
-            let [left, top, right, bottom] = quad.texels;
-            let texels = [[left, top], [right, top], [right, bottom], [left, bottom]];
-            let mode_and_snap = mode as u16 + SNAP_FLAG * u16::from(sprite.snap);
-            *out = std::array::from_fn(|i| Vertex {
-                position: corners[i],
-                texel: texels[i],
-                row,
-                mode_and_snap,
-            });
-            self.modes |= 1 << mode as u8;
+        effects.clear();
+        anchors.clear();
+        base.resize(batch.len(), Zeroable::zeroed());
 
+        let mut last = Last { sheet: None, source: None };
+        for (index, (sprite, out)) in batch.sprites.iter().zip(&mut *base).enumerate() {
+            let resolved =
+                self.resolve(index, sprite, store, reach, &mut last).unwrap_or_else(|error| {
+                    self.skipped.push((index, error));
+                    None
+                });
+            match resolved.and_then(|(frame, row, mode)| vertices_of(sprite, frame, row, mode)) {
+                Some(vertices) => *out = vertices,
+                None => {
+                    *out = Zeroable::zeroed();
+                    continue;
+                }
+            }
             if sprite.has_effects() {
                 effects.resize(batch.len(), [[Color::WHITE, Color::TRANSPARENT]; 4]);
                 effects[index] = [[sprite.tint, sprite.flash]; 4];
             }
-            self.has_anchors |= sprite.z != 0.0 || sprite.snap && sprite.rotation != 0.0;
+            if sprite.z != 0.0 || sprite.snap && sprite.rotation != 0.0 {
+                self.has_anchors = true;
+            }
         }
         self.has_effects = !effects.is_empty();
         if self.has_anchors {
@@ -207,7 +197,7 @@ impl Vertices {
         }
     }
 
-    /// A sprite's frame, row and mode. `None` if it shows nothing, or has been noted as skipped.
+    /// A sprite's frame, row and mode. `None` if its frame is empty.
     #[inline(always)]
     fn resolve<'a>(
         &mut self,
@@ -215,25 +205,30 @@ impl Vertices {
         sprite: &Sprite,
         store: &'a Store,
         reach: &Reach,
-    ) -> Option<(&'a Placement, u16, Mode)> {
-        let mut attempt = || {
-            let sheet = store.stored_sheet(sprite.frame.sheet)?;
-            let (number, count) = (sprite.frame.index as usize, sheet.frames.len());
-            let Some(frame) = sheet.frames.get(number) else {
-                return Err(Error::OutOfRange { kind: "frame", index: number, count });
-            };
-            let row = self.row_of(sprite, sheet, store, reach)?;
-            let Some(source) = frame.source else { return Ok(None) };
-            if self.runs.last().is_none_or(|run| run.1 != source) {
-                check_source(source, store, reach)?;
-                self.runs.push((index, source));
+        last: &mut Last<'a>,
+    ) -> Result<Option<(&'a Placement, u16, Mode)>> {
+        let sheet = match last.sheet {
+            Some((id, sheet)) if id == sprite.frame.sheet => sheet,
+            _ => {
+                let sheet = store.stored_sheet(sprite.frame.sheet)?;
+                last.sheet = Some((sprite.frame.sheet, sheet));
+                self.modes |= 1 << sheet.mode as u8;
+                self.has_soft_texels |= sheet.is_soft;
+                sheet
             }
-            Ok(Some((frame, row, sheet.mode)))
         };
-        attempt().unwrap_or_else(|error| {
-            self.skipped.push((index, error));
-            None
-        })
+        let (number, count) = (sprite.frame.index as usize, sheet.frames.len());
+        let Some(frame) = sheet.frames.get(number) else {
+            return Err(Error::OutOfRange { kind: "frame", index: number, count });
+        };
+        let row = self.row_of(sprite, sheet, store, reach)?;
+        let Some(source) = frame.source else { return Ok(None) };
+        if last.source != frame.source {
+            check_source(source, store, reach)?;
+            self.runs.push((index, source));
+            last.source = frame.source;
+        }
+        Ok(Some((frame, row, sheet.mode)))
     }
 
     #[inline(always)]
@@ -265,20 +260,10 @@ impl Vertices {
     }
 }
 
-/// An upright sprite's corners each snap by themselves, which keeps abutting tiles together. A turned
-/// one's all move with its origin, which keeps its shape.
-fn anchors_of((sprite, quad): (&Sprite, &[Vertex; 4])) -> [[f32; 3]; 4] {
-    let z = if sprite.z.is_finite() { sprite.z } else { 0.0 };
-    let by_origin = quad[0].mode_and_snap >= SNAP_FLAG && sprite.rotation != 0.0;
-    quad.map(|vertex| if by_origin { sprite.position } else { vertex.position })
-        .map(|[x, y]| [x, y, z])
-}
-
-#[inline(always)]
-fn is_finite(corners: &[[f32; 2]; 4], z: f32) -> bool {
-    // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
-    let ([x0, y0], [x2, y2]) = (corners[0], corners[2]);
-    (x0 + y0 + x2 + y2 + z).is_finite()
+/// What the sprite before was drawn from, which is most often the same.
+struct Last<'a> {
+    sheet: Option<(SheetId, &'a StoredSheet)>,
+    source: Option<Source>,
 }
 
 #[cold]

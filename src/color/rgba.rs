@@ -64,9 +64,20 @@ impl Color {
         self.with_alpha(255)
     }
 
+    /// Not zero if it is partly transparent. Unlike a `bool`, this vectorizes when ORed over a line.
+    pub(crate) fn softness(self) -> u32 {
+        ((self.to_bits() >> 24) + 1) & 0xfe
+    }
+
+    /// With red lowest and alpha highest.
+    #[inline]
+    pub(crate) fn to_bits(self) -> u32 {
+        u32::from_le(bytemuck::cast(self))
+    }
+
     /// The 24 bits that tell colors apart, alpha aside.
     pub(crate) fn rgb_bits(self) -> u32 {
-        u32::from_le_bytes(self.into()) & 0xff_ffff
+        self.to_bits() & 0xff_ffff
     }
 
     /// Brightness in thousandths of a byte.

@@ -8,6 +8,7 @@ use super::device::Device;
 use super::guard::{ATLAS_UNIT, Guard, PAGE_UNIT};
 use super::pipeline::{ATTRIBUTES, Drawing, Pointer, Target};
 use super::programs::{Program, Programs, Uniform, Variant};
+use super::state::State;
 use super::textures::{Texture, Textures};
 use super::{Pass, Report};
 use crate::color::Color;
@@ -154,6 +155,7 @@ impl Meshes {
     ) -> Result<()> {
         let device = guard.device;
         let Target { matrix, is_linear: linear, .. } = guard.begin(pass, Drawing::Meshes);
+        guard.set(State::Blend(false));
         guard.bind_texture(ATLAS_UNIT, textures.atlas.texture);
         let view = Mat4::from_cols_array(&matrix);
         let (mut in_use, mut bound) = (None, None);

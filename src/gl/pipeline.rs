@@ -25,9 +25,9 @@ const WEBGL_COLOR_SPACE_CONVERSION: u32 = 0x9243;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Drawing {
-    /// Blended, and never writing depth.
+    /// Never writing depth.
     Sprites,
-    /// Opaque, and writing depth.
+    /// Writing depth.
     Meshes,
 }
 
@@ -141,7 +141,7 @@ impl Guard<'_> {
         }
     }
 
-    /// Sets all that decides a draw's pixels, and clears if the pass says so.
+    /// Sets all that decides a draw's pixels, but for whether to blend, and clears if the pass says so.
     pub fn begin(&mut self, pass: &Pass, drawing: Drawing) -> Target {
         let has = self.device.capabilities;
         for (exists, name) in [
@@ -179,7 +179,7 @@ impl Guard<'_> {
         #[cfg(not(target_family = "wasm"))]
         self.set_native_rasterization(pass);
         self.set_depth(depth, drawing);
-        self.set_color_output(drawing);
+        self.set_color_output();
         let target = self.aim(pass, drawing);
         self.clear(pass, &target, (drawing == Drawing::Meshes).then_some(depth));
         target
@@ -211,8 +211,7 @@ impl Guard<'_> {
         }
     }
 
-    fn set_color_output(&mut self, drawing: Drawing) {
-        self.set(State::Blend(drawing == Drawing::Sprites));
+    fn set_color_output(&mut self) {
         let (source, destination) = (glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
         self.set(State::BlendFactors([source, destination, source, destination]));
         self.set(State::BlendEquations([glow::FUNC_ADD; 2]));

@@ -12,8 +12,9 @@ use crate::glsl;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Variant {
-    /// With no mode, it serves all of them. `affine` spares each fragment the perspective divide.
-    Sprites { mode: Option<Mode>, effects: bool, linear: bool, affine: bool },
+    /// With no mode, it serves all of them. `affine` spares each fragment the perspective divide,
+    /// and `cutout` the blending.
+    Sprites { mode: Option<Mode>, effects: bool, linear: bool, affine: bool, cutout: bool },
     /// `technique` is one of the defines of `mesh.frag`.
     #[cfg(feature = "mesh")]
     Meshes { technique: &'static str, linear: bool },
@@ -32,7 +33,7 @@ impl Variant {
         let define =
             |on: bool, name: &str| if on { format!("#define {name}\n") } else { String::new() };
         match self {
-            Self::Sprites { mode, effects, linear, affine } => {
+            Self::Sprites { mode, effects, linear, affine, cutout } => {
                 let perspective = if affine { "noperspective" } else { "" };
                 let recolor = match mode {
                     None => "ANY_MODE",
@@ -46,6 +47,7 @@ impl Variant {
                     defines: define(true, recolor)
                         + &define(true, &format!("INTERPOLATED {perspective} varying"))
                         + &define(effects, "EFFECTS")
+                        + &define(cutout, "CUTOUT")
                         + &define(linear, "LINEAR"),
                     vertex: include_str!("../../glsl/sprite.vert"),
                     fragment: include_str!("../../glsl/sprite.frag"),

@@ -156,7 +156,7 @@ impl Renderer {
         };
         let (mirror, vertex_bytes) = self.batches.sync(&mut guard, store, batch, &reach)?;
         let shared = (&mut self.programs, &self.textures, self.quad_indices.as_ref());
-        let draw_calls = sprites::draw(&mut guard, shared, mirror, start..end, pass)?;
+        let draw_calls = sprites::draw(&mut guard, shared, (store, mirror), start..end, pass)?;
         let skipped = mirror.vertices.skipped_in(start..end);
         Ok(Report {
             drawn: end - start - skipped.len(),

@@ -14,7 +14,7 @@ use super::programs::{Programs, Uniform, Variant};
 use super::state::State;
 use super::textures::{Textures, exact_sampling};
 use crate::error::Result;
-use crate::store::Source;
+use crate::store::{Source, Store};
 
 /// The most that 16-bit indices reach without using 65,535, the restart index.
 const QUADS_A_DRAW: usize = 16_383;
@@ -37,7 +37,7 @@ pub(super) fn create_quad_indices(guard: &mut Guard, slot: &mut Option<Buffer>) 
 pub(super) fn draw(
     guard: &mut Guard,
     (programs, textures, indices): (&mut Programs, &Textures, Option<&Buffer>),
-    batch: &BatchMirror,
+    (store, batch): (&Store, &BatchMirror),
     range: Range<usize>,
     pass: &Pass,
 ) -> Result<usize> {
@@ -51,7 +51,11 @@ pub(super) fn draw(
     // Linear output is rare enough to go without a variant for each mode.
     let mode = batch.vertices.only_mode().filter(|_| !linear);
     let affine = pass.is_affine() && !linear && device.capabilities.interpolation_qualifiers();
-    let variant = Variant::Sprites { mode, effects: batch.vertices.has_effects, linear, affine };
+    // Tile-based GPUs blend for free and may discard slowly. They are mostly ES, or Apple's.
+    let cutout = affine && !cfg!(target_vendor = "apple") && batch.vertices.is_cutout(store);
+    guard.set(State::Blend(!cutout));
+    let effects = batch.vertices.has_effects;
+    let variant = Variant::Sprites { mode, effects, linear, affine, cutout };
     let program = programs.select(guard, variant)?;
     // More than the rasterizer and the texture unit round away, and too little to see.
     let edge_margin = 0.5f32.powi(device.capabilities.subpixel_bits.clamp(4, 5) as i32);

@@ -85,20 +85,21 @@ fn index_by_color(image: &mut Image, swatches: &mut Vec<Swatch>) -> Result<Vec<u
     let mut used = [false; KEYS];
     // Recent colors by hash, each with its key. Invisible pixels count as all zeros, which every slot
     // starts out holding, so the only branch is the miss.
-    let mut recent = [(0u32, 0u8); 4096];
-    let pixels = image.pixels_mut();
-    for (position, pixel) in pixels.iter_mut().enumerate() {
-        let bits = std::hint::select_unpredictable(pixel.a == 0, 0, bytemuck::cast(pixel.opaque()));
-        let slot = &mut recent[(u32::wrapping_mul(bits, 0x9e37_79b1) >> 20) as usize];
-        if slot.0 != bits {
+    let mut recent = [[0u32; 2]; 4096];
+    const ALPHA: u32 = 0xff00_0000;
+    for (position, pixel) in image.pixels_mut().iter_mut().enumerate() {
+        let whole = pixel.to_bits();
+        let bits = std::hint::select_unpredictable(whole & ALPHA == 0, 0, whole | ALPHA);
+        let slot = &mut recent[(bits.wrapping_mul(0x9e37_79b1) >> 20) as usize];
+        if slot[0] != bits {
             let key = if bits == 0 { 0 } else { key_for(pixel.opaque(), swatches) };
-            let Ok(key) = u8::try_from(key) else {
+            let Some(is_used) = used.get_mut(key) else {
                 return Err(too_many(image, position, swatches));
             };
-            *slot = (bits, key);
-            used[usize::from(key)] |= bits != 0;
+            *is_used |= bits != 0;
+            *slot = [bits, key as u32];
         }
-        *pixel = Color::rgba(slot.1, 0, 0, pixel.a);
+        *pixel = bytemuck::cast((slot[1] | whole & ALPHA).to_le());
     }
     Ok((0..KEYS).filter(|&key| used[key]).collect())
 }

@@ -86,7 +86,7 @@ impl Sheet {
         let (columns, lines) = (full_width / width, full_height / height);
         let right = Region::new(columns * width, 0, full_width % width, full_height);
         let below = Region::new(0, lines * height, full_width, full_height % height);
-        if [right, below].iter().any(|rest| self.visible_box(rest).width > 0) {
+        if [right, below].iter().any(|rest| self.survey(rest).0.width > 0) {
             return Err(misfit("leave out visible pixels at the edge of"));
         }
         let cell = |i| Region::new(i % columns * width, i / columns * height, width, height);
@@ -176,8 +176,8 @@ impl Sheet {
         self.clips.iter().map(|(name, clip)| (name.as_str(), clip))
     }
 
-    pub(crate) fn visible_box(&self, region: &Region) -> Rect {
-        region.visible_box(&self.keyed, self.mode.least_visible_alpha())
+    pub(crate) fn survey(&self, region: &Region) -> (Rect, bool) {
+        region.survey(&self.keyed, self.mode.least_visible_alpha())
     }
 
     /// The same art with its keys taken from `palette`.

@@ -103,6 +103,7 @@ impl Region {
     }
 
     /// A pixel of the upright, stored picture.
+    #[inline]
     pub(crate) fn pixel(&self, sheet: &Image, x: u32, y: u32) -> Color {
         let (x, y) = if self.rotated { (self.rect.height - 1 - y, x) } else { (x, y) };
         sheet.line(self.rect.y + y)[(self.rect.x + x) as usize]
@@ -118,25 +119,45 @@ impl Region {
         }
     }
 
+    /// Brings the frame into the cache. Its lines are far apart, and reads with no work between them
+    /// miss all at once instead of one after another.
+    pub(crate) fn prefetch(&self, sheet: &Image) {
+        let Rect { x, y, width, height } = self.footprint();
+        let line = |y| sheet.line(y)[x as usize..][..width as usize].iter().step_by(16);
+        std::hint::black_box((y..y + height).flat_map(line).fold(0, |all, pixel| all | pixel.a));
+    }
+
     /// The box around the visible pixels of the upright, stored picture. It is empty if none are.
-    pub(crate) fn visible_box(&self, sheet: &Image, least_alpha: u8) -> Rect {
+    /// Also whether any pixel is partly transparent.
+    pub(crate) fn survey(&self, sheet: &Image, least_alpha: u8) -> (Rect, bool) {
+        self.prefetch(sheet);
         let area = self.footprint();
-        let is_visible = |pixel: &Color| pixel.a >= least_alpha;
-        let line = |y: u32| &sheet.line(area.y + y)[area.x as usize..][..area.width as usize];
-        let is_drawn = |y: &u32| line(*y).iter().any(is_visible);
-        let Some(top) = (0..area.height).find(is_drawn) else { return Rect::default() };
-        let bottom = (top..area.height).rfind(is_drawn).unwrap_or(top) + 1;
-        let (mut left, mut right) = (area.width as usize, 0);
-        for line in (top..bottom).map(line) {
-            left = line[..left].iter().position(is_visible).unwrap_or(left);
-            right += line[right..].iter().rposition(is_visible).map_or(0, |last| last + 1);
+        // Whole pixels are ORed together, which vectorizes. That keeps the test for an alpha of at
+        // least 1 or 128, the two that modes ask for.
+        let is_visible = |bits: &u32| bits >> 24 >= least_alpha.into();
+        let (mut columns, mut lines, mut softness) = (vec![0; area.width as usize], None, 0);
+        for y in 0..area.height {
+            let mut line = 0;
+            for (column, &pixel) in
+                columns.iter_mut().zip(&sheet.line(area.y + y)[area.x as usize..])
+            {
+                let bits = pixel.to_bits();
+                (*column, line) = (*column | bits, line | bits);
+                softness |= pixel.softness();
+            }
+            if is_visible(&line) {
+                lines.get_or_insert((y, y)).1 = y + 1;
+            }
         }
-        let (left, right) = (left as u32, right as u32);
-        if self.rotated {
+        let Some((top, bottom)) = lines else { return (Rect::default(), false) };
+        let left = columns.iter().position(is_visible).unwrap_or(0) as u32;
+        let right = columns.iter().rposition(is_visible).unwrap_or(0) as u32 + 1;
+        let visible = if self.rotated {
             Rect { x: top, y: area.width - right, width: bottom - top, height: right - left }
         } else {
             Rect { x: left, y: top, width: right - left, height: bottom - top }
-        }
+        };
+        (visible, softness != 0)
     }
 }
 

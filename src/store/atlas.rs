@@ -34,6 +34,8 @@ pub(crate) struct Row {
     pub look: Box<Look>,
     /// The color, and the time left unless it is held.
     pub flash: Option<(Color, Option<Duration>)>,
+    /// Whether it makes some color partly transparent.
+    is_soft: bool,
 }
 
 /// The row that sprites without one are drawn with. Sheets with one fit share it.
@@ -50,6 +52,8 @@ pub(crate) struct Atlas {
     pub removals: u64,
     /// Counts the moves of default rows.
     pub default_moves: u64,
+    /// How many rows make some color partly transparent.
+    pub soft_rows: usize,
 }
 
 impl Atlas {
@@ -60,6 +64,7 @@ impl Atlas {
             defaults: HashMap::new(),
             removals: 0,
             default_moves: 0,
+            soft_rows: 0,
         }
     }
 
@@ -88,7 +93,7 @@ impl Atlas {
 
     /// Frees a row. A default row that gave way comes back into the space.
     pub fn remove(&mut self, handle: Handle) -> Option<()> {
-        self.rows.remove(handle)?;
+        self.soft_rows -= usize::from(self.rows.remove(handle)?.is_soft);
         let limit = (handle.slot + 1).next_power_of_two().max(LOWEST_LIMIT);
         let above = self.defaults.iter().filter(|(_, default)| default.handle.slot >= limit);
         if let Some((&fit, _)) = above.max_by_key(|(_, default)| default.handle) {
@@ -114,7 +119,12 @@ impl Atlas {
             return Err(Error::TooManyRows { limit: MAX_ROWS });
         }
         self.surface.grow_to_hold(KEYS as u32, slot + 1);
-        let handle = self.rows.insert(Row { fit: Fit::of(&look), look: look.into(), flash: None });
+        let handle = self.rows.insert(Row {
+            fit: Fit::of(&look),
+            look: look.into(),
+            flash: None,
+            is_soft: false,
+        });
         self.repaint(handle);
         Ok(handle)
     }
@@ -146,7 +156,11 @@ impl Atlas {
     }
 
     pub fn repaint(&mut self, handle: Handle) {
-        if let Some(row) = self.rows.get(handle) {
+        if let Some(row) = self.rows.get_mut(handle) {
+            self.soft_rows -= usize::from(row.is_soft);
+            let softness = row.look.entries().iter().fold(0, |all, entry| all | entry.softness());
+            row.is_soft = row.look.kind() == Kind::INDEXED && softness != 0;
+            self.soft_rows += usize::from(row.is_soft);
             row.paint(&mut self.surface, handle.slot);
         }
     }

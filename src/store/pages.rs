@@ -132,6 +132,7 @@ impl Pages {
 /// The gutter repeats the edge texels. A multisampled pixel can sample just outside its quad, and
 /// a transparent gutter would open seams between tiles there.
 fn copy(sheet: &Image, region: &Region, visible: Rect, page: &mut Page, [left, top]: [u32; 2]) {
+    region.prefetch(sheet);
     let gutter = u32::from(page.is_shared());
     let (left, right) = (left as usize, (left + visible.width) as usize);
     for y in top - gutter..top + visible.height + gutter {
@@ -139,7 +140,9 @@ fn copy(sheet: &Image, region: &Region, visible: Rect, page: &mut Page, [left, t
         let line = page.surface.line_mut(y);
         region.copy_line(sheet, visible.x, source_y, &mut line[left..right]);
         if gutter == 1 {
-            (line[left - 1], line[right]) = (line[left], line[right - 1]);
+            // From the sheet, since reading the line just written would wait for its cache miss.
+            let edges = [visible.x, visible.x + visible.width - 1];
+            [line[left - 1], line[right]] = edges.map(|x| region.pixel(sheet, x, source_y));
         }
     }
 }

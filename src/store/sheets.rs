@@ -67,6 +67,8 @@ pub(crate) struct StoredSheet {
     art: Option<Sheet>,
     pub mode: Mode,
     pub fit: Fit,
+    /// Whether a texel may be drawn partly transparent.
+    pub is_soft: bool,
     pub frames: Vec<Placement>,
     claims: Vec<Claim>,
 }
@@ -108,7 +110,14 @@ impl Store {
         let look = Look::blank(Kind::Sprite(mode), None);
         let fit = Fit::of(&look);
         self.atlas.retain_default(look)?;
-        let stored = StoredSheet { art: None, mode, fit, frames: Vec::new(), claims: Vec::new() };
+        let stored = StoredSheet {
+            art: None,
+            mode,
+            fit,
+            is_soft: mode != Mode::AlphaBand,
+            frames: Vec::new(),
+            claims: Vec::new(),
+        };
         let id = SheetId(self.sheets.insert(stored));
         let whole = Rect { x: 0, y: 0, width, height };
         let frame = Placement::new(Some(Source::Host(id)), [width, height], whole, [0, 0]);
@@ -169,10 +178,11 @@ impl Store {
     fn pack(&mut self, art: Sheet) -> StoredSheet {
         // Packers list one picture under several names; it is trimmed and stored once.
         let mut pictures = Vec::new();
-        let mut seen = HashMap::new();
+        let (mut seen, mut is_soft) = (HashMap::new(), false);
         let picture_of = |region| {
             *seen.entry(key_of(region)).or_insert_with(|| {
-                let visible = art.visible_box(region);
+                let (visible, has_soft_pixels) = art.survey(region);
+                is_soft |= has_soft_pixels && art.mode() != Mode::AlphaBand;
                 (visible.width > 0).then(|| {
                     pictures.push((region, visible));
                     pictures.len() - 1
@@ -196,7 +206,8 @@ impl Store {
         if art.mode() == Mode::Indexed {
             self.atlas.repaint_indexed();
         }
-        StoredSheet { mode: art.mode(), art: Some(art), fit, frames, claims }
+
+        StoredSheet { mode: art.mode(), art: Some(art), fit, is_soft, frames, claims }
     }
 }
 
