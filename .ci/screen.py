@@ -2,7 +2,9 @@
 
 import subprocess
 import tempfile
+import threading
 import time
+from contextlib import contextmanager
 
 from PIL import Image
 from Xlib import X, display, protocol
@@ -54,8 +56,36 @@ class Window:
         print(f"ok: {what}", flush=True)
         return picture
 
+    def at_rest(self, box):
+        """The picture, once this part of it has stopped changing."""
+
+        def attempt():
+            picture = self.picture()
+            time.sleep(0.5)
+            return picture if picture.crop(box) == self.picture().crop(box) else None
+
+        return wait_for("a still picture", attempt)
+
     def click(self, x, y):
         xdotool("mousemove", "--window", self.id, x, y, "sleep", 0.2, "click", 1)
+
+    @contextmanager
+    def clicking(self, x, y):
+        """Clicks again and again, since one flash can be over before its picture is taken."""
+        done = threading.Event()
+
+        def repeat():
+            while not done.wait(0.05):
+                xdotool("click", 1)
+
+        self.click(x, y)
+        thread = threading.Thread(target=repeat)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
 
     def key(self, name):
         xdotool("key", name)

@@ -15,6 +15,8 @@ HERO = Image.open(ROOT / "examples/assets/hero.png").convert("RGBA")
 TUNIC = [(0x5A, 0xA0, 0xE6), (0x3C, 0x6E, 0xC8), (0x2D, 0x46, 0x91)]
 WALL, RAIL, WHITE = (0x33, 0x33, 0x66), (0x99, 0x66, 0x33), (255, 255, 255)
 RED, GREEN, GOLD = (0xC8, 0x38, 0x38), (0x2E, 0x9E, 0x4B), (0xC8, 0x98, 0x30)
+# The demo's last line shows the frame time, which never rests.
+ABOVE_FIGURES = (0, 0, 1280, 690)
 OLD_GL = ["MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"]
 
 
@@ -55,7 +57,8 @@ def demo():
         first = window.shows("demo: a crowd in thousands of colors", lambda picture: colors(picture) > 5000)
         window.shows("demo: it walks", lambda picture: {"swap", "crowd"} <= changed(first, picture))
         window.key("space")
-        still = window.shows("demo: space pauses", lambda picture: time.sleep(1) or not changed(picture, window.picture()))
+        still = window.at_rest(ABOVE_FIGURES)
+        print("ok: demo: space pauses")
         for key, wanted in [
             ("1", {"swap"}),
             ("3", {"swap", "bands"}),
@@ -65,10 +68,11 @@ def demo():
             ("plus", {"crowd"}),
         ]:
             window.key(key)
-            still = window.shows(f"demo: {key} changes {sorted(wanted)}", lambda picture: changed(still, picture) == wanted)
+            window.shows(f"demo: {key} changes {sorted(wanted)}", lambda picture: changed(still, picture) == wanted)
+            still = window.at_rest(ABOVE_FIGURES)
         for point, region in [((100, 100), "swap"), ((640, 440), "crowd")]:
-            window.click(*point)
-            window.shows(f"demo: a click flashes the {region}", lambda p: count(p, WHITE) > 1500 and changed(still, p) == {region})
+            with window.clicking(*point):
+                window.shows(f"demo: a click flashes the {region}", lambda p: count(p, WHITE) > 1500 and changed(still, p) == {region})
             window.shows("demo: the flash ends", lambda picture: not changed(still, picture))
 
         path = Path(window.folder.name) / "dropped.png"
@@ -89,14 +93,13 @@ def demo_screenshots():
             said = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, timeout=120).stdout
             return said, Image.open(file.name).convert("RGB")
 
-    above_figures = (0, 0, 1280, 690)
     said, offscreen = run("-u", "DISPLAY", "-u", "WAYLAND_DISPLAY")
     assert "no display" in said and colors(offscreen) > 5000
     no_desktop_gl = ["MESA_GL_VERSION_OVERRIDE=1.4", "MESA_GLES_VERSION_OVERRIDE=2.0"]
     for version, environment in [("4.", []), ("2.1", OLD_GL), ("ES 2.0", no_desktop_gl)]:
         said, picture = run(*environment)
         assert f"OpenGL {version}" in said, said
-        extremes = ImageChops.difference(picture, offscreen).crop(above_figures).getextrema()
+        extremes = ImageChops.difference(picture, offscreen).crop(ABOVE_FIGURES).getextrema()
         assert all(highest <= 2 for _, highest in extremes), extremes
         print(f"ok: demo: {said.strip()} gives the offscreen picture")
     _, dense = run("WINIT_X11_SCALE_FACTOR=2")
@@ -147,12 +150,12 @@ def editor():
         window.click(u * 10 + 5, v * 10 + 5)
         window.click(378, 16)
         window.shows("eframe: a click picks the tunic, and a swatch colors it", wears(GREEN))
-        window.click(370, 48)
-        window.shows("eframe: Hit flashes", lambda picture: count(picture, WHITE) > 20000)
+        with window.clicking(370, 48):
+            window.shows("eframe: Hit flashes", lambda picture: count(picture, WHITE) > 20000)
         window.shows("eframe: the flash ends", wears(GREEN))
         window.click(465, 48)
         path = Path(window.folder.name) / "hero-export.png"
-        wait_for("the export", path.exists)
+        wait_for("the export", lambda: path.exists() and b"IEND" in path.read_bytes())
         exported = Image.open(path)
         flat = Image.alpha_composite(Image.new("RGBA", exported.size, WALL), exported)
         assert exported.size == HERO.size and has_hero(flat, (0, 0), 1, GREEN)
