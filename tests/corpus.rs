@@ -122,7 +122,9 @@ fn palettes_agree_across_formats() {
     let load = |name: &str| files::load_palette(path("palettes").join(name)).unwrap();
     let db32 = load("db32.gpl");
     assert_eq!((db32.len(), db32[1]), (32, Color::hex(0x222034)));
-    assert_eq!([&load("db32.jasc.pal")[..32], &load("db32.act")[..32]], [&db32; 2]);
+    assert_eq!(load("db32.jasc.pal")[..32], db32);
+    // This file's trailer names entry 0 as its transparent one.
+    assert_eq!(load("db32.act"), [&[db32[0].with_alpha(0)], &db32[1..]].concat());
     assert_eq!(
         ["arne16.jasc.pal", "db16-comments.gpl", "pal16Trans.act", "pal256.act"]
             .map(|name| load(name).len()),
