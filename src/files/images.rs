@@ -56,12 +56,14 @@ pub fn save_png(path: impl AsRef<Path>, image: &Image) -> Result<()> {
             return fs::write(&target, &bytes);
         }
         let draft = target.with_extension(format!("{}.tmp", std::process::id()));
-        let mut file = File::create_new(&draft)?;
-        let written = file.write_all(&bytes).and_then(|()| match existing {
-            Some(existing) => file.set_permissions(existing.permissions()),
-            None => Ok(()),
-        });
-        drop(file);
+        // The block closes the file before it is renamed.
+        let written = {
+            let mut file = File::create_new(&draft)?;
+            file.write_all(&bytes).and_then(|()| match existing {
+                Some(existing) => file.set_permissions(existing.permissions()),
+                None => Ok(()),
+            })
+        };
         written
             .and_then(|()| fs::rename(&draft, &target))
             .inspect_err(|_| drop(fs::remove_file(&draft)))
