@@ -256,3 +256,24 @@ fn a_bad_frame_list_is_named_with_its_line_and_cause() {
         assert_fails(cut(String::as_bytes(&json)), &["art.json", words]);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn saving_over_a_file_keeps_its_permissions_and_links() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link] = ["art.png", "link.png"].map(|name| folder.path().join(name));
+    fs::write(&file, "old").unwrap();
+    // No umask gives a new file this mode.
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o740)).unwrap();
+    symlink(&file, &link).unwrap();
+
+    let image = strip(&[RED, BLUE]);
+    files::save_png(&link, &image).unwrap();
+    assert_eq!(files::load_image(&file).unwrap(), image);
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o740);
+    assert!(link.is_symlink());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
