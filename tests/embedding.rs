@@ -123,6 +123,27 @@ fn a_headless_context_reads_right_however_the_user_packs_pixels() {
 }
 
 #[test]
+fn headless_contexts_draw_into_their_own_targets_whichever_was_current() {
+    on_profiles(&["gl21", "es3"], |gl| {
+        let mut store = Store::new();
+        let mut scenes = [RED, BLUE].map(|color| {
+            let context = recolor_gl::headless::Context::new(Default::default(), 3, 3).unwrap();
+            (context, Batch::from_iter([cover(&mut store, color, [3.0; 2])]), color)
+        });
+        for is_first_frame in [true, false] {
+            for (context, batch, color) in &mut scenes {
+                let pass = Pass::pixels(3.0, 3.0).clear(CLEAR);
+                let report = context.draw(&store, batch, &pass).unwrap();
+                assert_eq!(context.read_image().unwrap(), solid(3, 3, *color));
+                assert_eq!(report.texture_bytes > 0, is_first_frame);
+            }
+        }
+        // This makes the test's own context current again.
+        gl.on_another(|_| ());
+    });
+}
+
+#[test]
 fn ranges_interleave_with_the_host_from_vertices_sent_once() {
     on_every_profile(|gl| {
         let (mut store, mut renderer, host) = (Store::new(), gl.renderer(), Host::new(gl));

@@ -9,9 +9,12 @@ use std::fmt;
 
 use glow::HasContext;
 
+use crate::batch::Batch;
 use crate::color::Color;
 use crate::error::{Error, Result};
+use crate::gl::{Pass, Renderer, Report};
 use crate::image::{Image, check_size};
+use crate::store::Store;
 
 /// The kind of context to ask for. A driver may give a later version that is compatible with it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,11 +36,13 @@ pub enum Api {
 /// A context that draws into a framebuffer of its own, with RGBA8 color and a depth buffer. It is
 /// current on the thread that made it until it is dropped or another is made current.
 ///
-/// [`Renderer`](crate::Renderer) has an example.
+/// [`Renderer`] has an example.
 pub struct Context {
     gl: glow::Context,
     size: [u32; 2],
     framebuffer: glow::Framebuffer,
+    /// Never handed out: only `draw` can promise that its context is current.
+    renderer: Option<Renderer>,
     egl: egl::Context,
 }
 
@@ -58,10 +63,10 @@ impl Context {
             unsafe { glow::Context::from_loader_function_cstr(|name| egl.get_proc_address(name)) };
         // SAFETY: as above.
         let framebuffer = unsafe { framebuffer::bind_new(&gl, width, height) }?;
-        Ok(Self { gl, size: [width, height], framebuffer, egl })
+        Ok(Self { gl, size: [width, height], framebuffer, renderer: None, egl })
     }
 
-    /// The loader to give to [`Renderer::new`](crate::Renderer::new).
+    /// The loader to give to [`Renderer::new`].
     pub fn get_proc_address(&self, name: &CStr) -> *const c_void {
         self.egl.get_proc_address(name)
     }
@@ -71,16 +76,28 @@ impl Context {
         self.egl.make_current().map_err(Error::driver)
     }
 
+    /// Makes the context current, binds its framebuffer and draws there as [`Renderer::draw`] does,
+    /// with a renderer of the context's own. Unlike making a renderer, it needs no `unsafe`.
+    pub fn draw(&mut self, store: &Store, batch: &Batch, pass: &Pass) -> Result<Report> {
+        self.bind_framebuffer()?;
+        let renderer = match &mut self.renderer {
+            Some(renderer) => renderer,
+            empty => {
+                // SAFETY: the loader is this context's, and the renderer is used only here, where the
+                // context has just been made current.
+                empty.insert(unsafe { Renderer::new(|name| self.egl.get_proc_address(name)) }?)
+            }
+        };
+        renderer.draw(store, batch, pass)
+    }
+
     /// Makes the context current, binds its framebuffer and reads it, as straight alpha.
     pub fn read_image(&self) -> Result<Image> {
-        self.make_current()?;
+        self.bind_framebuffer()?;
         let [width, height] = self.size;
         let mut rgba = vec![0; width as usize * height as usize * 4];
         // SAFETY: the context is current, and `rgba` is of the framebuffer's size.
-        unsafe {
-            self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
-            framebuffer::read(&self.gl, self.size, &mut rgba);
-        }
+        unsafe { framebuffer::read(&self.gl, self.size, &mut rgba) };
         let pixels: &[Color] = bytemuck::cast_slice(&rgba);
         Image::from_fn(width, height, |x, y| {
             let Color { r, g, b, a } = pixels[((height - 1 - y) * width + x) as usize];
@@ -90,6 +107,13 @@ impl Context {
             )
             .with_alpha(a)
         })
+    }
+
+    fn bind_framebuffer(&self) -> Result<()> {
+        self.make_current()?;
+        // SAFETY: the context is current, and the framebuffer is its own.
+        unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer)) };
+        Ok(())
     }
 }
 

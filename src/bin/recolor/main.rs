@@ -1,5 +1,7 @@
 //! The `recolor` command: a thin shell over the library.
 
+#![forbid(unsafe_code)]
+
 mod inspect;
 mod render;
 mod values;

@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use clap::CommandFactory;
 use recolor_gl::headless::{Api, Context};
-use recolor_gl::{
-    Band, Batch, Color, Image, Look, Mode, Pass, Renderer, Sheet, Sprite, Store, files,
-};
+use recolor_gl::{Band, Batch, Color, Image, Look, Mode, Pass, Sheet, Sprite, Store, files};
 
 use crate::values::{self, Swap};
 use crate::{Result, in_file};
@@ -94,12 +92,10 @@ pub fn run(arguments: &Arguments) -> Result {
     let batch: Batch = tiles(size).enumerate().map(sprite).collect();
 
     let view = [width.min(TILE), height.min(TILE)];
-    let context = Context::new(arguments.gl.unwrap_or_default(), view[0], view[1])?;
-    // SAFETY: the context is current, and outlives the renderer's last call.
-    let mut renderer = unsafe { Renderer::new(|name| context.get_proc_address(name)) }?;
+    let mut context = Context::new(arguments.gl.unwrap_or_default(), view[0], view[1])?;
     for [left, top, tile_width, tile_height] in tiles([width, height]) {
         let pass = Pass::view([left, top, view[0], view[1]].map(|number| number as f32));
-        let report = renderer.draw(
+        let report = context.draw(
             &store,
             &batch,
             &pass.clear(arguments.background.unwrap_or(Color::TRANSPARENT)),
