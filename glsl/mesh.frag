@@ -1,4 +1,4 @@
-// Defines: one of BAKED, MASTER and GRADIENTS; LINEAR, for linear output.
+// The defines are listed in src/gl/variant.rs.
 
 uniform sampler2D u_page;
 uniform sampler2D u_atlas;

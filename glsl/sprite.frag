@@ -1,5 +1,4 @@
-// Defines: as in sprite.vert; RECOLOR, one mode's function; LINEAR, for linear output;
-// CUTOUT, where every alpha is 0 or 1 and blending is off.
+// The defines are listed in src/gl/variant.rs.
 
 uniform sampler2D u_page;
 uniform sampler2D u_atlas;
@@ -8,20 +7,32 @@ uniform sampler2D u_atlas;
 INTERPOLATED vec2 v_uv;
 CONSTANT float v_row;
 #ifdef ANY_MODE
-CONSTANT vec4 v_mode;
+CONSTANT vec4 v_key_weights;
+CONSTANT vec3 v_rules;
 #endif
 #ifdef EFFECTS
 CONSTANT vec4 v_tint;
 CONSTANT vec3 v_glow;
 #endif
 
-void main() {
-    vec4 color = SAMPLE(u_page, v_uv);
-#if defined(ANY_MODE)
-    color = recolor_any_mode(u_atlas, v_row, color, v_mode);
-#elif defined(RECOLOR)
-    color = RECOLOR(u_atlas, v_row, color);
+vec4 fetch(vec2 uv) {
+    return SAMPLE(u_page, uv);
+}
+
+vec4 recolor(vec4 texel) {
+#ifdef ANY_MODE
+    return recolor_any_mode(u_atlas, v_row, texel, v_key_weights, v_rules);
+#else
+    return RECOLOR(u_atlas, v_row, texel);
 #endif
+}
+
+// This fragment's color, with straight alpha.
+vec4 filtered() {
+    return recolor(fetch(v_uv));
+}
+
+void write(vec4 color) {
 #ifdef EFFECTS
     color = vec4(color.rgb * v_tint.rgb + v_glow, color.a * v_tint.a);
 #endif
@@ -34,4 +45,8 @@ void main() {
 #else
     OUTPUT = vec4(color.rgb * color.a, color.a);
 #endif
+}
+
+void main() {
+    write(filtered());
 }

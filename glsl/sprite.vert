@@ -1,4 +1,4 @@
-// Defines: ANY_MODE for a batch of several modes, EFFECTS for tint and flash.
+// The defines are listed in src/gl/variant.rs.
 
 uniform mat4 u_matrix;
 uniform vec2 u_half_viewport;
@@ -8,7 +8,7 @@ uniform vec2 u_inverse_page_size;
 uniform float u_inverse_atlas_height;
 
 attribute vec2 a_position;
-// The texel, the row, and the mode's number plus 8 to snap.
+// The texel, the row, and the mode's number times MODE_STEP plus the flags.
 attribute vec4 a_keys;
 // The point to snap by, and z.
 attribute vec3 a_anchor;
@@ -16,7 +16,8 @@ attribute vec3 a_anchor;
 INTERPOLATED vec2 v_uv;
 CONSTANT float v_row;
 #ifdef ANY_MODE
-CONSTANT vec4 v_mode;
+CONSTANT vec4 v_key_weights;
+CONSTANT vec3 v_rules;
 #endif
 #ifdef EFFECTS
 attribute vec4 a_tint;
@@ -24,6 +25,10 @@ attribute vec4 a_flash;
 CONSTANT vec4 v_tint;
 CONSTANT vec3 v_glow;
 #endif
+
+float flag(float bit) {
+    return step(0.5, fract(a_keys.w / (2.0 * bit)));
+}
 
 // Pixels from the viewport's top left.
 vec2 to_pixels(vec4 clip) {
@@ -35,7 +40,7 @@ vec2 to_pixels(vec4 clip) {
 const float HALF = 0.5013;
 
 void main() {
-    float snap = step(8.0, a_keys.w);
+    float snap = flag(SNAP_FLAG);
     vec4 clip = u_matrix * vec4(a_position, a_anchor.z, 1.0);
     vec2 anchor = to_pixels(u_matrix * vec4(a_anchor, 1.0));
     vec2 shift = snap * (ceil(anchor - HALF) - anchor);
@@ -50,7 +55,9 @@ void main() {
     v_uv = a_keys.xy * u_inverse_page_size;
     v_row = recolor_row(a_keys.z, u_inverse_atlas_height);
 #ifdef ANY_MODE
-    v_mode = vec4(equal(vec4(a_keys.w - 8.0 * snap), vec4(0.0, 1.0, 2.0, 3.0)));
+    float mode = floor(a_keys.w / MODE_STEP);
+    v_key_weights = mode_key_weights(mode);
+    v_rules = mode_rules(mode).xyz;
 #endif
 #ifdef EFFECTS
     // mix(rgb * tint, flash, flash.a) as one multiply and add for each fragment.

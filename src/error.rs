@@ -137,14 +137,14 @@ pub enum Error {
         limit: u32,
     },
 
-    /// A frame, a page or a mesh's texture is larger than the device's textures.
+    /// A frame or a mesh's texture is larger than the device's textures.
     #[error(
         "a {width}x{height} {kind} does not fit this device's {limit}x{limit} textures; make it \
          smaller"
     )]
     #[non_exhaustive]
     TextureTooLarge {
-        /// `"frame"`, `"page"` or `"texture"`.
+        /// `"frame"` or `"texture"`.
         kind: &'static str,
         /// The width needed.
         width: u32,

@@ -167,7 +167,7 @@ impl Image {
         let mut art = Self::new(self.width, self.height, self.as_bytes())?;
         let mut snapped = 0;
         for pixel in art.pixels_mut() {
-            snapped += usize::from(!matches!(pixel.a, 0 | 255));
+            snapped += usize::from(pixel.is_partly_transparent());
             pixel.a = if pixel.a < 128 { 0 } else { 255 };
             *pixel = banded.get(pixel).copied().unwrap_or(*pixel);
         }

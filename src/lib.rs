@@ -72,6 +72,11 @@ pub use crate::look::{Cycle, Look, Parts};
 pub use crate::sheet::{Clip, Region, Sheet};
 pub use crate::store::{Frame, RowId, SheetId, Store};
 
+/// A poisoned lock is harmless here, since each holder leaves whole values behind.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../README.md"), include_str!("../docs/art.md"), include_str!("../docs/meshes.md"), include_str!("../docs/embedding.md"))]
 struct ManualExamples;

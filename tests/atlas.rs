@@ -254,7 +254,8 @@ fn hot_reload_keeps_handles_and_edits() {
         let reloaded = strip(&[BLUE, RED, MAGENTA, BLUE, RED, GREEN]);
         assert_eq!(gl.draw_with(&mut renderer, &store, &batch, [6, 1]).0, reloaded);
 
-        let too_many: Vec<_> = (0..255).map(numbered).collect();
+        let (too_many, _kept): (Vec<_>, _) =
+            ((0..255).map(numbered).collect(), store.sheet(sheet).unwrap().clone());
         assert_fails(
             store.replace_sheet(sheet, sheet_of(&too_many, Mode::Indexed)),
             &["258 colors"],
@@ -283,5 +284,76 @@ fn removed_sheets_give_their_space_back() {
         store.remove_sheet(resident).unwrap();
         renderer.upload(&store).unwrap();
         assert_eq!((store.page_count(), held - renderer.video_memory()), (0, 64 * 64 * 4));
+    });
+}
+
+#[test]
+fn a_user_gets_every_row_of_any_limit() {
+    on_profiles(&["es2", "gl33"], |gl| {
+        for limit in [1, 2, 64, 256] {
+            let (mut store, rows, batch) = crowd(limit);
+            let mut renderer = gl.renderer_with(RendererOptions::new().max_rows(limit as u32));
+            let image = gl.draw_with(&mut renderer, &store, &batch, [limit as u32, 1]).0;
+            assert_eq!(image.pixels(), (0..limit).map(numbered).collect::<Vec<_>>());
+            store.remove_row(rows[limit / 2]).unwrap();
+            let bare = Batch::from_iter([batch.sprites()[0].row(None)]);
+            assert_eq!(gl.draw_with(&mut renderer, &store, &bare, [1, 1]).0, strip(&[RED]));
+        }
+    });
+}
+
+#[test]
+fn colors_that_join_a_palette_behind_the_store_reach_the_atlas() {
+    on_profiles(&["gl33"], |gl| {
+        let (first, mut store, mut renderer) =
+            (sheet_of(&[RED], Mode::Indexed), Store::new(), gl.renderer());
+        let row = store.add_row(first.look()).unwrap();
+        store.add_row(sheet_of(&[RED], Mode::Indexed).look()).unwrap();
+        renderer.upload(&store).unwrap();
+        Sheet::with_palette(strip(&[GREEN]), Mode::Indexed, first.palette()).unwrap();
+        assert_eq!(renderer.upload(&store).unwrap().texture_bytes, 1024, "only that palette's row");
+
+        let (width, height) = (256, renderer.atlas_height());
+        let mut viewer = Store::new();
+        let (atlas, mut other) =
+            (viewer.add_host_sheet(width, height, Mode::Plain).unwrap(), gl.renderer());
+        other.attach_texture(&viewer, atlas, renderer.atlas_texture()).unwrap();
+        let line = Sprite::new(atlas.frame(0)).crop([0, store.row_index(row).unwrap(), 2, 1]);
+        assert_eq!(
+            gl.draw_with(&mut other, &viewer, &Batch::from_iter([line]), [2, 1]).0,
+            strip(&[RED, GREEN])
+        );
+    });
+}
+
+#[test]
+fn an_artist_may_save_new_colors_without_end() {
+    on_profiles(&["gl33"], |gl| {
+        for count in [40, 254] {
+            let version = |save: usize, last| {
+                let colors: Vec<_> =
+                    (save * count..).take(count).map(numbered).chain([RED, last]).collect();
+                (sheet_of(&colors, Mode::Indexed), colors)
+            };
+            let (art, mut store, mut renderer) = (version(0, GREEN).0, Store::new(), gl.renderer());
+            let mut look = art.look();
+            look.apply_edits(&[(RED, BLUE), (GREEN, MAGENTA), (numbered(0), BLUE)])
+                .iter()
+                .for_each(|lost| panic!("{lost:?}"));
+            let (row, sheet) =
+                (store.add_row(look.clone()).unwrap(), store.add_sheet(art).unwrap());
+            let batch = Batch::from_iter([Sprite::new(sheet.frame(0)).row(row)]);
+            for save in 1..=200 {
+                // Green goes away, and comes back long after its key was given to another color.
+                let (art, mut wanted) = version(save, if save < 200 { RED } else { GREEN });
+                store.replace_sheet(sheet, art).unwrap();
+                wanted[count..].copy_from_slice(&[BLUE, if save < 200 { BLUE } else { MAGENTA }]);
+                assert_eq!(
+                    gl.draw_with(&mut renderer, &store, &batch, [count as u32 + 2, 1]).0,
+                    strip(&wanted)
+                );
+                assert_eq!(store.sheet(sheet).unwrap().recolored(&look), Ok(strip(&wanted)));
+            }
+        }
     });
 }

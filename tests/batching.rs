@@ -105,17 +105,16 @@ fn an_unchanged_batch_sends_no_vertices_while_its_rows_change() {
 
         store.set_look(rows[1], flat(BLUE)).unwrap();
         wanted[1] = BLUE;
-        for freed in [99, 0, 50, 51] {
-            store.remove_row(rows[freed]).unwrap();
-            store.add_row(flat(MAGENTA)).unwrap();
-            wanted[freed] = CLEAR;
-            assert_eq!((sent(&store, &batch, &wanted), sent(&store, &other, &wanted)), (0, 0));
-        }
+        assert_eq!((sent(&store, &batch, &wanted), sent(&store, &other, &wanted)), (0, 0));
+        let stranger = store.add_sheet(sheet_of(&[BLUE], Mode::Indexed)).unwrap();
+        assert_eq!(sent(&store, &batch, &wanted), 0);
+        store.remove_sheet(stranger).unwrap();
+        assert_eq!(sent(&store, &batch, &wanted), 0);
 
-        // Stepping over this many would take more draw calls than new vertices are worth.
-        rows[52..99].iter().for_each(|&row| store.remove_row(row).unwrap());
-        wanted[52..99].fill(CLEAR);
-        assert!(sent(&store, &batch, &wanted) > 0);
+        store.remove_row(rows[50]).unwrap();
+        store.add_row(flat(MAGENTA)).unwrap();
+        wanted[50] = CLEAR;
+        assert_eq!([(); 2].map(|()| sent(&store, &batch, &wanted)), [100 * 64, 0]);
 
         store.set_look(rows[2], Look::red_key()).unwrap();
         wanted[2] = CLEAR;
@@ -191,5 +190,64 @@ fn a_range_past_the_batch_is_an_error() {
         let report =
             renderer.draw(&Store::new(), &Batch::new(), &target.pass().clear(RED)).unwrap();
         assert_eq!((target.read(), report.draw_calls), (strip(&[RED]), 0));
+    });
+}
+
+#[test]
+fn a_draw_asks_only_about_the_host_textures_that_it_uses() {
+    on_profiles(&["gl33"], |gl| {
+        let (mut store, mut renderer) = (Store::new(), gl.renderer());
+        let attach = |_| {
+            let sheet = store.add_host_sheet(1, 1, Mode::Plain).unwrap();
+            renderer.attach_texture(&store, sheet, gl.texture(&strip(&[RED])).0.get()).unwrap();
+            Sprite::new(sheet.frame(0))
+        };
+        let sprites: Vec<_> = (0..50).map(attach).collect();
+        let bare = Sprite::new(store.add_host_sheet(1, 1, Mode::Plain).unwrap().frame(0));
+        let batch =
+            Batch::from_iter([sprites[7], bare, bare.crop([0; 4]), sprites[9].at([1.0, 0.0])]);
+        spy::take_counts();
+        let (image, report) = gl.draw_with(&mut renderer, &store, &batch, [2, 1]);
+        assert_eq!(
+            (image, report.drawn, report.first_skipped.unwrap().0),
+            (strip(&[RED; 2]), 2, 1)
+        );
+        assert_eq!(spy::take_counts().texture_queries, 2);
+    });
+}
+
+#[test]
+fn dropped_batches_give_their_buffers_back() {
+    on_profiles(&["gl33"], |gl| {
+        let (mut store, mut renderer) = (Store::new(), gl.renderer());
+        let sprite = Sprite::new(store.add_sheet(sheet_of(&[RED], Mode::Plain)).unwrap().frame(0));
+        let mut held_after = |batch: &Batch| {
+            gl.draw_with(&mut renderer, &store, batch, [1, 1]);
+            renderer.video_memory()
+        };
+        let (kept, many) = (Batch::from_iter([sprite]), vec![Batch::from_iter([sprite]); 100]);
+        let alone = held_after(&kept);
+        assert_eq!(many.iter().map(&mut held_after).max(), Some(alone + 100 * 64));
+        drop(many);
+        assert_eq!(held_after(&kept), alone);
+    });
+}
+
+#[test]
+fn a_viewport_past_the_devices_limit_is_an_error() {
+    on_every_profile(|gl| {
+        let (target, mut renderer) = (Target::new(gl, [1, 1], Format::Plain), gl.renderer());
+        let mut limit = [0; 2];
+        // SAFETY: current, and it is two values.
+        unsafe {
+            glow::HasContext::get_parameter_i32_slice(&gl.raw, glow::MAX_VIEWPORT_DIMS, &mut limit)
+        };
+        for viewport in [[0, 0, limit[0] + 1, 1], [0, 0, 1, limit[1] + 1]] {
+            let (store, pass) = (Store::new(), target.pass().viewport(viewport).clear(RED));
+            let words = [&format!("{}x{}", limit[0], limit[1]), "viewport"];
+            assert_fails(renderer.draw(&store, &Batch::new(), &pass), &words);
+            assert_fails(renderer.draw_meshes(&store, &[], &pass), &words);
+        }
+        assert_eq!(target.read(), strip(&[CLEAR]));
     });
 }

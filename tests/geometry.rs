@@ -265,3 +265,21 @@ fn a_sheet_may_be_larger_than_the_device_but_a_frame_may_not() {
         assert_fails::<()>(Err(error), &["257x2 frame", "256x256"]);
     });
 }
+
+#[test]
+fn sprites_are_exact_far_from_the_origin() {
+    on_profiles(&["gl21", "gl33", "es2"], |gl| {
+        let (mut store, mut renderer) = (Store::new(), gl.renderer());
+        let art = Image::from_fn(7, 7, |x, y| numbered((y * 7 + x) as usize)).unwrap();
+        let frame = stored(&mut store, art, [7, 7]).frame(0);
+        let mut seen_from = |far: f32| {
+            let (target, sprite) =
+                (Target::new(gl, [1283, 21], Format::Plain), Sprite::new(frame).scale([3.0; 2]));
+            let batch = (0..60u8).map(|i| sprite.at([far + f32::from(i) * 21.0, -far])).collect();
+            renderer.draw(&store, &batch, &Pass::view([far, -far, 1283.0, 21.0])).unwrap();
+            target.read()
+        };
+        let near = seen_from(0.0);
+        assert!([65_537.0, -777_777.0, 1_000_000.0].into_iter().all(|far| seen_from(far) == near));
+    });
+}

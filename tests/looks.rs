@@ -179,14 +179,13 @@ fn cycles_go_forward_backward_and_to_and_fro() {
         [0, 200, 100, 200, 0]
     );
     assert_eq!(at(Cycle::FORWARD.blended(), 0.25), [50, 75, 175]);
-    assert!(
-        [f32::NAN, f32::INFINITY, f32::MIN].iter().all(|&steps| at(
-            Cycle::BACKWARD.blended(),
-            steps
-        )
-        .len()
-            == 3)
-    );
+    for steps in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+        assert_eq!(
+            at(Cycle::BACKWARD.blended(), steps),
+            [0, 100, 200],
+            "{steps} steps move nothing"
+        );
+    }
     assert_eq!(sheet.look().cycled(&[], Cycle::PING_PONG, 1.0), Ok(sheet.look()));
 }
 
@@ -230,4 +229,24 @@ fn bands_can_be_split_further() {
     );
     assert_fails(Band::new(200..=224), &["128-223"]);
     assert_fails(look.swap(RED, BLUE), &["alpha-band", "indexed or red-key"]);
+}
+
+#[test]
+fn an_edit_that_changes_nothing_cannot_collide() {
+    let colors = [RED, MAGENTA, GREEN];
+    let look = sheet_of(&colors, Mode::RedKey).look();
+    assert_eq!(look.mapped(|color| color), Ok(look.clone()));
+    assert_eq!(look.cycled(&colors, Cycle::FORWARD, 0.0), Ok(look.clone()));
+    let mut edited = look.mapped(|color| if color == GREEN { BLUE } else { color }).unwrap();
+    assert_eq!((edited.reset(RED), edited.edits()), (Ok(()), vec![(GREEN, BLUE)]));
+    assert_fails(
+        look.mapped(|color| if color == RED { BLUE } else { color }),
+        &["ff00ff", "ff0000"],
+    );
+}
+
+#[test]
+fn modes_survive_their_names() {
+    assert_eq!(MODES.map(|mode| mode.to_string().to_uppercase().parse()), MODES.map(Ok));
+    assert_fails("soft".parse::<Mode>(), &["indexed, red-key, alpha-band"]);
 }

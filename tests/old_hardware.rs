@@ -6,7 +6,7 @@ use std::process::Command;
 
 use glow::HasContext;
 use half::f16;
-use recolor_gl::{Batch, Color, Image, Mode, Pass, Sprite, Store};
+use recolor_gl::{Batch, Color, Image, Mode, Pass, Sprite, Store, glsl};
 use support::*;
 
 /// Rounds to 16 bits: to the nearest, and toward zero as some chips do.
@@ -24,9 +24,27 @@ fn column(key: f32, round: fn(f32) -> f32) -> usize {
     (round(round(key * round(255.0 / 256.0)) + round(0.5 / 256.0)) * 256.0) as usize
 }
 
+/// Ties the arithmetic below to the shaders: both aim at the very center of each entry.
+#[test]
+fn the_glsl_functions_sample_the_centers_of_entries() {
+    let vertex =
+        "attribute vec2 corner; void main() { gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0); }";
+    let probe = "#define texture2D(atlas, at) vec4((at * 256.0 - floor(gl_FragCoord.xy)) * 0.8, 0.0, 1.0)\n";
+    let main = "uniform sampler2D atlas; void main() { vec2 cell = floor(gl_FragCoord.xy);
+        COLOR = recolor_entry(atlas, recolor_row(cell.y, 1.0 / 256.0), cell.x / 255.0); }";
+    on_profiles(&["gl21"], |gl| {
+        let (host, target) = (host::Host::new(gl), Target::new(gl, [256, 256], Format::Plain));
+        let program =
+            host::link(gl, vertex, &[probe, glsl::ROW, glsl::ENTRY, main].concat(), &["corner"]);
+        // SAFETY: current.
+        unsafe { gl.raw.use_program(Some(program)) };
+        host.draw();
+        assert_eq!(target.read().colors(), [Color::rgb(102, 102, 0)]);
+    });
+}
+
 #[test]
 fn all_keys_survive_16_bit_math() {
-    assert!(recolor_gl::glsl::ENTRY.contains("key * (255.0 / 256.0) + 0.5 / 256.0"));
     for key in 0..256 {
         let [nearest, _] = ROUNDINGS;
         for round in ROUNDINGS {
@@ -42,7 +60,6 @@ fn all_keys_survive_16_bit_math() {
 
 #[test]
 fn rows_survive_16_bit_math_up_to_1024_and_no_further() {
-    assert!(recolor_gl::glsl::ROW.contains("(row_index + 0.5) * inverse_atlas_height"));
     let is_centered = |height: u32, round: fn(f32) -> f32| {
         let center = |row| round(round(row as f32 + 0.5) * round(1.0 / height as f32));
         (0..height).all(|row| center(row) * height as f32 == row as f32 + 0.5)

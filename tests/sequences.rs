@@ -55,7 +55,8 @@ impl World {
     /// Indexed art draws on 40 colors, so that the shared palette grows but never fills.
     fn new_art(&self, rng: &mut Rng, mode: Mode) -> (Sheet, Image) {
         let size = [rng.u32(1..70), rng.u32(1..30)];
-        let mut art = random_art(rng, mode, size, true);
+        let is_opaque = rng.bool();
+        let mut art = random_art(rng, mode, size, is_opaque);
         if mode == Mode::Indexed {
             let limited =
                 |pixel: recolor_gl::Color| numbered(usize::from(pixel.r % 40)).with_alpha(pixel.a);
@@ -94,7 +95,8 @@ impl World {
             Step::AddRow | Step::EditRow => {
                 let mode = self.sheets[sheet].mode;
                 let (sheet, art) = self.new_art(rng, mode);
-                let (look, colors) = random_look(rng, &sheet, &art, true);
+                let is_exact = rng.bool();
+                let (look, colors) = random_look(rng, &sheet, &art, is_exact);
                 if let Step::AddRow = step {
                     self.rows.push(ModelRow {
                         id: self.store.add_row(look).unwrap(),
@@ -210,7 +212,7 @@ fn any_sequence_of_calls_draws_what_the_model_does() {
                                 );
                                 let (canvas, skipped) = world.expected();
                                 prop_assert_eq!(
-                                    (canvas.compare(image.as_bytes(), 1), report.skipped),
+                                    (canvas.compare(image.as_bytes(), 2), report.skipped),
                                     (Ok(()), skipped)
                                 );
                             }

@@ -1,17 +1,20 @@
-//! Sprites, and the vertices and draw ranges made from them. No GL here.
+//! Sprites, and the draw lists made from them. No GL here.
 
+mod draw_list;
 #[cfg(feature = "mesh")]
 mod object;
 mod quad;
 mod sprite;
-mod vertices;
 
 use std::sync::{Arc, Weak};
 
 #[cfg(feature = "mesh")]
 pub use object::Object;
 pub use sprite::Sprite;
-pub(crate) use vertices::{Reach, Streams, Vertices};
+pub(crate) use {
+    draw_list::{DrawList, Streams},
+    quad::{Anchor, Effects, VERTEX_NUMBERS, Vertex},
+};
 
 /// Sprites in drawing order.
 ///

@@ -1,8 +1,7 @@
 //! One mesh, placed and colored.
 
-use crate::color::Mode;
+use crate::color::{MESH_PARTS, Mode};
 use crate::error::{Error, Result, invalid};
-use crate::look::Kind;
 use crate::mesh::check_part_count;
 use crate::store::{MeshId, RowId, Store, StoredMesh, Technique};
 
@@ -50,9 +49,9 @@ impl Object {
             let Some(row) = *row else { continue };
             let (slot, row) = store.row(row)?;
             match mesh.technique {
-                Technique::Gradients(_) => row.look.kind().require(Kind::Sprite(Mode::Gradient))?,
+                Technique::Gradients(_) => row.look.rules().require(Mode::Gradient.rules())?,
                 Technique::Baked { parts } if place == 0 => {
-                    row.look.kind().require(Kind::MeshParts)?;
+                    row.look.rules().require(&MESH_PARTS)?;
                     check_part_count(parts)?;
                 }
                 Technique::Baked { .. } => return Err(invalid!("a baked mesh takes one row only")),

@@ -3,44 +3,63 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Sprite;
-use crate::color::Mode;
-use crate::store::Placement;
+use crate::color::{Color, Mode};
+use crate::store::{Outline, Spot};
 
-/// Added to a vertex's mode number; see `glsl/sprite.vert`.
-const SNAP_FLAG: u16 = 8;
+/// A vertex's last key is its mode's number times this, plus its flags.
+const MODE_STEP: u16 = 8;
+const SNAP_FLAG: u16 = 1;
+/// What `glsl/sprite.vert` is told of those.
+pub(crate) const VERTEX_NUMBERS: &[(&str, u16)] =
+    &[("MODE_STEP", MODE_STEP), ("SNAP_FLAG", SNAP_FLAG)];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Vertex {
-    position: [f32; 2],
-    texel: [u16; 2],
-    row: u16,
-    mode_and_snap: u16,
+    pub position: [f32; 2],
+    /// The texel's column and line, the row, and the mode with its flags.
+    pub keys: [u16; 4],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Effects {
+    pub tint: Color,
+    pub flash: Color,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Anchor {
+    /// The point to snap by, and z.
+    pub point: [f32; 3],
 }
 
 /// `None` if the sprite shows nothing.
 #[inline(always)]
 pub(super) fn vertices_of(
     sprite: &Sprite,
-    frame: &Placement,
+    frame: &Outline,
+    spot: &Spot,
     row: u16,
     mode: Mode,
 ) -> Option<[Vertex; 4]> {
-    let Quad { texels: [left, top, right, bottom], edges } = Quad::new(sprite, frame)?;
+    let Quad { texels: [left, top, right, bottom], edges } = Quad::new(sprite, frame, spot.texels)?;
     let corners = corners(sprite, edges);
     let texels = [[left, top], [right, top], [right, bottom], [left, bottom]];
-    let mode_and_snap = mode as u16 + SNAP_FLAG * u16::from(sprite.snap);
-    let vertex = |i: usize| Vertex { position: corners[i], texel: texels[i], row, mode_and_snap };
+    let bits = mode as u16 * MODE_STEP + SNAP_FLAG * u16::from(sprite.snap);
+    let vertex =
+        |i: usize| Vertex { position: corners[i], keys: [texels[i][0], texels[i][1], row, bits] };
     is_finite(&corners, sprite.z).then(|| std::array::from_fn(vertex))
 }
 
 /// An upright sprite's corners each snap by themselves, which keeps abutting tiles together. A turned
 /// one's all move with its origin, which keeps its shape.
-pub(super) fn anchors_of((sprite, quad): (&Sprite, &[Vertex; 4])) -> [[f32; 3]; 4] {
+pub(super) fn anchors_of((sprite, quad): (&Sprite, &[Vertex; 4])) -> [Anchor; 4] {
     let z = if sprite.z.is_finite() { sprite.z } else { 0.0 };
-    let by_origin = quad[0].mode_and_snap >= SNAP_FLAG && sprite.rotation != 0.0;
+    let by_origin = quad[0].keys[3] & SNAP_FLAG != 0 && sprite.rotation != 0.0;
     quad.map(|vertex| if by_origin { sprite.position } else { vertex.position })
-        .map(|[x, y]| [x, y, z])
+        .map(|[x, y]| Anchor { point: [x, y, z] })
 }
 
 #[inline(always)]
@@ -61,8 +80,8 @@ struct Quad {
 impl Quad {
     /// `None` if a crop leaves nothing visible.
     #[inline(always)]
-    fn new(sprite: &Sprite, frame: &Placement) -> Option<Self> {
-        let (mut size, mut edges, mut texels) = (frame.size, frame.visible, frame.texels);
+    fn new(sprite: &Sprite, frame: &Outline, mut texels: [u16; 4]) -> Option<Self> {
+        let (mut size, mut edges) = (frame.size, frame.visible);
         if sprite.is_cropped {
             for axis in [0, 1] {
                 let start = f32::from(sprite.crop[axis]);

@@ -142,6 +142,10 @@ impl Sprite {
         self.position
     }
 
+    pub(crate) fn sheet(&self) -> crate::store::SheetId {
+        self.frame.sheet
+    }
+
     #[inline(always)]
     pub(super) fn has_effects(&self) -> bool {
         <[u8; 4]>::from(self.tint) != [255; 4] || self.flash.a != 0

@@ -5,9 +5,12 @@ pub(crate) mod oklab;
 mod palette;
 mod rgba;
 
+#[cfg(feature = "mesh")]
+pub(crate) use mode::MESH_PARTS;
 pub use mode::{Band, Mode};
+pub(crate) use mode::{EntryAlpha, MODES, Naming, Rules};
 pub use palette::Palette;
-pub(crate) use palette::Swatch;
+pub(crate) use palette::{ChangedPalettes, KEYS, Swatch, Swatches};
 pub use rgba::Color;
 #[cfg(feature = "mesh")]
 pub(crate) use rgba::to_byte;

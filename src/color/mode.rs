@@ -1,10 +1,11 @@
-//! How a pixel yields its key.
+//! The table of modes: how a pixel yields its key, and what the entry does to it.
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use super::Color;
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 
 /// How a pixel picks its entry from a row, and what the entry does to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,32 +26,166 @@ pub enum Mode {
     Plain,
 }
 
-impl Mode {
-    /// The key of a texel, which in indexed mode already holds its index in red.
-    pub(crate) fn key(self, texel: Color) -> Option<u8> {
-        match self {
-            _ if texel.a < self.least_visible_alpha() => None,
-            Self::Indexed | Self::RedKey => Some(texel.r),
-            Self::AlphaBand => Some(texel.a),
-            Self::Gradient => Some(((texel.luma() + 500) / 1000) as u8),
-            Self::Plain => None,
+/// What an entry's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EntryAlpha {
+    /// The entry replaces the texel, so a new row holds the art's colors.
+    Opacity,
+    /// The entry is mixed into the texel, so a new row is transparent.
+    Strength,
+    Unread,
+}
+
+/// How a look finds the key of a color that the user names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Naming {
+    /// By its place in the palette, which loading writes to the texel's red.
+    ByIndex,
+    /// As the shader does, so colors can collide.
+    ByKey,
+    /// It cannot: the look knows no palette.
+    Never,
+}
+
+/// All that the crate knows of a mode, on the CPU and in shaders.
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub mode: Mode,
+    pub name: &'static str,
+    /// The thousandths of a texel's red, green, blue and alpha that add up to its key.
+    pub key_weights: [u16; 4],
+    pub naming: Naming,
+    pub entry_alpha: EntryAlpha,
+    /// Whether alpha holds a [`Band`] in place of opacity, and red shades the entry.
+    pub has_bands: bool,
+    /// Defines `recolor_NAME`.
+    pub glsl: &'static str,
+}
+
+const INDEXED: Rules = Rules {
+    mode: Mode::Indexed,
+    name: "indexed mode",
+    key_weights: [1000, 0, 0, 0],
+    naming: Naming::ByIndex,
+    entry_alpha: EntryAlpha::Opacity,
+    has_bands: false,
+    glsl: crate::glsl::INDEXED,
+};
+const GRADIENT: Rules = Rules {
+    mode: Mode::Gradient,
+    name: "gradient mode",
+    key_weights: [299, 587, 114, 0],
+    naming: Naming::Never,
+    entry_alpha: EntryAlpha::Strength,
+    has_bands: false,
+    glsl: crate::glsl::GRADIENT,
+};
+
+/// In the order of [`Mode`]. A place here is the mode's number in vertices.
+pub(crate) static MODES: &[Rules] = &[
+    INDEXED,
+    Rules {
+        mode: Mode::RedKey,
+        name: "red-key mode",
+        naming: Naming::ByKey,
+        entry_alpha: EntryAlpha::Strength,
+        glsl: crate::glsl::RED_KEY,
+        ..INDEXED
+    },
+    Rules {
+        mode: Mode::AlphaBand,
+        name: "alpha-band mode",
+        key_weights: [0, 0, 0, 1000],
+        has_bands: true,
+        glsl: crate::glsl::ALPHA_BAND,
+        ..GRADIENT
+    },
+    GRADIENT,
+    Rules {
+        mode: Mode::Plain,
+        name: "plain mode",
+        entry_alpha: EntryAlpha::Unread,
+        glsl: "#define recolor_plain(atlas, row, texel) texel\n",
+        ..GRADIENT
+    },
+];
+
+/// A baked mesh's row is no sprite's, but its looks go by the same rules.
+#[cfg(feature = "mesh")]
+pub(crate) static MESH_PARTS: Rules =
+    Rules { name: "a baked mesh", entry_alpha: EntryAlpha::Strength, ..INDEXED };
+
+impl Rules {
+    pub fn reads_row(&self) -> bool {
+        self.entry_alpha != EntryAlpha::Unread
+    }
+
+    pub fn replaces_texels(&self) -> bool {
+        self.entry_alpha == EntryAlpha::Opacity
+    }
+
+    pub fn least_visible_alpha(&self) -> u8 {
+        if self.has_bands { Band::B.first } else { 1 }
+    }
+
+    pub fn key_of(&self, texel: Color) -> u8 {
+        let terms = <[u8; 4]>::from(texel).into_iter().zip(self.key_weights);
+        ((terms.map(|(channel, weight)| u32::from(channel) * u32::from(weight)).sum::<u32>() + 500)
+            / 1000) as u8
+    }
+
+    /// `None` where the row is not read.
+    pub fn visible_key(&self, texel: Color) -> Option<u8> {
+        (self.reads_row() && texel.a >= self.least_visible_alpha()).then(|| self.key_of(texel))
+    }
+
+    /// The plainest pixel that has a key: a gray, a red, or white at a band's alpha.
+    pub fn pixel_with(&self, key: u8) -> Color {
+        let rest = <[u8; 4]>::from(if self.has_bands { Color::WHITE } else { Color::BLACK });
+        std::array::from_fn::<_, 4, _>(|i| if self.key_weights[i] > 0 { key } else { rest[i] })
+            .into()
+    }
+
+    /// The mode's formula, as `glsl/any_mode.glsl` has it.
+    pub fn recolor(&self, texel: Color, entry: Color) -> Color {
+        let ([red, _, _, alpha], [r, g, b, strength]) = (texel.to_unit(), entry.to_unit());
+        match self.entry_alpha {
+            EntryAlpha::Unread => texel,
+            _ if texel.a < self.least_visible_alpha() => Color::TRANSPARENT,
+            EntryAlpha::Opacity => Color::from_unit([r, g, b, alpha * strength]),
+            _ if self.has_bands => {
+                texel.lerp(Color::from_unit([r * red, g * red, b * red, 1.0]), strength).opaque()
+            }
+            _ => texel.lerp(entry, strength).with_alpha(texel.a),
         }
     }
 
-    pub(crate) fn least_visible_alpha(self) -> u8 {
-        if self == Self::AlphaBand { 128 } else { 1 }
+    pub fn require(&self, needed: &Self) -> Result<()> {
+        let is_same = self.name == needed.name;
+        is_same.then_some(()).ok_or(Error::WrongLook { found: self.name, needed: needed.name })
+    }
+}
+
+impl Mode {
+    pub(crate) fn rules(self) -> &'static Rules {
+        &MODES[self as usize]
     }
 }
 
 impl fmt::Display for Mode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Indexed => "indexed",
-            Self::RedKey => "red-key",
-            Self::AlphaBand => "alpha-band",
-            Self::Gradient => "gradient",
-            Self::Plain => "plain",
-        })
+        f.pad(self.rules().name.trim_end_matches(" mode"))
+    }
+}
+
+/// Reads what `Display` writes, in either case.
+impl FromStr for Mode {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let names: Vec<_> = MODES.iter().map(|rules| rules.mode.to_string()).collect();
+        let place = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
+        Ok(MODES[place.ok_or_else(|| invalid!("choose one of {}", names.join(", ")))?].mode)
     }
 }
 

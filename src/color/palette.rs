@@ -1,8 +1,14 @@
 //! The colors that one or more sheets have in common.
 
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use super::{Color, Mode};
+use crate::error::Result;
+use crate::lock;
+
+/// The entries in a row.
+pub(crate) const KEYS: usize = 256;
 
 /// One entry of a palette.
 #[derive(Clone, Copy, Debug)]
@@ -17,12 +23,24 @@ impl Swatch {
     pub fn is_used(&self) -> bool {
         self.users > 0
     }
+
+    /// Whether an entry that was set for the one is meant for the other too.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.color == other.color
+    }
 }
+
+/// A palette at one moment. It never changes: the palette moves on to another.
+pub(crate) type Swatches = Arc<[Swatch]>;
+
+/// Where palettes leave their [`id`](Palette::id) for a store when their colors change.
+pub(crate) type ChangedPalettes = Mutex<BTreeSet<usize>>;
 
 /// The colors of one or more sheets. In indexed mode a color's position is its key.
 ///
-/// Sheets of one mode that are made with one palette can share rows. A palette only ever grows, so art loaded later
-/// changes no key's meaning. A clone is the same palette, not a copy.
+/// Sheets of one mode that are made with one palette can share rows. Art loaded later changes the
+/// meaning of no key that a sheet uses: the palette grows, and once full it hands out the keys of
+/// colors that hot reload took away. A clone is the same palette, not a copy.
 ///
 /// ```
 /// use recolor_gl::{Color, Image, Mode, Palette, Sheet};
@@ -40,7 +58,8 @@ pub struct Palette(Arc<Shared>);
 
 #[derive(Debug, Default)]
 struct Shared {
-    swatches: RwLock<Vec<Swatch>>,
+    swatches: Mutex<Swatches>,
+    watchers: Mutex<Vec<Weak<ChangedPalettes>>>,
     /// Of the first sheet that joined.
     mode: OnceLock<Mode>,
 }
@@ -53,14 +72,14 @@ impl Palette {
 
     /// The colors so far, in order, all opaque.
     pub fn colors(&self) -> Vec<Color> {
-        self.read().iter().map(|swatch| swatch.color).collect()
+        self.swatches().iter().map(|swatch| swatch.color).collect()
     }
 
     /// The groups of colors that share a red value, which [`Mode::RedKey`]
     /// cannot tell apart.
     pub fn red_collisions(&self) -> Vec<Vec<Color>> {
         let mut colors: Vec<_> =
-            self.read().iter().filter(|s| s.is_used()).map(|s| s.color).collect();
+            self.swatches().iter().filter(|s| s.is_used()).map(|s| s.color).collect();
         colors.sort_unstable();
         colors.dedup();
         colors.chunk_by(|a, b| a.r == b.r).filter(|group| group.len() > 1).map(Vec::from).collect()
@@ -80,30 +99,40 @@ impl Palette {
         Arc::as_ptr(&self.0).addr()
     }
 
-    // A poisoned lock is harmless: writers swap in or append whole swatches.
-    pub(crate) fn read(&self) -> RwLockReadGuard<'_, Vec<Swatch>> {
-        self.0.swatches.read().unwrap_or_else(PoisonError::into_inner)
+    pub(crate) fn swatches(&self) -> Swatches {
+        lock(&self.0.swatches).clone()
     }
 
-    pub(crate) fn write(&self) -> RwLockWriteGuard<'_, Vec<Swatch>> {
-        self.0.swatches.write().unwrap_or_else(PoisonError::into_inner)
+    /// Changes the palette, unless `change` fails, and tells the stores that have rows for it.
+    pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Vec<Swatch>) -> Result<T>) -> Result<T> {
+        let mut shared = lock(&self.0.swatches);
+        let mut edited = shared.to_vec();
+        let value = change(&mut edited)?;
+        let old = std::mem::replace(&mut *shared, edited.into());
+        let has_new_colors = !agree(&old, &shared, shared.len());
+        drop(shared);
+        if has_new_colors {
+            let watchers = lock(&self.0.watchers);
+            watchers
+                .iter()
+                .filter_map(Weak::upgrade)
+                .for_each(|store| _ = lock(&store).insert(self.id()));
+        }
+        Ok(value)
+    }
+
+    pub(crate) fn watch(&self, store: &Arc<ChangedPalettes>) {
+        let mut watchers = lock(&self.0.watchers);
+        watchers.retain(|other| other.strong_count() > 0 && other.as_ptr() != Arc::as_ptr(store));
+        watchers.push(Arc::downgrade(store));
     }
 
     /// Whether the first `count` keys mean the same colors in both, as when a file is loaded twice.
     pub(crate) fn agrees_with(&self, other: &Self, count: usize) -> bool {
-        if self.is(other) {
-            return true;
-        }
-        // Always locking in one order keeps two threads from waiting on each other.
-        let (first, second) = if self.id() < other.id() { (self, other) } else { (other, self) };
-        let (first, second) = (first.read(), second.read());
-        match (first.get(..count), second.get(..count)) {
-            (Some(a), Some(b)) => a.iter().zip(b).all(|(a, b)| a.color == b.color),
-            _ => false,
-        }
+        self.is(other) || agree(&self.swatches(), &other.swatches(), count)
     }
+}
 
-    pub(crate) fn len(&self) -> usize {
-        self.read().len()
-    }
+fn agree(a: &[Swatch], b: &[Swatch], count: usize) -> bool {
+    a.len().min(b.len()) >= count && a.iter().zip(b).take(count).all(|(a, b)| a.is_like(b))
 }

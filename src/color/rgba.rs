@@ -64,9 +64,8 @@ impl Color {
         self.with_alpha(255)
     }
 
-    /// Not zero if it is partly transparent. Unlike a `bool`, this vectorizes when ORed over a line.
-    pub(crate) fn softness(self) -> u32 {
-        ((self.to_bits() >> 24) + 1) & 0xfe
+    pub(crate) fn is_partly_transparent(self) -> bool {
+        !matches!(self.a, 0 | 255)
     }
 
     /// With red lowest and alpha highest.
@@ -81,6 +80,7 @@ impl Color {
     }
 
     /// Brightness in thousandths of a byte.
+    #[cfg(feature = "mesh")]
     pub(crate) fn luma(self) -> u32 {
         299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b)
     }

@@ -9,7 +9,7 @@ use gltf::json::validation::Checked;
 use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Document, Primitive};
 
-use super::models::Neighbors;
+use super::neighbors::Neighbors;
 use super::{decode_image, text};
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;

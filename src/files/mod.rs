@@ -1,6 +1,6 @@
 //! Reads artists' files, each format behind a feature.
 //!
-//! Every `load_` function takes a path, and its `decode_` twin takes bytes, with a name for error
+//! A `load_` function takes a path. A `decode_` function takes bytes, with a name for error
 //! messages. All errors are [`Error::File`], with the name, the line where there is one, and the cause.
 //!
 //! | Feature | Formats |
@@ -17,6 +17,8 @@ mod gltf;
 mod images;
 #[cfg(any(feature = "obj", feature = "gltf"))]
 mod models;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+mod neighbors;
 #[cfg(feature = "obj")]
 mod obj;
 #[cfg(feature = "palette-files")]

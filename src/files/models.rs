@@ -3,20 +3,9 @@
 use std::io;
 use std::path::Path;
 
+use super::neighbors::Neighbors;
 use crate::error::{Error, Result, invalid};
 use crate::mesh::Mesh;
-
-/// Reads the files that a model names.
-pub(super) struct Neighbors<'a>(&'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>);
-
-impl Neighbors<'_> {
-    pub fn read(&mut self, kind: &str, name: &str) -> Result<Vec<u8>> {
-        self.0(&name.replace('\\', "/")).map_err(|error| Error::Io {
-            kind: error.kind(),
-            message: format!("its {kind} {name:?} cannot be read: {error}"),
-        })
-    }
-}
 
 /// Reads an `.obj`, `.gltf` or `.glb` file, with the files that it names, as one mesh.
 ///

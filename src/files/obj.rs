@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::models::Neighbors;
+use super::neighbors::Neighbors;
 use super::{decode_image, text};
 use crate::error::{Result, invalid};
 use crate::image::Image;

@@ -1,70 +1,60 @@
 //! Keeps each batch's vertices on the GPU for as long as the batch lives.
 
+use std::collections::BTreeMap;
 use std::sync::Weak;
 
+use bytemuck::cast_slice;
+
+use super::attributes::{Pointer, field};
 use super::buffer::Buffer;
 use super::guard::Guard;
-use super::pipeline::{ATTRIBUTES, Pointer};
-use crate::batch::{Batch, Reach, Streams, Vertices};
+use super::textures::Textures;
+use crate::batch::{Anchor, Batch, DrawList, Effects, Streams, Vertex};
 use crate::error::Result;
 use crate::store::Store;
 
 #[derive(Default)]
 pub(super) struct BatchMirror {
     batch: Weak<()>,
-    pub vertices: Vertices,
-    /// Base, effects and anchors.
-    buffers: [Option<Buffer>; 3],
+    pub list: DrawList,
+    /// Base, anchors and effects.
+    buffers: [Buffer; 3],
+    /// By location, as `Variant::attributes` names them. Empty if there is nothing to draw.
+    pub pointers: Vec<Pointer>,
 }
 
 impl BatchMirror {
-    /// `None` if nothing has been sent yet.
-    pub fn pointers(&self) -> Option<[Pointer; ATTRIBUTES]> {
-        let [base, effects, anchors] =
-            self.buffers.each_ref().map(|b| b.as_ref().map(|b| b.buffer));
-        let position = Pointer {
-            buffer: base?,
-            size: 2,
-            kind: glow::FLOAT,
-            normalized: false,
-            stride: 16,
-            offset: 0,
-        };
-        let keys = Pointer { size: 4, kind: glow::UNSIGNED_SHORT, offset: 8, ..position };
-        // Without their streams these read the position, which for the anchor makes z 0.
-        let (mut anchor, mut tint, mut flash) = (position, position, position);
-        if self.vertices.has_anchors {
-            anchor = Pointer { buffer: anchors?, size: 3, stride: 12, ..position };
+    fn send(
+        &mut self,
+        guard: &mut Guard,
+        Streams { base, anchors, effects }: &Streams,
+    ) -> Result<usize> {
+        self.pointers.clear();
+        let contents = [cast_slice(base), cast_slice(anchors), cast_slice(effects)];
+        let mut names = [None; 3];
+        for ((buffer, bytes), name) in self.buffers.iter_mut().zip(contents).zip(&mut names) {
+            *name = buffer.fill(guard, glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW)?;
         }
-        if self.vertices.has_effects {
-            let kind = glow::UNSIGNED_BYTE;
-            tint =
-                Pointer { buffer: effects?, size: 4, kind, normalized: true, stride: 8, offset: 0 };
-            flash = Pointer { offset: 4, ..tint };
-        }
-        Some([position, keys, anchor, tint, flash])
-    }
-
-    fn send(&mut self, guard: &mut Guard, streams: &Streams) -> Result<usize> {
-        let contents: [&[u8]; 3] = [
-            bytemuck::cast_slice(&streams.base),
-            bytemuck::cast_slice(&streams.effects),
-            bytemuck::cast_slice(&streams.anchors),
-        ];
-        let mut sent = 0;
-        for (slot, bytes) in
-            self.buffers.iter_mut().zip(contents).filter(|(_, bytes)| !bytes.is_empty())
-        {
-            let buffer = Buffer::get_or_create(slot, guard.device)?;
-            sent += buffer.fill(guard, glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW)?;
-        }
-        Ok(sent)
+        let [Some(base), anchors, effects] = names else { return Ok(0) };
+        // Without its stream the anchor reads the position, which makes z 0.
+        let position = field!(base, Vertex.position);
+        let anchor = anchors.map_or(position, |anchors| field!(anchors, Anchor.point));
+        self.pointers.extend([position, field!(base, Vertex.keys), anchor]);
+        self.pointers.extend(
+            effects
+                .iter()
+                .flat_map(|&name| [field!(name, Effects.tint), field!(name, Effects.flash)]),
+        );
+        Ok(contents.map(<[u8]>::len).iter().sum())
     }
 }
 
 #[derive(Default)]
 pub(super) struct Batches {
-    mirrors: Vec<BatchMirror>,
+    /// By the address of the batch's identity, which the mirror keeps from being reused.
+    mirrors: BTreeMap<usize, BatchMirror>,
+    /// Where the search for dropped batches goes on.
+    next_swept: usize,
     /// Shared by all batches, since it is only needed until it is sent.
     streams: Streams,
 }
@@ -76,34 +66,41 @@ impl Batches {
         guard: &mut Guard,
         store: &Store,
         batch: &Batch,
-        reach: &Reach,
+        textures: &Textures,
     ) -> Result<(&BatchMirror, usize)> {
-        let place = self.place_of(guard, batch.identity());
-        let mirror = &mut self.mirrors[place];
-        let mut sent = 0;
-        if mirror.vertices.update(store, batch, reach, &mut self.streams) {
-            sent = mirror.send(guard, &self.streams).inspect_err(|_| mirror.vertices.forget())?;
+        let address = batch.identity().as_ptr().addr();
+        self.sweep(guard, batch, address);
+        let new = || BatchMirror { batch: batch.identity(), ..Default::default() };
+        let (mirror, mut sent) = (self.mirrors.entry(address).or_insert_with(new), 0);
+        if mirror.list.update(batch, store, &textures.pages, textures.max_rows, &mut self.streams) {
+            sent = mirror.send(guard, &self.streams).inspect_err(|_| mirror.list.forget())?;
         }
         Ok((mirror, sent))
     }
 
-    /// Finds the batch's mirror, and frees those of dropped batches.
-    fn place_of(&mut self, guard: &Guard, batch: Weak<()>) -> usize {
-        let is_dropped = |mirror: &mut BatchMirror| mirror.batch.strong_count() == 0;
-        if !self.mirrors.iter().any(|mirror| mirror.batch.ptr_eq(&batch)) {
-            // A program that makes a new batch each frame inherits the last one's buffers.
-            let mut mirror = self.mirrors.extract_if(.., is_dropped).next().unwrap_or_default();
-            mirror.batch = batch.clone();
-            mirror.vertices.forget();
-            self.mirrors.push(mirror);
+    /// Frees the mirrors of dropped batches, going round them until it has met two live ones.
+    fn sweep(&mut self, guard: &Guard, batch: &Batch, address: usize) {
+        let mut live = 0;
+        while live < 2
+            && let Some((&key, mirror)) =
+                self.mirrors.range(self.next_swept..).next().or(self.mirrors.first_key_value())
+        {
+            self.next_swept = key + 1;
+            if mirror.batch.strong_count() > 0 {
+                live += 1;
+            } else if let Some(mut mirror) = self.mirrors.remove(&key) {
+                if self.mirrors.contains_key(&address) {
+                    mirror.buffers.iter().for_each(|buffer| buffer.delete(guard.device));
+                } else {
+                    // A program that makes a new batch each frame inherits the last one's buffers.
+                    mirror.list.forget();
+                    self.mirrors.insert(address, BatchMirror { batch: batch.identity(), ..mirror });
+                }
+            }
         }
-        for mirror in self.mirrors.extract_if(.., is_dropped) {
-            mirror.buffers.iter().flatten().for_each(|buffer| buffer.delete(guard.device));
-        }
-        self.mirrors.iter().position(|mirror| mirror.batch.ptr_eq(&batch)).unwrap_or(0)
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
-        self.mirrors.iter().flat_map(|mirror| mirror.buffers.iter().flatten())
+        self.mirrors.values().flat_map(|mirror| &mirror.buffers)
     }
 }

@@ -39,6 +39,7 @@ pub(super) struct Capabilities {
     pub attributes: u32,
     pub fixed_texture_coordinates: u32,
     pub max_texture_size: u32,
+    pub max_viewport: [i32; 2],
     pub subpixel_bits: u32,
 }
 
@@ -79,6 +80,9 @@ impl Capabilities {
                 "GL_EXT_framebuffer_sRGB",
                 "GL_EXT_sRGB_write_control",
             ]);
+        let mut max_viewport = [0; 2];
+        // SAFETY: current, and it is two values.
+        unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut max_viewport) };
         const MAX_TEXTURE_COORDS: u32 = 0x8871;
         Self {
             version,
@@ -131,6 +135,7 @@ impl Capabilities {
             attributes: get(glow::MAX_VERTEX_ATTRIBS),
             fixed_texture_coordinates: get_if(fixed_function, MAX_TEXTURE_COORDS),
             max_texture_size: get(glow::MAX_TEXTURE_SIZE),
+            max_viewport,
             subpixel_bits: get(glow::SUBPIXEL_BITS),
         }
     }

@@ -1,52 +1,53 @@
 //! Changes GL state, and puts it back.
 //!
-//! Every change goes through one journal, which is played backward when the guard drops, on error
-//! paths too. So nothing can be set without being restored, and only what differs is touched.
+//! What was there before goes into one journal, which is played backward when the guard drops, on
+//! error paths too. `set` notes an item by itself. Code that calls GL directly must `save` first.
 
 use glow::HasContext;
 
 use super::device::Device;
-use super::platform::{NO_OBJECT, Object};
+use super::platform::{NO_OBJECT, TextureName};
 use super::state::{Binding, State};
 
-/// The texture unit for pages, hosts' textures and uploads.
-pub(super) const PAGE_UNIT: u32 = 0;
-pub(super) const ATLAS_UNIT: u32 = 1;
-
-/// Groups of state that are saved or set on first use, once a guard.
+/// State that is saved or set on first use, once a guard.
 #[derive(Clone, Copy)]
-pub(super) enum Group {
+pub(super) enum Once {
     ActiveTexture,
-    PageUnit,
-    AtlasUnit,
     ArrayBuffer,
     Unpacking,
-    VertexInput,
+    VertexArray,
+    HostArrays,
+    /// These three are by number, of which GL has names for 32.
+    Texture(u32),
+    Sampler(u32),
+    Attribute(u32),
+}
+
+/// What lasts from one guard to the next.
+#[derive(Default)]
+pub(super) struct Kept {
+    pub restores: bool,
+    /// The renderer's own, where the context has them.
+    pub vertex_array: Option<glow::VertexArray>,
+    pub enabled_attributes: u32,
+    pub journal: Vec<State>,
 }
 
 pub(super) struct Guard<'a> {
     pub device: &'a Device,
-    /// The renderer's own, where the context has them.
-    pub vertex_array: Option<glow::VertexArray>,
-    journal: &'a mut Vec<State>,
-    pub restores: bool,
-    groups_used: u8,
+    pub kept: &'a mut Kept,
+    used: u128,
     program: Option<glow::Program>,
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(
-        device: &'a Device,
-        vertex_array: Option<glow::VertexArray>,
-        journal: &'a mut Vec<State>,
-        restores: bool,
-    ) -> Self {
-        Self { device, vertex_array, journal, restores, groups_used: 0, program: None }
+    pub fn new(device: &'a Device, kept: &'a mut Kept) -> crate::Result<Self> {
+        device.check_alive().map(|()| Self { device, kept, used: 0, program: None })
     }
 
     /// Sets an item for the rest of the guard's life.
     pub fn set(&mut self, wanted: State) {
-        if self.restores {
+        if self.kept.restores {
             self.swap(wanted);
         } else {
             wanted.write(self.device);
@@ -55,8 +56,8 @@ impl<'a> Guard<'a> {
 
     /// Saves an item that the caller goes on to change directly.
     pub fn save(&mut self, read: impl FnOnce(&Device) -> State) {
-        if self.restores {
-            self.journal.push(read(self.device));
+        if self.kept.restores {
+            self.kept.journal.push(read(self.device));
         }
     }
 
@@ -66,44 +67,66 @@ impl<'a> Guard<'a> {
 
     /// Sets items only while `action` runs. They are put back even when the rest is not.
     pub fn while_set(&mut self, items: impl IntoIterator<Item = State>, action: impl FnOnce()) {
-        let mark = self.journal.len();
+        let mark = self.kept.journal.len();
         items.into_iter().for_each(|item| self.swap(item));
         action();
         self.unwind_to(mark);
     }
 
-    pub fn is_first_use(&mut self, group: Group) -> bool {
-        let is_first = self.groups_used & 1 << group as u8 == 0;
-        self.groups_used |= 1 << group as u8;
+    pub fn is_first_use(&mut self, item: Once) -> bool {
+        let bit = 1
+            << match item {
+                Once::ActiveTexture => 0,
+                Once::ArrayBuffer => 1,
+                Once::Unpacking => 2,
+                Once::VertexArray => 3,
+                Once::HostArrays => 4,
+                Once::Texture(unit) => 32 + unit,
+                Once::Sampler(unit) => 64 + unit,
+                Once::Attribute(index) => 96 + index,
+            };
+        let is_first = self.used & bit == 0;
+        self.used |= bit;
         is_first
     }
 
-    /// Makes a unit active, with its binding saved.
-    pub fn use_unit(&mut self, unit: u32) {
-        if self.is_first_use(Group::ActiveTexture) {
+    /// Binds a texture, and leaves its unit active.
+    pub fn bind_texture(&mut self, unit: u32, texture: &TextureName) {
+        if self.is_first_use(Once::ActiveTexture) {
             self.save(|device| State::ActiveTexture(0).read(device));
         }
-        if self.is_first_use(if unit == PAGE_UNIT { Group::PageUnit } else { Group::AtlasUnit }) {
+        if self.is_first_use(Once::Texture(unit)) {
             self.save_binding(Binding::Texture(unit));
         }
         State::ActiveTexture(glow::TEXTURE0 + unit).write(self.device);
+        self.device.bind(Binding::Texture(unit), texture);
     }
 
-    pub fn bind_texture(&mut self, unit: u32, texture: glow::Texture) {
-        self.use_unit(unit);
-        // SAFETY: current.
-        unsafe { self.device.gl.bind_texture(glow::TEXTURE_2D, Some(texture)) }
+    /// As `bind_texture`, for a shader to read: a host's sampler object would override its filters.
+    pub fn bind_to_sample(&mut self, unit: u32, texture: &TextureName) {
+        self.bind_texture(unit, texture);
+        if self.device.capabilities.samplers && self.is_first_use(Once::Sampler(unit)) {
+            self.set(State::Bound(Binding::Sampler(unit), NO_OBJECT));
+        }
     }
 
-    pub fn bind_host_texture(&mut self, texture: &Object) {
-        self.use_unit(PAGE_UNIT);
-        self.device.bind(Binding::Texture(PAGE_UNIT), texture);
+    /// Binds our vertex array, or without one saves the host's element buffer.
+    pub fn use_vertex_array(&mut self) {
+        match (self.is_first_use(Once::VertexArray), self.kept.vertex_array) {
+            (false, _) => {}
+            (true, None) => self.save_binding(Binding::Buffer(glow::ELEMENT_ARRAY_BUFFER)),
+            (true, ours) => {
+                self.save_binding(Binding::VertexArray);
+                // SAFETY: current, and the context has vertex arrays.
+                unsafe { self.device.gl.bind_vertex_array(ours) }
+            }
+        }
     }
 
     pub fn bind_buffer(&mut self, target: u32, buffer: glow::Buffer) {
         if target == glow::ELEMENT_ARRAY_BUFFER {
             // That binding belongs to the vertex array.
-            self.prepare_vertex_input();
+            self.use_vertex_array();
         } else {
             self.save_array_buffer();
         }
@@ -112,7 +135,7 @@ impl<'a> Guard<'a> {
     }
 
     pub fn save_array_buffer(&mut self) {
-        if self.is_first_use(Group::ArrayBuffer) {
+        if self.is_first_use(Once::ArrayBuffer) {
             self.save_binding(Binding::Buffer(glow::ARRAY_BUFFER));
         }
     }
@@ -130,13 +153,13 @@ impl<'a> Guard<'a> {
     fn swap(&mut self, wanted: State) {
         let found = wanted.read(self.device);
         if found != wanted {
-            self.journal.push(found);
+            self.kept.journal.push(found);
             wanted.write(self.device);
         }
     }
 
     fn unwind_to(&mut self, mark: usize) {
-        self.journal.drain(mark..).rev().for_each(|found| found.write(self.device));
+        self.kept.journal.drain(mark..).rev().for_each(|found| found.write(self.device));
     }
 }
 

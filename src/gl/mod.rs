@@ -4,6 +4,7 @@
 //! constructor: its context is current on every call. The SAFETY comments say "current" for that,
 //! and add whatever else a block needs.
 
+mod attributes;
 mod batches;
 mod buffer;
 mod capabilities;
@@ -18,11 +19,14 @@ mod pipeline;
 #[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
 mod platform;
 mod programs;
+mod queries;
 mod renderer;
 mod report;
 mod sprites;
 mod state;
 mod textures;
+mod uniforms;
+mod variant;
 
 pub use options::RendererOptions;
 pub use pass::{Depth, Pass};

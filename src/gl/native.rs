@@ -7,8 +7,10 @@ use glow::HasContext;
 
 use super::capabilities::Capabilities;
 use super::device::Device;
-use super::state::{Attribute, Binding};
-use super::{Renderer, RendererOptions};
+use super::options::RendererOptions;
+use super::queries::Single;
+use super::renderer::Renderer;
+use super::state::Binding;
 use crate::error::{Error, Result};
 
 /// How a texture crosses between the host and the renderer: a GL name, or on the web a
@@ -28,7 +30,7 @@ const REQUIRED: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer
     GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetUniformLocation \
     GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram PixelStorei \
     Scissor ShaderSource TexImage2D TexParameterf TexSubImage2D Uniform1f Uniform1i Uniform2fv \
-    Uniform3fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
+    Uniform3fv Uniform4fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
 
 impl Renderer {
     /// A renderer for the current context, which finds GL's functions with `loader`.
@@ -169,12 +171,12 @@ impl Device {
         Ok(())
     }
 
-    pub fn integer(&self, name: u32) -> i32 {
-        // SAFETY: current, and callers name single values.
-        unsafe { self.gl.get_parameter_i32(name) }
+    pub fn integer(&self, name: Single) -> i32 {
+        // SAFETY: current, and one value is written.
+        unsafe { self.gl.get_parameter_i32(name.name()) }
     }
 
-    pub fn bound(&self, query: u32) -> Object {
+    pub fn bound(&self, query: Single) -> Object {
         self.integer(query) as Object
     }
 
@@ -198,32 +200,41 @@ impl Device {
     }
 
     pub fn attribute_integer(&self, index: u32, name: u32) -> i32 {
-        let mut value = 0;
-        // SAFETY: current, and callers name single values.
-        unsafe { self.platform.get_attribute(index, name, &mut value) };
-        value
+        let mut values = [0; 4];
+        // SAFETY: current, and no property of an attribute has more than four values.
+        unsafe { self.platform.get_attribute(index, name, values.as_mut_ptr()) };
+        values[0]
     }
 
     /// An attribute's buffer, and its offset there or its address in the host's memory.
     pub fn attribute_source(&self, index: u32) -> (Object, usize) {
-        let mut pointer = 0;
+        let (mut pointer, name) = (0, glow::VERTEX_ATTRIB_ARRAY_POINTER);
         // SAFETY: current, and one pointer is written.
-        unsafe {
-            self.platform.get_attribute_pointer(
-                index,
-                glow::VERTEX_ATTRIB_ARRAY_POINTER,
-                &mut pointer,
-            )
-        };
+        unsafe { self.platform.get_attribute_pointer(index, name, &mut pointer) };
         (self.attribute_integer(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) as Object, pointer)
     }
 
-    pub fn restore_attribute(&self, index: u32, saved: &Attribute) {
-        let &Attribute { size, kind, normalized, stride, pointer, .. } = saved;
-        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), &saved.buffer);
-        // SAFETY: current. The pointer is the host's own, and is only stored.
+    /// # Safety
+    /// The values must be those that the attribute had, since a later draw reads through the pointer.
+    pub unsafe fn restore_attribute(
+        &self,
+        index: u32,
+        buffer: &Object,
+        format: [i32; 4],
+        pointer: usize,
+    ) {
+        let [size, kind, normalized, stride] = format;
+        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), buffer);
+        // SAFETY: current, and as the caller promises.
         unsafe {
-            self.platform.attribute_pointer(index, size, kind, normalized.into(), stride, pointer)
+            self.platform.attribute_pointer(
+                index,
+                size,
+                kind as u32,
+                normalized as u8,
+                stride,
+                pointer,
+            )
         }
     }
 
@@ -235,9 +246,5 @@ impl Device {
         // SAFETY: current.
         NonZeroU32::new(name)
             .is_some_and(|name| unsafe { self.gl.is_texture(glow::NativeTexture(name)) })
-    }
-
-    pub fn object_of(name: &TextureName) -> &Object {
-        name
     }
 }

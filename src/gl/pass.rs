@@ -1,7 +1,14 @@
 //! Where and how one draw goes.
 
-use super::pipeline::Drawing;
 use crate::color::Color;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Drawing {
+    /// Never writing depth.
+    Sprites,
+    /// Writing depth.
+    Meshes,
+}
 
 /// How a pass uses the bound framebuffer's depth buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +87,8 @@ impl Pass {
         Self::new(matrix)
     }
 
-    /// Draws into `[x, y, width, height]` of the target, in GL's pixels from the bottom left.
+    /// Draws into `[x, y, width, height]` of the target, in GL's pixels from the bottom left. A draw
+    /// fails if that is larger than the device's viewports.
     pub fn viewport(self, rect: [i32; 4]) -> Self {
         Self { viewport: Some(without_negative_size(rect)), ..self }
     }

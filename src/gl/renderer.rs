@@ -5,20 +5,18 @@ use std::ops::{Bound, RangeBounds};
 
 use glow::HasContext;
 
-use super::batches::Batches;
 use super::buffer::Buffer;
 use super::device::Device;
-use super::guard::Guard;
+use super::guard::{Guard, Kept};
 #[cfg(feature = "mesh")]
 use super::meshes::Meshes;
-use super::pipeline::ATTRIBUTES;
 use super::programs::Programs;
-use super::state::State;
-use super::textures::{HostTexture, Texture, Textures};
-use super::{Pass, RendererOptions, Report, TextureName, sprites};
-use crate::batch::{Batch, Reach};
+use super::sprites::Sprites;
+use super::textures::{Texture, Textures};
+use super::{Pass, RendererOptions, Report, TextureName};
+use crate::batch::Batch;
 use crate::error::{Error, Result, invalid};
-use crate::store::{SheetId, Source, Store};
+use crate::store::{SheetId, Store};
 
 /// Mirrors a [`Store`] on one GL context, and draws from it.
 ///
@@ -49,28 +47,13 @@ use crate::store::{SheetId, Source, Store};
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
 pub struct Renderer {
-    context: Context,
+    device: Device,
+    kept: Kept,
     programs: Programs,
     textures: Textures,
-    batches: Batches,
-    quad_indices: Option<Buffer>,
+    sprites: Sprites,
     #[cfg(feature = "mesh")]
     meshes: Meshes,
-}
-
-/// All that a guard borrows.
-struct Context {
-    device: Device,
-    vertex_array: Option<glow::VertexArray>,
-    journal: Vec<State>,
-    restores: bool,
-}
-
-impl Context {
-    fn guard(&mut self) -> Result<Guard<'_>> {
-        self.device.check_alive()?;
-        Ok(Guard::new(&self.device, self.vertex_array, &mut self.journal, self.restores))
-    }
 }
 
 impl Renderer {
@@ -82,25 +65,18 @@ impl Renderer {
         // SAFETY: current, and the context has vertex arrays.
         let vertex_array = has.vertex_arrays.map(|_| unsafe { device.gl.create_vertex_array() });
         let vertex_array = vertex_array.transpose().map_err(Error::driver)?;
-        let journal = Vec::with_capacity(128);
-        let mut context =
-            Context { device, vertex_array, journal, restores: options.restore_state };
-
-        let mut guard = context.guard()?;
+        let mut kept = Kept { restores: options.restore_state, vertex_array, ..Kept::default() };
+        kept.journal.reserve(128);
+        let mut guard = Guard::new(&device, &mut kept)?;
         let textures = Textures::new(&mut guard, max_rows, options.whole_uploads)?;
-        let mut quad_indices = None;
-        sprites::create_quad_indices(&mut guard, &mut quad_indices)?;
-        if vertex_array.is_some() {
-            (0..ATTRIBUTES as u32)
-                .for_each(|index| State::AttributeEnabled(index, true).write(guard.device));
-        }
+        let sprites = Sprites::new(&mut guard)?;
         drop(guard);
         Ok(Self {
-            context,
+            device,
+            kept,
             programs: Programs::default(),
             textures,
-            batches: Batches::default(),
-            quad_indices,
+            sprites,
             #[cfg(feature = "mesh")]
             meshes: Meshes::default(),
         })
@@ -110,7 +86,7 @@ impl Renderer {
     /// are one draw call, up to 16,383 of them, in any modes and rows.
     ///
     /// # Errors
-    /// Only if the driver fails or the context is lost.
+    /// If the viewport is past the device's limit, the driver fails or the context is lost.
     /// Sprites that cannot be drawn are left out and counted in the report.
     pub fn draw(&mut self, store: &Store, batch: &Batch, pass: &Pass) -> Result<Report> {
         self.draw_range(store, batch, .., pass)
@@ -128,50 +104,25 @@ impl Renderer {
         range: impl RangeBounds<usize>,
         pass: &Pass,
     ) -> Result<Report> {
-        let start = match range.start_bound() {
-            Bound::Included(&start) => start,
-            Bound::Excluded(&before) => before.saturating_add(1),
-            Bound::Unbounded => 0,
+        let (bounds, len) =
+            ((range.start_bound().cloned(), range.end_bound().cloned()), batch.len());
+        let Some(sprites) = batch.sprites().get(bounds) else {
+            return Err(invalid!("{bounds:?} is not a range of the batch's {len} sprites"));
         };
-        let end = match range.end_bound() {
-            Bound::Included(&last) => last.saturating_add(1),
-            Bound::Excluded(&end) => end,
-            Bound::Unbounded => batch.len(),
-        };
-        if start > end || end > batch.len() {
-            return Err(invalid!(
-                "{start}..{end} is not a range of the batch's {} sprites",
-                batch.len()
-            ));
-        }
+        let start = len - batch.sprites()[(bounds.0, Bound::Unbounded)].len();
 
-        let mut guard = self.context.guard()?;
-        let texture_bytes = self.textures.sync_atlas(&mut guard, store)
-            + self.textures.sync_pages(&mut guard, store)?;
-        let reach = Reach {
-            max_rows: self.textures.max_rows,
-            max_texture_size: guard.device.capabilities.max_texture_size,
-            has_host_texture: &|sheet| self.textures.host(sheet).is_some(),
-            stamp: self.textures.hosts_stamp,
-        };
-        let (mirror, vertex_bytes) = self.batches.sync(&mut guard, store, batch, &reach)?;
-        let shared = (&mut self.programs, &self.textures, self.quad_indices.as_ref());
-        let draw_calls = sprites::draw(&mut guard, shared, (store, mirror), start..end, pass)?;
-        let skipped = mirror.vertices.skipped_in(start..end);
-        Ok(Report {
-            drawn: end - start - skipped.len(),
-            skipped: skipped.len(),
-            first_skipped: skipped.first().cloned(),
-            draw_calls,
-            texture_bytes,
-            vertex_bytes,
-        })
+        let mut guard = Guard::new(&self.device, &mut self.kept)?;
+        let texture_bytes = self.textures.sync(&mut guard, store)?;
+        let (shared, range) =
+            ((&mut self.programs, &mut self.textures), start..start + sprites.len());
+        let report = self.sprites.draw(&mut guard, shared, (store, batch), range, pass)?;
+        Ok(Report { texture_bytes, ..report })
     }
 
     /// Sends what has changed in the store, and draws the objects in order, opaque and two-sided.
     ///
     /// # Errors
-    /// Only if the driver fails or the context is lost.
+    /// If the viewport is past the device's limit, the driver fails or the context is lost.
     /// Objects that cannot be drawn are left out and counted in the report.
     #[cfg(feature = "mesh")]
     pub fn draw_meshes(
@@ -180,7 +131,7 @@ impl Renderer {
         objects: &[crate::mesh::Object],
         pass: &Pass,
     ) -> Result<Report> {
-        let mut guard = self.context.guard()?;
+        let mut guard = Guard::new(&self.device, &mut self.kept)?;
         let mut report = Report {
             texture_bytes: self.textures.sync_atlas(&mut guard, store),
             ..Report::default()
@@ -197,14 +148,13 @@ impl Renderer {
     /// # Errors
     /// If the store has rows past [`max_rows`](Self::max_rows); the others are still sent.
     pub fn upload(&mut self, store: &Store) -> Result<Report> {
-        let mut guard = self.context.guard()?;
-        let texture_bytes = self.textures.sync_atlas(&mut guard, store)
-            + self.textures.sync_pages(&mut guard, store)?;
+        let mut guard = Guard::new(&self.device, &mut self.kept)?;
+        let texture_bytes = self.textures.sync(&mut guard, store)?;
         #[cfg_attr(not(feature = "mesh"), expect(unused_mut))]
         let mut report = Report { texture_bytes, ..Report::default() };
         #[cfg(feature = "mesh")]
         self.meshes.sync(&mut guard, store, &mut report)?;
-        if store.atlas.has_user_row_from(self.textures.max_rows) {
+        if store.atlas.rows.iter_from(self.textures.max_rows).next().is_some() {
             return Err(Error::TooManyRows { limit: self.textures.max_rows });
         }
         Ok(report)
@@ -225,27 +175,22 @@ impl Renderer {
         sheet: SheetId,
         texture: TextureName,
     ) -> Result<()> {
-        let frame = store.stored_sheet(sheet)?.frames.first();
-        let Some(frame) = frame.filter(|frame| frame.source == Some(Source::Host(sheet))) else {
+        let stored = store.stored_sheet(sheet)?;
+        if stored.art.is_some() {
             return Err(invalid!(
                 "the sheet has its own pixels; make one with `Store::add_host_sheet`"
             ));
-        };
-        if !self.context.device.is_texture(&texture) {
+        }
+        if !self.device.is_texture(&texture) {
             return Err(invalid!("{texture:?} is not a texture of this context"));
         }
-        self.textures.attach(HostTexture {
-            store: store.id,
-            sheet,
-            name: texture,
-            size: frame.size,
-        });
+        self.textures.attach(store, sheet, texture, stored.pictures[0].size());
         Ok(())
     }
 
     /// The swap atlas, to bind for your own shader. It stays the same texture as it grows.
     pub fn atlas_texture(&self) -> TextureName {
-        self.context.device.name_of(self.textures.atlas.texture)
+        self.textures.atlas.name.to_owned()
     }
 
     /// The atlas's height as of the last upload or draw: a power of two. Read it each frame.
@@ -266,7 +211,7 @@ impl Renderer {
 
     /// Frees every GL object that the renderer made.
     pub fn destroy(self) {
-        let Context { device, vertex_array, restores, .. } = &self.context;
+        let (device, Kept { vertex_array, restores, .. }) = (&self.device, &self.kept);
         let (textures, buffers) = self.objects();
         textures.for_each(|texture| texture.delete(device));
         buffers.for_each(|buffer| buffer.delete(device));
@@ -284,8 +229,7 @@ impl Renderer {
     fn objects(
         &self,
     ) -> (impl Iterator<Item = &Texture> + use<'_>, impl Iterator<Item = &Buffer> + use<'_>) {
-        let (textures, buffers) =
-            (self.textures.owned(), self.batches.buffers().chain(&self.quad_indices));
+        let (textures, buffers) = (self.textures.owned(), self.sprites.buffers());
         #[cfg(feature = "mesh")]
         let (textures, buffers) =
             (textures.chain(self.meshes.textures()), buffers.chain(self.meshes.buffers()));
@@ -296,7 +240,7 @@ impl Renderer {
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Renderer")
-            .field("gl", self.context.device.gl.version())
+            .field("gl", self.device.gl.version())
             .field("max_rows", &self.max_rows())
             .field("video_memory", &self.video_memory())
             .finish_non_exhaustive()

@@ -22,3 +22,13 @@ pub struct Report {
     /// Bytes sent to vertex and index buffers.
     pub vertex_bytes: usize,
 }
+
+impl Report {
+    /// Counts as left out one that was counted as drawn.
+    pub(super) fn skip(&mut self, index: usize, error: &Error) {
+        (self.drawn, self.skipped) = (self.drawn - 1, self.skipped + 1);
+        if self.first_skipped.as_ref().is_none_or(|first| index < first.0) {
+            self.first_skipped = Some((index, error.clone()));
+        }
+    }
+}

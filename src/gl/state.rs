@@ -4,6 +4,7 @@ use glow::HasContext;
 
 use super::device::Device;
 use super::platform::Object;
+use super::queries::Single;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Binding {
@@ -18,27 +19,26 @@ pub(super) enum Binding {
 }
 
 impl Binding {
-    fn query(self) -> u32 {
+    fn query(self) -> Single {
         match self {
-            Self::Program => glow::CURRENT_PROGRAM,
-            Self::VertexArray => glow::VERTEX_ARRAY_BINDING,
-            Self::Buffer(glow::ARRAY_BUFFER) => glow::ARRAY_BUFFER_BINDING,
-            Self::Buffer(glow::ELEMENT_ARRAY_BUFFER) => glow::ELEMENT_ARRAY_BUFFER_BINDING,
-            Self::Buffer(_) => glow::PIXEL_UNPACK_BUFFER_BINDING,
-            Self::Texture(_) => glow::TEXTURE_BINDING_2D,
-            Self::Sampler(_) => glow::SAMPLER_BINDING,
+            Self::Program => Single::CURRENT_PROGRAM,
+            Self::VertexArray => Single::VERTEX_ARRAY_BINDING,
+            Self::Buffer(glow::ARRAY_BUFFER) => Single::ARRAY_BUFFER_BINDING,
+            Self::Buffer(glow::ELEMENT_ARRAY_BUFFER) => Single::ELEMENT_ARRAY_BUFFER_BINDING,
+            Self::Buffer(_) => Single::PIXEL_UNPACK_BUFFER_BINDING,
+            Self::Texture(_) => Single::TEXTURE_BINDING_2D,
+            Self::Sampler(_) => Single::SAMPLER_BINDING,
         }
     }
 }
 
+/// Only ever what was read, since its pointer may be an address in the host's memory.
 #[derive(Clone, PartialEq)]
 pub(super) struct Attribute {
-    pub buffer: Object,
-    pub size: i32,
-    pub kind: u32,
-    pub normalized: bool,
-    pub stride: i32,
-    pub pointer: usize,
+    buffer: Object,
+    /// The size, the type, whether it is normalized, and the stride.
+    format: [i32; 4],
+    pointer: usize,
 }
 
 /// An item of state, with a value. Make one only for a context that has the item.
@@ -60,9 +60,9 @@ pub(super) enum State {
     DepthMask(bool),
     ClearColor([f32; 4]),
     ClearDepth(f32),
-    PixelStore(u32, i32),
+    PixelStore(Single, i32),
     /// Of the texture that is bound to the active unit.
-    TextureParameter(u32, f32),
+    TextureParameter(Single, f32),
     AttributeEnabled(u32, bool),
     AttributeDivisor(u32, u32),
     AttributeFormat(u32, Attribute),
@@ -77,6 +77,11 @@ impl State {
         let get = |name| device.integer(name) as u32;
         // SAFETY: current, the context has the item, and each slice is as long as its value.
         unsafe {
+            let rectangle = |name| {
+                let mut value = [0; 4];
+                gl.get_parameter_i32_slice(name, &mut value);
+                value
+            };
             match *self {
                 Self::Enabled(name, _) => Self::Enabled(name, gl.is_enabled(name)),
                 Self::Bound(binding, _) => {
@@ -85,21 +90,21 @@ impl State {
                     }
                     Self::Bound(binding, device.bound(binding.query()))
                 }
-                Self::ActiveTexture(_) => Self::ActiveTexture(get(glow::ACTIVE_TEXTURE)),
-                Self::Viewport(_) => Self::Viewport(device.rectangle(glow::VIEWPORT)),
-                Self::Scissor(_) => Self::Scissor(device.rectangle(glow::SCISSOR_BOX)),
+                Self::ActiveTexture(_) => Self::ActiveTexture(get(Single::ACTIVE_TEXTURE)),
+                Self::Viewport(_) => Self::Viewport(rectangle(glow::VIEWPORT)),
+                Self::Scissor(_) => Self::Scissor(rectangle(glow::SCISSOR_BOX)),
                 Self::Blend(_) => Self::Blend(gl.is_enabled(glow::BLEND)),
                 Self::BlendFactors(_) => Self::BlendFactors(
                     [
-                        glow::BLEND_SRC_RGB,
-                        glow::BLEND_DST_RGB,
-                        glow::BLEND_SRC_ALPHA,
-                        glow::BLEND_DST_ALPHA,
+                        Single::BLEND_SRC_RGB,
+                        Single::BLEND_DST_RGB,
+                        Single::BLEND_SRC_ALPHA,
+                        Single::BLEND_DST_ALPHA,
                     ]
                     .map(get),
                 ),
                 Self::BlendEquations(_) => Self::BlendEquations(
-                    [glow::BLEND_EQUATION_RGB, glow::BLEND_EQUATION_ALPHA].map(get),
+                    [Single::BLEND_EQUATION_RGB, Single::BLEND_EQUATION_ALPHA].map(get),
                 ),
                 #[cfg(not(target_family = "wasm"))]
                 Self::ColorMask(buffer @ 1.., _) => {
@@ -110,8 +115,8 @@ impl State {
                 Self::ColorMask(..) => {
                     Self::ColorMask(0, gl.get_parameter_bool_array(glow::COLOR_WRITEMASK))
                 }
-                Self::DepthFunction(_) => Self::DepthFunction(get(glow::DEPTH_FUNC)),
-                Self::DepthMask(_) => Self::DepthMask(get(glow::DEPTH_WRITEMASK) != 0),
+                Self::DepthFunction(_) => Self::DepthFunction(get(Single::DEPTH_FUNC)),
+                Self::DepthMask(_) => Self::DepthMask(get(Single::DEPTH_WRITEMASK) != 0),
                 Self::ClearColor(mut color) => {
                     gl.get_parameter_f32_slice(glow::COLOR_CLEAR_VALUE, &mut color);
                     Self::ClearColor(color)
@@ -120,9 +125,10 @@ impl State {
                     Self::ClearDepth(gl.get_parameter_f32(glow::DEPTH_CLEAR_VALUE))
                 }
                 Self::PixelStore(name, _) => Self::PixelStore(name, device.integer(name)),
-                Self::TextureParameter(name, _) => {
-                    Self::TextureParameter(name, gl.get_tex_parameter_f32(glow::TEXTURE_2D, name))
-                }
+                Self::TextureParameter(name, _) => Self::TextureParameter(
+                    name,
+                    gl.get_tex_parameter_f32(glow::TEXTURE_2D, name.name()),
+                ),
                 Self::AttributeEnabled(index, _) => {
                     let enabled =
                         device.attribute_integer(index, glow::VERTEX_ATTRIB_ARRAY_ENABLED);
@@ -141,17 +147,14 @@ impl State {
     }
 
     pub fn read_attribute(device: &Device, index: u32) -> Self {
-        let get = |name| device.attribute_integer(index, name);
-        let (buffer, pointer) = device.attribute_source(index);
-        let attribute = Attribute {
-            buffer,
-            size: get(glow::VERTEX_ATTRIB_ARRAY_SIZE),
-            kind: get(glow::VERTEX_ATTRIB_ARRAY_TYPE) as u32,
-            normalized: get(glow::VERTEX_ATTRIB_ARRAY_NORMALIZED) != 0,
-            stride: get(glow::VERTEX_ATTRIB_ARRAY_STRIDE),
-            pointer,
+        use glow::{
+            VERTEX_ATTRIB_ARRAY_NORMALIZED as NORMALIZED, VERTEX_ATTRIB_ARRAY_SIZE as SIZE,
         };
-        Self::AttributeFormat(index, attribute)
+        use glow::{VERTEX_ATTRIB_ARRAY_STRIDE as STRIDE, VERTEX_ATTRIB_ARRAY_TYPE as TYPE};
+        let format =
+            [SIZE, TYPE, NORMALIZED, STRIDE].map(|name| device.attribute_integer(index, name));
+        let (buffer, pointer) = device.attribute_source(index);
+        Self::AttributeFormat(index, Attribute { buffer, format, pointer })
     }
 
     pub fn write(&self, device: &Device) {
@@ -194,14 +197,16 @@ impl State {
                 Self::DepthMask(write) => gl.depth_mask(write),
                 Self::ClearColor([r, g, b, a]) => gl.clear_color(r, g, b, a),
                 Self::ClearDepth(depth) => gl.clear_depth(depth.into()),
-                Self::PixelStore(name, value) => gl.pixel_store_i32(name, value),
+                Self::PixelStore(name, value) => gl.pixel_store_i32(name.name(), value),
                 Self::TextureParameter(name, value) => {
-                    gl.tex_parameter_f32(glow::TEXTURE_2D, name, value)
+                    gl.tex_parameter_f32(glow::TEXTURE_2D, name.name(), value)
                 }
                 Self::AttributeEnabled(index, true) => gl.enable_vertex_attrib_array(index),
                 Self::AttributeEnabled(index, false) => gl.disable_vertex_attrib_array(index),
                 Self::AttributeDivisor(index, divisor) => gl.vertex_attrib_divisor(index, divisor),
-                Self::AttributeFormat(index, ref saved) => device.restore_attribute(index, saved),
+                Self::AttributeFormat(index, Attribute { ref buffer, format, pointer }) => {
+                    device.restore_attribute(index, buffer, format, pointer)
+                }
                 #[cfg(not(target_family = "wasm"))]
                 Self::Native(state) => state.write(device),
             }
@@ -217,7 +222,7 @@ pub(super) enum NativeState {
     PolygonMode([u32; 2]),
     /// Origin and depth mode.
     ClipControl([u32; 2]),
-    PixelTransfer(u32, f32),
+    PixelTransfer(Single, f32),
     ClientState(u32, bool),
     ClientActiveTexture(u32),
 }
@@ -225,7 +230,6 @@ pub(super) enum NativeState {
 #[cfg(not(target_family = "wasm"))]
 impl NativeState {
     fn read(self, device: &Device) -> Self {
-        const CLIENT_ACTIVE_TEXTURE: u32 = 0x84e1;
         let get = |name| device.integer(name) as u32;
         // SAFETY: current, the context has the item, and a polygon mode is at most two values.
         unsafe {
@@ -238,14 +242,14 @@ impl NativeState {
                     Self::PolygonMode([front, if back == 0 { front } else { back }])
                 }
                 Self::ClipControl(_) => {
-                    Self::ClipControl([glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE].map(get))
+                    Self::ClipControl([Single::CLIP_ORIGIN, Single::CLIP_DEPTH_MODE].map(get))
                 }
                 Self::PixelTransfer(name, _) => {
-                    Self::PixelTransfer(name, device.gl.get_parameter_f32(name))
+                    Self::PixelTransfer(name, device.gl.get_parameter_f32(name.name()))
                 }
                 Self::ClientState(name, _) => Self::ClientState(name, device.gl.is_enabled(name)),
                 Self::ClientActiveTexture(_) => {
-                    Self::ClientActiveTexture(get(CLIENT_ACTIVE_TEXTURE))
+                    Self::ClientActiveTexture(get(Single::CLIENT_ACTIVE_TEXTURE))
                 }
             }
         }
@@ -263,7 +267,7 @@ impl NativeState {
                     gl.polygon_mode(glow::BACK, back);
                 }
                 Self::ClipControl([origin, depth]) => platform.clip_control(origin, depth),
-                Self::PixelTransfer(name, value) => platform.pixel_transfer(name, value),
+                Self::PixelTransfer(name, value) => platform.pixel_transfer(name.name(), value),
                 Self::ClientState(name, true) => platform.enable_client_state(name),
                 Self::ClientState(name, false) => platform.disable_client_state(name),
                 Self::ClientActiveTexture(unit) => platform.client_active_texture(unit),

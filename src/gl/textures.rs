@@ -1,42 +1,48 @@
 //! Mirrors the store's atlas and pages, and keeps track of the host's textures.
 
-use std::num::NonZeroU32;
+use std::collections::HashMap;
 
-use glow::{HasContext, PixelUnpackData::Slice, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
+use glow::{HasContext, PixelUnpackData::Slice, RGBA, TEXTURE_2D, UNSIGNED_BYTE as BYTE};
 
 use super::device::Device;
-use super::guard::{Guard, PAGE_UNIT};
+use super::guard::Guard;
 use super::platform::TextureName;
+use super::queries::Single;
 use super::state::State;
+use super::uniforms::Uniforms;
 use crate::error::{Error, Result};
-use crate::store::{Handle, SheetId, Store, Surface};
+use crate::store::{Handle, Pages, SheetId, Source, Store, Surface};
+
+const UPLOAD_UNIT: u32 = 0;
 
 /// Any other filter would blend keys, and ES 2 needs clamping where sizes are not powers of two.
 pub(super) fn exact_sampling() -> [State; 4] {
     [
-        (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
-        (glow::TEXTURE_MAG_FILTER, glow::NEAREST),
-        (glow::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
-        (glow::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
+        (Single::TEXTURE_MIN_FILTER, glow::NEAREST),
+        (Single::TEXTURE_MAG_FILTER, glow::NEAREST),
+        (Single::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE),
+        (Single::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE),
     ]
     .map(|(name, value)| State::TextureParameter(name, value as f32))
 }
 
 /// A GL texture that follows a [`Surface`].
 pub(super) struct Texture {
-    pub texture: glow::Texture,
+    texture: glow::Texture,
+    pub name: TextureName,
     pub size: [u32; 2],
     /// The surface, and its stamp when it was last sent.
-    holds: Option<(NonZeroU32, u64)>,
+    holds: Option<(u64, u64)>,
 }
 
 impl Texture {
     pub fn new(guard: &mut Guard) -> Result<Self> {
         // SAFETY: current.
         let texture = unsafe { guard.device.gl.create_texture() }.map_err(Error::driver)?;
-        guard.bind_texture(PAGE_UNIT, texture);
+        let name = guard.device.name_of(texture);
+        guard.bind_texture(UPLOAD_UNIT, &name);
         exact_sampling().iter().for_each(|parameter| parameter.write(guard.device));
-        Ok(Self { texture, size: [0, 0], holds: None })
+        Ok(Self { texture, name, size: [0, 0], holds: None })
     }
 
     /// Sends what the texture lacks of the surface's first `height` lines. Returns the bytes sent.
@@ -54,47 +60,27 @@ impl Texture {
         }
         (self.size, self.holds) = (size, Some((surface.id, surface.stamp)));
         guard.prepare_unpacking();
-        guard.bind_texture(PAGE_UNIT, self.texture);
+        guard.bind_texture(UPLOAD_UNIT, &self.name);
         let (gl, width) = (&guard.device.gl, surface.width as i32);
-        let Some((_, stamp)) = held.filter(|_| !whole) else {
-            let format = if guard.device.capabilities.is_es2() { RGBA } else { glow::RGBA8 } as i32;
-            let (bytes, height) = (bytemuck::cast_slice(surface.lines(0..height)), height as i32);
-            // SAFETY: current. Unpacking is tight, so GL reads exactly `bytes`.
-            unsafe {
-                gl.tex_image_2d(
-                    TEXTURE_2D,
-                    0,
-                    format,
-                    width,
-                    height,
-                    0,
-                    RGBA,
-                    UNSIGNED_BYTE,
-                    Slice(Some(bytes)),
-                )
-            };
-            return bytes.len();
-        };
+        let since = held.filter(|_| !whole).map(|held| held.1);
+        let format = if guard.device.capabilities.is_es2() { RGBA } else { glow::RGBA8 } as i32;
         let send = |lines: std::ops::Range<u32>| {
             let (y, count) = (lines.start as i32, lines.len() as i32);
             let bytes = bytemuck::cast_slice(surface.lines(lines));
-            // SAFETY: as above.
+            let (to, data) = (TEXTURE_2D, Slice(Some(bytes)));
+            // SAFETY: current. Unpacking is tight, so GL reads exactly `bytes`.
             unsafe {
-                gl.tex_sub_image_2d(
-                    TEXTURE_2D,
-                    0,
-                    0,
-                    y,
-                    width,
-                    count,
-                    RGBA,
-                    UNSIGNED_BYTE,
-                    Slice(Some(bytes)),
-                )
-            };
+                match since {
+                    None => gl.tex_image_2d(to, 0, format, width, count, 0, RGBA, BYTE, data),
+                    Some(_) => gl.tex_sub_image_2d(to, 0, 0, y, width, count, RGBA, BYTE, data),
+                }
+            }
             bytes.len()
         };
-        surface.changes_since(stamp, height).map(send).sum()
+        since.map_or_else(
+            || send(0..height),
+            |stamp| surface.changes_since(stamp, height).map(send).sum(),
+        )
     }
 
     pub fn bytes(&self) -> usize {
@@ -107,94 +93,80 @@ impl Texture {
     }
 }
 
-pub(super) struct HostTexture {
-    pub store: NonZeroU32,
-    pub sheet: SheetId,
-    pub name: TextureName,
-    pub size: [f32; 2],
+struct HostTexture {
+    store: u64,
+    name: TextureName,
+    size: [u32; 2],
 }
 
 pub(super) struct Textures {
     pub atlas: Texture,
     pub max_rows: u32,
+    pub pages: Pages,
     whole_uploads: bool,
-    /// Sorted by handle.
-    pages: Vec<(Handle, Texture)>,
-    hosts: Vec<HostTexture>,
-    /// Counts the changes in which sheets have a host's texture.
-    pub hosts_stamp: u64,
+    page_textures: HashMap<Handle, Texture>,
+    /// The pages' stamp when all were last sent.
+    pages_sent: u64,
+    hosts: HashMap<SheetId, HostTexture>,
 }
 
 impl Textures {
     pub fn new(guard: &mut Guard, max_rows: u32, whole_uploads: bool) -> Result<Self> {
-        let atlas = Texture::new(guard)?;
-        Ok(Self {
-            atlas,
-            max_rows,
-            whole_uploads,
-            pages: Vec::new(),
-            hosts: Vec::new(),
-            hosts_stamp: 0,
-        })
+        let (atlas, pages) =
+            (Texture::new(guard)?, Pages::new(guard.device.capabilities.max_texture_size));
+        let (page_textures, hosts) = Default::default();
+        Ok(Self { atlas, max_rows, pages, whole_uploads, page_textures, pages_sent: 0, hosts })
     }
 
     /// Sends the changed rows. Returns the bytes sent.
     pub fn sync_atlas(&mut self, guard: &mut Guard, store: &Store) -> usize {
-        let surface = &store.atlas.surface;
+        let surface = &store.atlas.painted().surface;
         self.atlas.sync(guard, surface, surface.height().min(self.max_rows), self.whole_uploads)
     }
 
-    /// Sends new frames, and lets go of what is gone. Returns the bytes sent.
-    pub fn sync_pages(&mut self, guard: &mut Guard, store: &Store) -> Result<usize> {
-        let device = guard.device;
-        for (_, texture) in self.pages.extract_if(.., |(page, _)| store.pages.get(*page).is_none())
-        {
-            texture.delete(device);
+    /// Sends the changed rows and the new frames, and lets go of what is gone. Returns the bytes sent.
+    pub fn sync(&mut self, guard: &mut Guard, store: &Store) -> Result<usize> {
+        let mut bytes = self.sync_atlas(guard, store);
+        self.pages.follow(store);
+        if self.pages_sent == self.pages.stamp {
+            return Ok(bytes);
         }
-        let is_gone = |host: &mut HostTexture| {
-            host.store == store.id && store.stored_sheet(host.sheet).is_err()
-                || !device.is_texture(&host.name)
-        };
-        self.hosts_stamp += self.hosts.extract_if(.., is_gone).count() as u64;
-
-        let mut bytes = 0;
-        for (handle, page) in store.pages.iter() {
-            // One that is too large is reported by each sprite that needs it.
-            if page.surface.check_size("page", device.capabilities.max_texture_size).is_ok() {
-                let place = match self.pages.binary_search_by_key(&handle, |page| page.0) {
-                    Ok(place) => place,
-                    Err(place) => {
-                        self.pages.insert(place, (handle, Texture::new(guard)?));
-                        place
-                    }
-                };
-                let height = page.surface.height();
-                bytes += self.pages[place].1.sync(guard, &page.surface, height, self.whole_uploads);
-            }
+        self.hosts
+            .retain(|&sheet, host| host.store != store.id || store.stored_sheet(sheet).is_ok());
+        let gone = self.page_textures.extract_if(|&page, _| self.pages.pages.get(page).is_none());
+        gone.for_each(|(_, texture)| texture.delete(guard.device));
+        for (handle, page) in self.pages.pages.iter() {
+            let mut texture =
+                self.page_textures.remove(&handle).map_or_else(|| Texture::new(guard), Ok)?;
+            bytes += texture.sync(guard, &page.surface, page.surface.height(), self.whole_uploads);
+            self.page_textures.insert(handle, texture);
         }
+        self.pages_sent = self.pages.stamp;
         Ok(bytes)
     }
 
-    pub fn page(&self, handle: Handle) -> Option<&Texture> {
-        let place = self.pages.binary_search_by_key(&handle, |page| page.0).ok()?;
-        Some(&self.pages[place].1)
+    pub fn bind_atlas(&self, guard: &mut Guard, program: &Uniforms) {
+        program.u_atlas.set(guard, &self.atlas.name);
+        program.u_inverse_atlas_height.set(guard.device, 1.0 / self.atlas.size[1] as f32);
     }
 
-    pub fn host(&self, sheet: SheetId) -> Option<&HostTexture> {
-        self.hosts.iter().find(|host| host.sheet == sheet)
-    }
-
-    pub fn attach(&mut self, texture: HostTexture) {
-        match self.hosts.iter_mut().find(|host| host.sheet == texture.sheet) {
-            Some(host) => *host = texture,
-            None => {
-                self.hosts.push(texture);
-                self.hosts_stamp += 1;
+    /// A texture and its size. `None` if it is the host's, and was never attached or has been deleted.
+    pub fn source(&mut self, device: &Device, source: Source) -> Option<(&TextureName, [u32; 2])> {
+        match source {
+            Source::Page(page) => self.page_textures.get(&page).map(|page| (&page.name, page.size)),
+            Source::Host(sheet) if device.is_texture(&self.hosts.get(&sheet)?.name) => {
+                self.hosts.get(&sheet).map(|host| (&host.name, host.size))
             }
+            Source::Host(sheet) => self.hosts.remove(&sheet).and(None),
+            Source::Nothing | Source::TooLarge => None,
         }
     }
 
+    pub fn attach(&mut self, store: &Store, sheet: SheetId, name: TextureName, size: [u32; 2]) {
+        self.hosts.insert(sheet, HostTexture { store: store.id, name, size });
+    }
+
     pub fn owned(&self) -> impl Iterator<Item = &Texture> {
-        self.pages.iter().map(|page| &page.1).chain([&self.atlas])
+        self.page_textures.values().chain([&self.atlas])
     }
 }

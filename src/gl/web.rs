@@ -6,8 +6,10 @@ use web_sys::{OesVertexArrayObject, WebGl2RenderingContext, WebGlRenderingContex
 
 use super::capabilities::Capabilities;
 use super::device::Device;
-use super::state::{Attribute, Binding};
-use super::{Renderer, RendererOptions};
+use super::options::RendererOptions;
+use super::queries::Single;
+use super::renderer::Renderer;
+use super::state::Binding;
 use crate::error::{Error, Result};
 
 /// How a texture crosses between the host and the renderer.
@@ -75,12 +77,12 @@ impl Device {
         check_alive(&self.platform.context)
     }
 
-    pub fn integer(&self, name: u32) -> i32 {
-        to_integer(self.platform.context.get_parameter(name))
+    pub fn integer(&self, name: Single) -> i32 {
+        to_integer(self.platform.context.get_parameter(name.name()))
     }
 
-    pub fn bound(&self, query: u32) -> Object {
-        self.platform.context.get_parameter(query).unwrap_or(NO_OBJECT)
+    pub fn bound(&self, query: Single) -> Object {
+        self.platform.context.get_parameter(query.name()).unwrap_or(NO_OBJECT)
     }
 
     pub fn bind(&self, binding: Binding, object: &Object) {
@@ -111,13 +113,30 @@ impl Device {
         (buffer.unwrap_or(NO_OBJECT), offset as usize)
     }
 
-    pub fn restore_attribute(&self, index: u32, saved: &Attribute) {
-        let &Attribute { size, kind, normalized, stride, pointer, .. } = saved;
-        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), &saved.buffer);
+    /// # Safety
+    /// None is needed here: the signature is that of native GL.
+    pub unsafe fn restore_attribute(
+        &self,
+        index: u32,
+        buffer: &Object,
+        format: [i32; 4],
+        pointer: usize,
+    ) {
+        let [size, kind, normalized, stride] = format;
+        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), buffer);
         // WebGL refuses an offset without a buffer.
-        let offset = if saved.buffer.is_null() { 0 } else { pointer as i32 };
+        let offset = if buffer.is_null() { 0 } else { pointer as i32 };
         // SAFETY: WebGL checks every call.
-        unsafe { self.gl.vertex_attrib_pointer_f32(index, size, kind, normalized, stride, offset) }
+        unsafe {
+            self.gl.vertex_attrib_pointer_f32(
+                index,
+                size,
+                kind as u32,
+                normalized != 0,
+                stride,
+                offset,
+            )
+        }
     }
 
     pub fn name_of(&self, texture: glow::Texture) -> TextureName {
@@ -126,9 +145,5 @@ impl Device {
 
     pub fn is_texture(&self, name: &TextureName) -> bool {
         self.platform.context.is_texture(Some(name))
-    }
-
-    pub fn object_of(name: &TextureName) -> &Object {
-        name
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{KEYS, Kind, Look};
-use crate::color::{Color, Mode};
+use super::Look;
+use crate::color::{Color, KEYS, Naming};
 use crate::error::Result;
 use crate::image::Image;
 
@@ -14,8 +14,8 @@ impl Look {
     /// A color that a paletted file lists twice appears once for each of its entries. Looks that know
     /// no art name a key by the plainest pixel that has it: a gray, a red, or white at a band's alpha.
     pub fn edits(&self) -> Vec<(Color, Color)> {
-        let entries = self.entries();
-        let art = self.art_colors();
+        let look = self.caught_up();
+        let (entries, art) = (look.entries, look.named_keys());
         let is_edited = |&&(color, key): &&(Color, usize)| entries[key] != self.unedited(color);
         let edited: std::collections::HashSet<_> =
             art.iter().filter(is_edited).map(|a| a.0).collect();
@@ -32,20 +32,20 @@ impl Look {
         let mut shared_keys = [false; KEYS];
         let wanted: HashMap<_, _> = edits.iter().map(|&(from, to)| (from.opaque(), to)).collect();
         let mut first_wish = [None; KEYS];
-        for (color, key) in self.art_colors() {
+        for (color, key) in self.named_keys() {
             keys_by_color.entry(color).or_default().push(key);
             let wish = wanted.get(&color);
             shared_keys[key] |= *first_wish[key].get_or_insert(wish) != wish;
         }
         let mut unmatched = Vec::new();
         for &(from, to) in edits {
-            let name = match (self.kind, &self.palette) {
-                (Kind::Sprite(Mode::AlphaBand), _) => from,
-                (Kind::RED_KEY, None) => Color::rgb(from.r, 0, 0),
+            let name = match (self.rules.naming, &self.palette) {
+                (Naming::ByKey, None) => self.rules.pixel_with(self.rules.key_of(from)),
+                _ if self.rules.has_bands => from,
                 _ => from.opaque(),
             };
             match keys_by_color.get_mut(&name) {
-                Some(keys) if !shared_keys[keys[0]] => {
+                Some(keys) if !shared_keys[keys[0]] || self.entries[keys[0]] == to => {
                     keys.iter().for_each(|&key| self.entries[key] = to);
                     // The color's next edit is for its next entry.
                     if keys.len() > 1 {
@@ -79,22 +79,11 @@ impl Look {
         (1..table.height()).map(variant).collect()
     }
 
-    /// Each color that the look knows, with its key.
-    fn art_colors(&self) -> Vec<(Color, usize)> {
-        let Some(palette) = &self.palette else {
-            let name = |key| match self.kind {
-                Kind::RED_KEY => Color::rgb(key, 0, 0),
-                Kind::Sprite(Mode::AlphaBand) => Color::WHITE.with_alpha(key),
-                _ => Color::rgb(key, key, key),
-            };
-            return (0..=255).map(|key| (name(key), key.into())).collect();
-        };
-        let key = |index, color: Color| match self.kind {
-            Kind::RED_KEY => usize::from(color.r),
-            _ => index,
-        };
-        let swatches = palette.read();
-        let used = swatches.iter().enumerate().filter(|(_, swatch)| swatch.is_used());
-        used.map(|(index, swatch)| (swatch.color, key(index, swatch.color))).collect()
+    /// Each key, with the color that saved edits name it by.
+    fn named_keys(&self) -> Vec<(Color, usize)> {
+        match self.palette {
+            Some(_) => self.art_colors().collect(),
+            None => (0..=255).map(|key| (self.rules.pixel_with(key), key.into())).collect(),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Effects: pure functions from looks to looks. None allocates.
 
-use super::{KEYS, Kind, Look};
-use crate::color::Color;
+use super::Look;
+use crate::color::{Color, KEYS};
 use crate::error::{Error, Result};
 
 /// How [`Look::cycled`] moves colors along their list.
@@ -62,9 +62,9 @@ impl Look {
     #[must_use]
     pub fn faded_to(&self, color: Color, amount: f32) -> Self {
         let amount = unit(amount);
-        self.with_entries(|_, entry| match self.kind {
-            Kind::INDEXED => entry.lerp(color, amount).with_alpha(entry.a),
-            _ => entry.blend(color.opaque(), amount),
+        self.with_entries(|_, entry| match self.rules.replaces_texels() {
+            true => entry.lerp(color, amount).with_alpha(entry.a),
+            false => entry.blend(color.opaque(), amount),
         })
     }
 
@@ -74,27 +74,26 @@ impl Look {
     /// # Errors
     /// If in red-key mode two colors with one key would have to end up different.
     pub fn mapped(&self, mut change: impl FnMut(Color) -> Color) -> Result<Self> {
-        if self.kind == Kind::INDEXED || self.palette.is_none() {
+        if self.rules.replaces_texels() || self.palette.is_none() {
             return Ok(
                 self.with_entries(|_, entry| if entry.a == 0 { entry } else { change(entry) })
             );
         }
-        let mut look = self.clone();
-        let mut first_of_key: [Option<Color>; KEYS] = [None; KEYS];
-        // Locked a color at a time, since `change` may use the palette.
-        let swatch = |index| self.palette.as_ref()?.read().get(index).copied();
-        for (index, swatch) in
-            (0..).map_while(swatch).enumerate().filter(|(_, swatch)| swatch.is_used())
-        {
-            let color = swatch.color;
-            let key = if self.kind == Kind::RED_KEY { color.r.into() } else { index };
-            let changed = change(self.shown(color, key)).opaque();
-            match first_of_key[key].replace(color) {
-                Some(other) if look.entries[key] != changed => {
-                    return Err(Error::RedCollision { color, other });
-                }
-                _ => look.entries[key] = changed,
-            }
+        let source = self.caught_up();
+        let mut look = source.clone();
+        // For each key: its first color, whether all so far stay as they are, and whether all end alike.
+        let mut keys: [Option<(Color, Color, bool, bool)>; KEYS] = [None; KEYS];
+        for (color, key) in source.art_colors() {
+            let shown = source.shown(color, key);
+            let changed = change(shown).opaque();
+            let (other, first, stay, end_alike) =
+                keys[key].get_or_insert((color, changed, true, true));
+            (*stay, *end_alike) = (*stay && changed == shown, *end_alike && changed == *first);
+            look.entries[key] = match (*stay, *end_alike) {
+                (true, _) => source.entries[key],
+                (_, true) => changed,
+                _ => return Err(Error::RedCollision { color, other: *other }),
+            };
         }
         Ok(look)
     }
@@ -106,18 +105,20 @@ impl Look {
     /// As [`swap`](Self::swap), for any of the colors.
     pub fn cycled(&self, colors: &[Color], cycle: Cycle, steps: f32) -> Result<Self> {
         let count = colors.len() as i64;
-        let mut look = self.clone();
-        look.catch_up();
-        let source = look.clone();
+        let source = self.caught_up();
+        let mut look = source.clone();
+        let steps = if steps.is_finite() { steps } else { 0.0 };
         // The cast saturates, so the sums below cannot overflow.
         let step = i64::from(steps.floor() as i32);
         let fraction = if cycle.blended { unit(steps - steps.floor()) } else { 0.0 };
         for (place, &art) in (0..).zip(colors) {
             let arriving = |step| {
                 let color = colors[(place - cycle.shift(step, count)).rem_euclid(count) as usize];
-                source.keys_of(color).map(|mut keys| source.shown(color, keys.next().unwrap_or(0)))
+                source
+                    .keys_of(color.opaque())
+                    .map(|mut keys| source.shown(color, keys.next().unwrap_or(0)))
             };
-            look.swap(art, arriving(step)?.blend(arriving(step + 1)?, fraction))?;
+            look.show_as(art, arriving(step)?.blend(arriving(step + 1)?, fraction))?;
         }
         Ok(look)
     }
@@ -125,15 +126,19 @@ impl Look {
     /// What the art's color with this key is drawn as.
     fn shown(&self, art: Color, key: usize) -> Color {
         let entry = self.entries[key];
-        match self.kind {
-            Kind::INDEXED => entry,
-            _ => art.lerp(entry, f32::from(entry.a) / 255.0).opaque(),
-        }
+        if self.rules.replaces_texels() { entry } else { self.rules.recolor(art.opaque(), entry) }
+    }
+
+    /// As `swap`, but a color that is already drawn so keeps its entry, and so cannot collide.
+    pub(super) fn show_as(&mut self, art: Color, wanted: Color) -> Result<()> {
+        let (rules, art) = (self.rules, art.opaque());
+        let is_shown = |entry| !rules.replaces_texels() && rules.recolor(art, entry) == wanted;
+        let knows_art = self.palette.is_some();
+        self.update(art, |entry, _| if knows_art && is_shown(entry) { entry } else { wanted })
     }
 
     fn with_entries(&self, mut new: impl FnMut(usize, Color) -> Color) -> Self {
-        let mut look = self.clone();
-        look.catch_up();
+        let mut look = self.caught_up();
         for (key, entry) in look.entries.iter_mut().enumerate() {
             *entry = new(key, *entry);
         }

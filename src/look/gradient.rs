@@ -1,6 +1,6 @@
 //! Looks for gradient maps.
 
-use super::{Kind, Look};
+use super::Look;
 use crate::color::{Color, Mode};
 use crate::error::{Result, invalid};
 
@@ -46,7 +46,7 @@ impl Look {
 
     /// A look for [`Mode::Gradient`] from a function of brightness, which runs from 0 to 1.
     pub fn gradient_fn(mut color_at: impl FnMut(f32) -> Color) -> Self {
-        let mut look = Self::blank(Kind::Sprite(Mode::Gradient), None);
+        let mut look = Self::blank(Mode::Gradient.rules(), None);
         look.entries = std::array::from_fn(|key| color_at(key as f32 / 255.0));
         look
     }

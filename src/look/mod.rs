@@ -6,53 +6,22 @@ mod gradient;
 mod parts;
 
 use std::fmt;
+use std::sync::Arc;
 
 pub use effects::Cycle;
 pub use parts::Parts;
 
-use crate::color::{Band, Color, Mode, Palette};
+use crate::color::{Band, Color, KEYS, Mode, Naming, Palette, Rules, Swatch, Swatches};
 use crate::error::{Error, Result};
 use crate::image::missing_color;
-
-/// The entries in a row.
-pub(crate) const KEYS: usize = 256;
-
-/// What a look was made for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Sprite(Mode),
-    #[cfg_attr(not(feature = "mesh"), expect(dead_code))]
-    MeshParts,
-}
-
-impl Kind {
-    pub const INDEXED: Self = Self::Sprite(Mode::Indexed);
-    pub const RED_KEY: Self = Self::Sprite(Mode::RedKey);
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Sprite(Mode::Indexed) => "indexed mode",
-            Self::Sprite(Mode::RedKey) => "red-key mode",
-            Self::Sprite(Mode::AlphaBand) => "alpha-band mode",
-            Self::Sprite(Mode::Gradient) => "gradient mode",
-            Self::Sprite(Mode::Plain) => "plain mode",
-            Self::MeshParts => "a baked mesh",
-        }
-    }
-
-    pub fn require(self, needed: Self) -> Result<()> {
-        if self == needed {
-            return Ok(());
-        }
-        Err(Error::WrongLook { found: self.name(), needed: needed.name() })
-    }
-}
 
 /// One character's colors: the 256 entries of a row, as a plain value.
 ///
 /// A look is made for a palette ([`Sheet::look`](crate::Sheet::look)) or for a mode, fits any art of
 /// that palette or mode, and outlives sheets. An indexed look also fits art whose colors have the same
-/// keys in its own palette, as when a file is loaded twice. Cloning a look does not allocate.
+/// keys in its own palette, as when a file is loaded twice. Colors that its palette gains later are
+/// drawn as they are, and an edit stays with its color if that moves to another key. Cloning a look
+/// does not allocate.
 ///
 /// ```
 /// use recolor_gl::{Color, Image, Mode, Sheet};
@@ -67,11 +36,11 @@ impl Kind {
 /// ```
 #[derive(Clone)]
 pub struct Look {
-    kind: Kind,
+    rules: &'static Rules,
     palette: Option<Palette>,
+    /// The palette as it was when `entries` were written, which says what each was meant for.
+    swatches: Swatches,
     entries: [Color; KEYS],
-    /// How many of the palette's colors an indexed look has taken in. The palette may have more.
-    known: usize,
 }
 
 impl Look {
@@ -79,16 +48,17 @@ impl Look {
     ///
     /// It knows no art, so it cannot report missing colors or collisions as a sheet's look does.
     pub fn red_key() -> Self {
-        Self::blank(Kind::RED_KEY, None)
+        Self::blank(Mode::RedKey.rules(), None)
     }
 
     /// A look that changes nothing, for any art in [`Mode::AlphaBand`].
     pub fn alpha_band() -> Self {
-        Self::blank(Kind::Sprite(Mode::AlphaBand), None)
+        Self::blank(Mode::AlphaBand.rules(), None)
     }
 
-    pub(crate) fn blank(kind: Kind, palette: Option<Palette>) -> Self {
-        let mut look = Self { kind, palette, entries: [Color::TRANSPARENT; KEYS], known: 0 };
+    pub(crate) fn blank(rules: &'static Rules, palette: Option<Palette>) -> Self {
+        let mut look =
+            Self { rules, palette, swatches: Arc::default(), entries: [Color::TRANSPARENT; KEYS] };
         look.catch_up();
         look
     }
@@ -109,7 +79,7 @@ impl Look {
     /// # Errors
     /// If the look is not indexed, or the art lacks the color.
     pub fn hide(&mut self, color: Color) -> Result<()> {
-        self.kind.require(Kind::INDEXED)?;
+        self.rules.require(Mode::Indexed.rules())?;
         self.update(color, |entry, _| entry.with_alpha(0))
     }
 
@@ -126,7 +96,7 @@ impl Look {
     /// # Errors
     /// If the look is not for [`Mode::AlphaBand`].
     pub fn set_band(&mut self, band: Band, color: Color) -> Result<()> {
-        self.kind.require(Kind::Sprite(Mode::AlphaBand))?;
+        self.rules.require(Mode::AlphaBand.rules())?;
         self.entries[band.keys()].fill(color);
         Ok(())
     }
@@ -139,105 +109,111 @@ impl Look {
 
     /// The row's entries, by key.
     pub fn entries(&self) -> [Color; 256] {
-        let mut entries = self.entries;
-        self.take_new_colors(&mut entries);
-        entries
+        self.palette.as_ref().map_or(self.entries, |palette| self.entries_for(&palette.swatches()))
     }
 
-    pub(crate) fn kind(&self) -> Kind {
-        self.kind
+    pub(crate) fn rules(&self) -> &'static Rules {
+        self.rules
     }
 
-    pub(crate) fn palette(&self) -> Option<&Palette> {
-        self.palette.as_ref()
+    /// The palette that gives the keys their meaning, if one does.
+    pub(crate) fn key_palette(&self) -> Option<&Palette> {
+        self.palette.as_ref().filter(|_| self.rules.replaces_texels())
     }
 
     /// Checks that the look serves art in `mode` that uses the first `keys` colors of `palette`.
-    pub(crate) fn check_fit(&self, mode: Mode, palette: &Palette, keys: usize) -> Result<()> {
-        if mode != Mode::Plain {
-            self.kind.require(Kind::Sprite(mode))?;
+    pub(crate) fn check_fit(&self, mode: Mode, art: Option<(&Palette, usize)>) -> Result<()> {
+        if !mode.rules().reads_row() {
+            return Ok(());
         }
-        let agrees = |own: &Palette| own.agrees_with(palette, keys);
-        if mode == Mode::Indexed && !self.palette.as_ref().is_some_and(agrees) {
-            return Err(Error::WrongPalette);
-        }
-        Ok(())
-    }
-
-    /// Gives colors that the palette has gained since their entries.
-    fn catch_up(&mut self) {
-        let mut entries = self.entries;
-        self.known = self.take_new_colors(&mut entries);
-        self.entries = entries;
-    }
-
-    fn take_new_colors(&self, entries: &mut [Color; KEYS]) -> usize {
-        let (Kind::INDEXED, Some(palette)) = (self.kind, &self.palette) else { return 0 };
-        let swatches = palette.read();
-        for (entry, swatch) in entries.iter_mut().zip(swatches.iter()).skip(self.known) {
-            // A visible entry here was set by key ahead of its color, and stays.
-            if entry.a == 0 {
-                *entry = swatch.color;
-            }
-        }
-        swatches.len()
-    }
-
-    /// The entry that leaves the art's color alone.
-    fn unedited(&self, art: Color) -> Color {
-        if self.kind == Kind::INDEXED { art.opaque() } else { Color::TRANSPARENT }
-    }
-
-    /// Rewrites every entry of an art color, given its present and its unedited value.
-    fn update(&mut self, art: Color, new: impl Fn(Color, Color) -> Color) -> Result<()> {
-        let keys = self.keys_of(art)?;
-        self.catch_up();
-        for key in keys {
-            self.entries[key] = new(self.entries[key], self.unedited(art));
-        }
-        Ok(())
-    }
-
-    /// The keys of an art color: at least one, and none that another color has too.
-    fn keys_of(&self, color: Color) -> Result<impl Iterator<Item = usize> + use<>> {
-        let color = color.opaque();
-        let mut has_key = [false; KEYS];
-        match (self.kind, &self.palette) {
-            (Kind::RED_KEY, None) => has_key[usize::from(color.r)] = true,
-            (_, None) => {
-                let needed = "indexed or red-key mode";
-                return Err(Error::WrongLook { found: self.kind.name(), needed });
-            }
-            (_, Some(palette)) => {
-                let swatches = palette.read();
-                let art = || swatches.iter().filter(|s| s.is_used()).map(|s| s.color);
-                if !art().any(|other| other == color) {
-                    return Err(missing_color(color, art()));
-                }
-                if self.kind == Kind::RED_KEY {
-                    if let Some(other) = art().find(|&other| other.r == color.r && other != color) {
-                        return Err(Error::RedCollision { color, other });
-                    }
-                    has_key[usize::from(color.r)] = true;
-                } else {
-                    for (has, swatch) in has_key.iter_mut().zip(swatches.iter()) {
-                        *has = swatch.color == color;
-                    }
-                }
-            }
-        }
-        Ok((0..KEYS).filter(move |&key| has_key[key]))
-    }
-
-    /// Checks that the same key means the same thing in both looks.
-    fn check_same_keys(&self, other: &Self) -> Result<()> {
-        other.kind.require(self.kind)?;
-        match (self.kind, &self.palette, &other.palette) {
-            (Kind::INDEXED, Some(a), Some(b)) if !a.agrees_with(b, a.len().max(b.len())) => {
+        self.rules.require(mode.rules())?;
+        match self.key_palette().zip(art) {
+            Some((own, (palette, keys))) if !own.agrees_with(palette, keys) => {
                 Err(Error::WrongPalette)
             }
             _ => Ok(()),
         }
+    }
+
+    /// Rewrites the entries for the palette as it is now. Every edit starts with this.
+    fn catch_up(&mut self) {
+        if let Some(swatches) = self.palette.as_ref().map(Palette::swatches) {
+            (self.entries, self.swatches) = (self.entries_for(&swatches), swatches);
+        }
+    }
+
+    fn caught_up(&self) -> Self {
+        let mut look = self.clone();
+        look.catch_up();
+        look
+    }
+
+    fn entries_for(&self, now: &Swatches) -> [Color; KEYS] {
+        let (mut entries, then) = (self.entries, &self.swatches);
+        if Arc::ptr_eq(now, then) || !self.rules.replaces_texels() {
+            return entries;
+        }
+        for (key, swatch) in now.iter().enumerate() {
+            let moved_from = |&old: &usize| then[old].is_like(swatch) && !now[old].is_like(swatch);
+            entries[key] = match then.get(key) {
+                Some(old) if old.is_like(swatch) => continue,
+                // It was set by key ahead of its color.
+                None if entries[key].a != 0 => continue,
+                _ => (0..then.len()).find(moved_from).map_or(swatch.color, |old| self.entries[old]),
+            };
+        }
+        entries
+    }
+
+    /// The entry that leaves the art's color alone.
+    fn unedited(&self, art: Color) -> Color {
+        if self.rules.replaces_texels() { art.opaque() } else { Color::TRANSPARENT }
+    }
+
+    /// Each color of the art, with its key, as of the last `catch_up`.
+    fn art_colors(&self) -> impl Iterator<Item = (Color, usize)> + Clone {
+        let key = |index, swatch: &Swatch| match self.rules.naming {
+            Naming::ByIndex => index,
+            _ => self.rules.key_of(swatch.color).into(),
+        };
+        let used = self.swatches.iter().enumerate().filter(|(_, swatch)| swatch.is_used());
+        used.map(move |(index, swatch)| (swatch.color, key(index, swatch)))
+    }
+
+    /// Rewrites every entry of an art color, given its present and its unedited value.
+    fn update(&mut self, color: Color, new: impl Fn(Color, Color) -> Color) -> Result<()> {
+        self.catch_up();
+        let (color, mut entries) = (color.opaque(), self.entries);
+        for key in self.keys_of(color)? {
+            entries[key] = new(entries[key], self.unedited(color));
+            let other = self.art_colors().find(|&other| other.1 == key && other.0 != color);
+            if let Some((other, _)) = other.filter(|_| entries[key] != self.entries[key]) {
+                return Err(Error::RedCollision { color, other });
+            }
+        }
+        self.entries = entries;
+        Ok(())
+    }
+
+    /// The keys of an opaque art color: at least one.
+    fn keys_of(&self, color: Color) -> Result<impl Iterator<Item = usize>> {
+        if self.rules.naming == Naming::Never {
+            let needed = "indexed or red-key mode";
+            return Err(Error::WrongLook { found: self.rules.name, needed });
+        }
+        let guessed = self.palette.is_none().then(|| self.rules.key_of(color).into());
+        let known = self.art_colors().filter(move |art| art.0 == color).map(|art| art.1);
+        let mut keys = known.chain(guessed).peekable();
+        keys.peek().ok_or_else(|| missing_color(color, self.art_colors().map(|art| art.0)))?;
+        Ok(keys)
+    }
+
+    /// Checks that the same key means the same thing in both looks.
+    fn check_same_keys(&self, other: &Self) -> Result<()> {
+        other.rules.require(self.rules)?;
+        let Some((a, b)) = self.key_palette().zip(other.key_palette()) else { return Ok(()) };
+        let count = a.swatches().len().max(b.swatches().len());
+        a.agrees_with(b, count).then_some(()).ok_or(Error::WrongPalette)
     }
 }
 
@@ -252,9 +228,6 @@ impl Eq for Look {}
 
 impl fmt::Debug for Look {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Look")
-            .field("for", &self.kind.name())
-            .field("edits", &self.edits())
-            .finish()
+        f.debug_struct("Look").field("for", &self.rules.name).field("edits", &self.edits()).finish()
     }
 }

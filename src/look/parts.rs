@@ -88,7 +88,7 @@ impl Look {
         let Some(shift) = shift_toward(shades, oklab::from_color(color)) else { return Ok(()) };
         let mut look = self.clone();
         for &shade in shades {
-            look.swap(shade, shift(shade).with_alpha(color.a))?;
+            look.show_as(shade, shift(shade).with_alpha(color.a))?;
         }
         *self = look;
         Ok(())

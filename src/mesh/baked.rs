@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fmt;
 
 use super::Mesh;
-use crate::color::{Color, Palette, Swatch};
+use crate::color::{Color, KEYS, MESH_PARTS, Palette, Swatch};
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;
-use crate::look::{KEYS, Kind, Look};
+use crate::look::Look;
 
 /// Colors that meet on a triangle, such as the shades of a tree's leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,10 +133,11 @@ impl BakedMesh {
     pub fn look(&self) -> Result<Look> {
         check_part_count(self.parts.len())?;
         let palette = Palette::new();
-        palette
-            .write()
-            .extend(self.parts.iter().map(|part| Swatch { color: part.color, users: 1 }));
-        Ok(Look::blank(Kind::MeshParts, Some(palette)))
+        palette.edit(|swatches| {
+            swatches.extend(self.parts.iter().map(|part| Swatch { color: part.color, users: 1 }));
+            Ok(())
+        })?;
+        Ok(Look::blank(&MESH_PARTS, Some(palette)))
     }
 
     /// Turns the groups in `vertex_parts` into part numbers, and derives the rest from them.

@@ -20,10 +20,9 @@ pub(crate) struct Material {
 }
 
 impl Material {
-    pub fn is_same(&self, other: &Self) -> bool {
-        let address = |material: &Self| material.texture.as_ref().map(Arc::as_ptr);
-        address(self) == address(other)
-            && (self.factor, self.is_linear) == (other.factor, other.is_linear)
+    /// Equal for materials that share a texture and shade it alike.
+    pub fn identity(&self) -> impl std::hash::Hash + Eq + use<> {
+        (self.texture.as_ref().map(Arc::as_ptr), self.factor.map(f32::to_bits), self.is_linear)
     }
 
     /// The texture times the factor, or one texel of the factor alone.
@@ -156,7 +155,11 @@ impl Mesh {
         for Piece { vertices, indices, material } in other.pieces {
             let vertices = vertices.start + first_vertex..vertices.end + first_vertex;
             let indices = indices.start + first_index..indices.end + first_index;
-            match self.pieces.last_mut().filter(|last| last.material.is_same(&material)) {
+            match self
+                .pieces
+                .last_mut()
+                .filter(|last| last.material.identity() == material.identity())
+            {
                 Some(last) => (last.vertices.end, last.indices.end) = (vertices.end, indices.end),
                 None => self.pieces.push(Piece { vertices, indices, material }),
             }

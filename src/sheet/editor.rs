@@ -1,7 +1,6 @@
 //! What a character editor asks of a sheet, answered without GL.
 
 use super::Sheet;
-use crate::color::{Color, Mode};
 use crate::error::Result;
 use crate::image::Image;
 use crate::look::Look;
@@ -13,13 +12,15 @@ impl Sheet {
         let region = self.frames.get(frame)?;
         let (x, y) = (x.checked_sub(region.offset[0])?, y.checked_sub(region.offset[1])?);
         let is_stored = x < region.rect.width && y < region.rect.height;
-        is_stored.then(|| self.mode.key(region.pixel(&self.keyed, x, y)))?
+        is_stored.then(|| self.mode.rules().visible_key(region.pixel(&self.keyed, x, y)))?
     }
 
     /// How many visible pixels of the whole image have each key.
     pub fn key_counts(&self) -> [usize; 256] {
         let mut counts = [0; 256];
-        for key in self.keyed.pixels().iter().filter_map(|&texel| self.mode.key(texel)) {
+        for key in
+            self.keyed.pixels().iter().filter_map(|&texel| self.mode.rules().visible_key(texel))
+        {
             counts[usize::from(key)] += 1;
         }
         counts
@@ -30,27 +31,12 @@ impl Sheet {
     /// # Errors
     /// If the look is for another mode or palette.
     pub fn recolored(&self, look: &Look) -> Result<Image> {
-        look.check_fit(self.mode, self.palette(), self.membership.key_count)?;
-        let entries = look.entries();
+        look.check_fit(self.mode, Some(self.membership.keys()))?;
+        let (rules, entries) = (self.mode.rules(), look.entries());
         let mut image = Image::clone(&self.keyed);
         for pixel in image.pixels_mut() {
-            *pixel = match self.mode.key(*pixel) {
-                Some(key) => recolor(self.mode, *pixel, entries[usize::from(key)]),
-                None if self.mode == Mode::Plain => *pixel,
-                None => Color::TRANSPARENT,
-            };
+            *pixel = rules.recolor(*pixel, entries[usize::from(rules.key_of(*pixel))]);
         }
         Ok(image)
-    }
-}
-
-fn recolor(mode: Mode, texel: Color, entry: Color) -> Color {
-    let ([red, _, _, alpha], [r, g, b, strength]) = (texel.to_unit(), entry.to_unit());
-    match mode {
-        Mode::Indexed => Color::from_unit([r, g, b, alpha * strength]),
-        Mode::AlphaBand => {
-            texel.lerp(Color::from_unit([r * red, g * red, b * red, 1.0]), strength).opaque()
-        }
-        _ => texel.lerp(entry, strength).with_alpha(texel.a),
     }
 }

@@ -3,49 +3,118 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::color::{Color, Mode, Palette, Swatch};
+use crate::color::{Color, KEYS, Mode, Naming, Palette, Swatch};
 use crate::error::{Error, Result, invalid};
 use crate::image::{Image, Paletted};
-use crate::look::KEYS;
+
+/// The image's colors, with a user for each that a pixel shows. Where the mode goes by index, each
+/// pixel is rewritten as `(place in this list, 0, 0, alpha)`, as far as a byte can say that.
+pub(super) fn take_colors(image: &mut Image, mode: Mode) -> Vec<Swatch> {
+    let colors = match (mode.rules().naming, image.paletted.take()) {
+        (Naming::Never, _) => Vec::new(),
+        (Naming::ByKey, _) => image.colors(),
+        (Naming::ByIndex, None) => index_by_color(image),
+        (Naming::ByIndex, Some(file)) => return index_by_table(image, &file),
+    };
+    colors.into_iter().map(|color| Swatch { color, users: 1 }).collect()
+}
+
+fn index_by_color(image: &mut Image) -> Vec<Color> {
+    let mut colors = Vec::new();
+    // Recent colors by hash, each with its index. Invisible pixels count as all zeros, which every
+    // slot starts out holding.
+    let mut recent = [[0u32; 2]; 4096];
+    const ALPHA: u32 = 0xff00_0000;
+    for (position, pixel) in image.pixels_mut().iter_mut().enumerate() {
+        let whole = pixel.to_bits();
+        let bits = if whole & ALPHA == 0 { 0 } else { whole | ALPHA };
+        let slot = &mut recent[(bits.wrapping_mul(0x9e37_79b1) >> 20) as usize];
+        if slot[0] != bits {
+            let known = colors.iter().position(|&color| color == pixel.opaque());
+            let index = if bits == 0 { 0 } else { known.unwrap_or(colors.len()) };
+            if index == KEYS {
+                // Too many. The error will want them all counted.
+                image.pixels_mut()[..position].fill(Color::TRANSPARENT);
+                return [colors, image.colors()].concat();
+            }
+            colors.extend((bits != 0 && known.is_none()).then(|| pixel.opaque()));
+            *slot = [bits, index as u32];
+        }
+        *pixel = bytemuck::cast((slot[1] | whole & ALPHA).to_le());
+    }
+    colors
+}
+
+fn index_by_table(image: &mut Image, file: &Paletted) -> Vec<Swatch> {
+    let mut colors: Vec<_> = file.table.iter().map(|&color| Swatch { color, users: 0 }).collect();
+    for (pixel, &index) in image.pixels_mut().iter_mut().zip(&file.indices) {
+        colors[usize::from(index)].users |= usize::from(pixel.a != 0);
+        *pixel = Color::rgba(if pixel.a == 0 { 0 } else { index }, 0, 0, pixel.a);
+    }
+    colors
+}
 
 /// A sheet's place in a palette, shared by its clones.
 #[derive(Debug)]
 pub(crate) struct Membership {
     pub palette: Palette,
     /// How long the palette was once the sheet had joined it.
-    pub key_count: usize,
-    swatches: Vec<usize>,
+    key_count: usize,
+    swatches: HashSet<usize>,
     is_replaced: AtomicBool,
 }
 
 impl Membership {
-    /// Adds the image's colors to the palette, which on an error is unchanged. In indexed mode each pixel
-    /// is rewritten as `(key, 0, 0, alpha)`.
-    pub fn new(image: &mut Image, mode: Mode, palette: &Palette) -> Result<Self> {
-        let (paletted, mut shared) = (image.paletted.take(), palette.write());
-        let mut used = Vec::new();
-        if matches!(mode, Mode::Indexed | Mode::RedKey) {
-            if let Some(other) = palette.mode().get().filter(|&&other| other != mode) {
+    /// Adds `colors`, as from [`take_colors`], to the palette, and turns the image's indices into its
+    /// keys. On an error the palette is unchanged. The keys of `leaving` count as free.
+    pub fn new(
+        image: &mut Image,
+        colors: &[Swatch],
+        mode: Mode,
+        palette: &Palette,
+        leaving: Option<&Self>,
+    ) -> Result<Self> {
+        let naming = mode.rules().naming;
+        let (keys, key_count) = palette.edit(|swatches| {
+            let other = palette.mode().get().filter(|&&other| other != mode);
+            if let Some(other) = other.filter(|_| naming != Naming::Never) {
                 return Err(invalid!(
                     "the palette is that of {other} art; give {mode} art its own"
                 ));
             }
-            let mut swatches = shared.clone();
-            used = match paletted {
-                _ if mode == Mode::RedKey => list_colors(image, &mut swatches),
-                Some(paletted) => index_by_table(image, &paletted, &mut swatches)?,
-                None => index_by_color(image, &mut swatches)?,
-            };
-            used.iter().for_each(|&index| swatches[index].users += 1);
-            *shared = swatches;
-            palette.mode().get_or_init(|| mode);
+            let mut keys = append(swatches, colors, naming);
+            if naming == Naming::ByIndex {
+                reuse_free_keys(swatches, &mut keys, leaving)?;
+            }
+            if naming != Naming::Never {
+                palette.mode().get_or_init(|| mode);
+            }
+            let used: HashSet<_> = keys.iter().flatten().collect();
+            used.into_iter().for_each(|&key| swatches[key].users += 1);
+            Ok((keys, swatches.len()))
+        })?;
+        let has_moved = (0..).zip(&keys).any(|(index, key)| key.is_some_and(|key| key != index));
+        if naming == Naming::ByIndex && has_moved {
+            for texel in image.pixels_mut().iter_mut().filter(|texel| texel.a != 0) {
+                texel.r = keys[usize::from(texel.r)].unwrap_or(0) as u8;
+            }
         }
-        Ok(Self {
-            palette: palette.clone(),
-            key_count: shared.len(),
-            swatches: used,
-            is_replaced: false.into(),
-        })
+        let swatches = keys.into_iter().flatten().collect();
+        Ok(Self { palette: palette.clone(), key_count, swatches, is_replaced: false.into() })
+    }
+
+    /// The palette, and how many of its keys a look must agree on.
+    pub fn keys(&self) -> (&Palette, usize) {
+        (&self.palette, self.key_count)
+    }
+
+    /// What [`take_colors`] would say of the sheet.
+    pub fn colors(&self) -> Vec<Swatch> {
+        let own = |(key, swatch): (usize, &Swatch)| Swatch {
+            users: self.swatches.contains(&key).into(),
+            ..*swatch
+        };
+        self.palette.swatches().iter().enumerate().map(own).collect()
     }
 
     /// Looks outlive sheets, so a sheet's colors stay the art's unless new art has taken its place.
@@ -57,92 +126,59 @@ impl Membership {
 impl Drop for Membership {
     fn drop(&mut self) {
         if *self.is_replaced.get_mut() {
-            let mut swatches = self.palette.write();
-            self.swatches.iter().for_each(|&index| swatches[index].users -= 1);
+            _ = self.palette.edit(|swatches| {
+                self.swatches.iter().for_each(|&key| swatches[key].users -= 1);
+                Ok(())
+            });
         }
     }
 }
 
-/// A red-key palette may hold any number of colors. This and the two ways to index return the
-/// swatches that the image uses.
-fn list_colors(image: &Image, swatches: &mut Vec<Swatch>) -> Vec<usize> {
-    let known: HashMap<_, _> = swatches.iter().map(|swatch| swatch.color).zip(0..).collect();
-    let index = |color| known.get(&color).copied().unwrap_or_else(|| append(color, swatches));
-    image.colors().into_iter().map(index).collect()
-}
-
-fn append(color: Color, swatches: &mut Vec<Swatch>) -> usize {
-    swatches.push(Swatch { color, users: 0 });
-    swatches.len() - 1
-}
-
-fn key_for(color: Color, swatches: &mut Vec<Swatch>) -> usize {
-    let known = swatches.iter().position(|swatch| swatch.color == color);
-    known.unwrap_or_else(|| append(color, swatches))
-}
-
-fn index_by_color(image: &mut Image, swatches: &mut Vec<Swatch>) -> Result<Vec<usize>> {
-    let mut used = [false; KEYS];
-    // Recent colors by hash, each with its key. Invisible pixels count as all zeros, which every slot
-    // starts out holding, so the only branch is the miss.
-    let mut recent = [[0u32; 2]; 4096];
-    const ALPHA: u32 = 0xff00_0000;
-    for (position, pixel) in image.pixels_mut().iter_mut().enumerate() {
-        let whole = pixel.to_bits();
-        let bits = std::hint::select_unpredictable(whole & ALPHA == 0, 0, whole | ALPHA);
-        let slot = &mut recent[(bits.wrapping_mul(0x9e37_79b1) >> 20) as usize];
-        if slot[0] != bits {
-            let key = if bits == 0 { 0 } else { key_for(pixel.opaque(), swatches) };
-            let Some(is_used) = used.get_mut(key) else {
-                return Err(too_many(image, position, swatches));
-            };
-            *is_used |= bits != 0;
-            *slot = [bits, key as u32];
-        }
-        *pixel = bytemuck::cast((slot[1] | whole & ALPHA).to_le());
+/// The place in `swatches` of each of `colors` that is used, however many there come to be.
+fn append(swatches: &mut Vec<Swatch>, colors: &[Swatch], naming: Naming) -> Vec<Option<usize>> {
+    let unused = |color: &Swatch| Swatch { users: 0, ..*color };
+    // While the palette is the start of a file's table, the file keeps its own indices. Editors pad
+    // tables to 256 entries, which would leave no room for other sheets' colors.
+    let needed = colors.iter().rposition(Swatch::is_used).map_or(0, |last| last + 1);
+    if naming == Naming::ByIndex
+        && needed <= KEYS
+        && swatches.iter().zip(colors).all(|(a, b)| a.is_like(b))
+    {
+        swatches.extend(colors[..needed].iter().skip(swatches.len()).map(unused));
     }
-    Ok((0..KEYS).filter(|&key| used[key]).collect())
+    let mut known: HashMap<_, _> =
+        swatches.iter().enumerate().rev().map(|(key, swatch)| (swatch.color, key)).collect();
+    let place = |(index, color): (usize, &Swatch)| {
+        color.is_used().then(|| match swatches.get(index) {
+            Some(swatch) if swatch.is_like(color) => index,
+            _ => *known.entry(color.color).or_insert_with(|| {
+                swatches.push(unused(color));
+                swatches.len() - 1
+            }),
+        })
+    };
+    colors.iter().enumerate().map(place).collect()
 }
 
-/// Counts every color, given that the pixels before `done` are already in `swatches`.
-#[cold]
-fn too_many(image: &mut Image, done: usize, swatches: &[Swatch]) -> Error {
-    image.pixels_mut()[..done].fill(Color::TRANSPARENT);
-    let rest = image.colors();
-    let known: HashSet<_> = swatches.iter().map(|swatch| swatch.color).collect();
-    let new = rest.iter().filter(|color| !known.contains(color)).count();
-    Error::TooManyColors { count: swatches.len() + new }
-}
-
-fn index_by_table(
-    image: &mut Image,
-    file: &Paletted,
+/// Moves the colors that lie past a row's end to keys that no sheet uses.
+fn reuse_free_keys(
     swatches: &mut Vec<Swatch>,
-) -> Result<Vec<usize>> {
-    let mut used = [false; KEYS];
-    for (pixel, &index) in image.pixels().iter().zip(&file.indices) {
-        used[usize::from(index)] |= pixel.a != 0;
+    keys: &mut [Option<usize>],
+    leaving: Option<&Membership>,
+) -> Result<()> {
+    if swatches.len() <= KEYS {
+        return Ok(());
     }
-    // While the palette is the start of the file's table, the file keeps its own indices.
-    if swatches.iter().zip(&file.table).all(|(swatch, &color)| swatch.color == color) {
-        // Editors pad tables to 256 entries, which would leave no room for other sheets' colors.
-        let needed = used.iter().rposition(|&used| used).map_or(0, |last| last + 1);
-        let new = file.table[..needed].iter().skip(swatches.len());
-        swatches.extend(new.map(|&color| Swatch { color, users: 0 }));
+    let taken: HashSet<_> = keys.iter().flatten().copied().collect();
+    let leaves = |key| usize::from(leaving.is_some_and(|old| old.swatches.contains(&key)));
+    let is_free = |&key: &usize| swatches[key].users == leaves(key) && !taken.contains(&key);
+    let free: Vec<_> = (0..KEYS).filter(is_free).collect();
+    if swatches.len() > KEYS + free.len() {
+        return Err(Error::TooManyColors { count: swatches.len() - free.len() });
     }
-    let mut keys = [0; KEYS];
-    for (index, &color) in file.table.iter().enumerate().filter(|&(index, _)| used[index]) {
-        keys[index] = match swatches.get(index) {
-            Some(swatch) if swatch.color == color => index,
-            _ => key_for(color, swatches),
-        };
+    for (swatch, &key) in swatches.split_off(KEYS).into_iter().zip(&free) {
+        swatches[key] = Swatch { users: swatches[key].users, ..swatch };
     }
-    if swatches.len() > KEYS {
-        return Err(Error::TooManyColors { count: swatches.len() });
-    }
-    for (pixel, &index) in image.pixels_mut().iter_mut().zip(&file.indices) {
-        let key = if pixel.a == 0 { 0 } else { keys[usize::from(index)] as u8 };
-        *pixel = Color::rgba(key, 0, 0, pixel.a);
-    }
-    Ok((0..KEYS).filter(|&index| used[index]).map(|index| keys[index]).collect())
+    keys.iter_mut().flatten().filter(|key| **key >= KEYS).for_each(|key| *key = free[*key - KEYS]);
+    Ok(())
 }

@@ -12,10 +12,10 @@ pub use clip::Clip;
 pub(crate) use region::Rect;
 pub use region::Region;
 
-use crate::color::{Mode, Palette};
+use crate::color::{Mode, Naming, Palette};
 use crate::error::{Error, Result, invalid};
 use crate::image::{Image, MAX_PIXELS};
-use crate::look::{Kind, Look};
+use crate::look::Look;
 
 const MAX_FRAMES: usize = 1 << 20;
 
@@ -57,7 +57,8 @@ impl Sheet {
     /// # Errors
     /// If the palette is that of the other mode, or in indexed mode would pass 256 colors.
     pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
-        let membership = index::Membership::new(&mut image, mode, palette)?.into();
+        let colors = index::take_colors(&mut image, mode);
+        let membership = index::Membership::new(&mut image, &colors, mode, palette, None)?.into();
         Ok(Self {
             mode,
             frames: [Region::new(0, 0, image.width(), image.height())].into(),
@@ -125,8 +126,8 @@ impl Sheet {
 
     /// A look that draws the art as it is, ready for edits.
     pub fn look(&self) -> Look {
-        let has_colors = matches!(self.mode, Mode::Indexed | Mode::RedKey);
-        Look::blank(Kind::Sprite(self.mode), has_colors.then(|| self.palette().clone()))
+        let rules = self.mode.rules();
+        Look::blank(rules, (rules.naming != Naming::Never).then(|| self.palette().clone()))
     }
 
     /// The mode that the sheet was made for.
@@ -177,21 +178,21 @@ impl Sheet {
     }
 
     pub(crate) fn survey(&self, region: &Region) -> (Rect, bool) {
-        region.survey(&self.keyed, self.mode.least_visible_alpha())
+        region.survey(&self.keyed, self.mode.rules().least_visible_alpha())
     }
 
-    /// The same art with its keys taken from `palette`.
-    pub(crate) fn moved_to(self, palette: &Palette) -> Result<Self> {
-        if self.palette().is(palette) {
-            return Ok(self);
+    /// The same art, on the palette of `old`, whose place it takes.
+    pub(crate) fn succeeding(mut self, old: &Self) -> Result<Self> {
+        if !self.palette().is(old.palette()) {
+            // A clone of the old sheet may still be drawn, and then keeps its keys.
+            let leaving = (Arc::strong_count(&old.membership) == 1).then_some(&*old.membership);
+            let (image, colors) = (Arc::make_mut(&mut self.keyed), self.membership.colors());
+            self.membership =
+                index::Membership::new(image, &colors, self.mode, old.palette(), leaving)?.into();
         }
-        let mut image = Arc::unwrap_or_clone(self.keyed);
-        if self.mode == Mode::Indexed {
-            let indices = image.pixels().iter().map(|texel| texel.r).collect();
-            let table = self.membership.palette.colors();
-            image.paletted = Some(crate::image::Paletted { indices, table });
+        if !Arc::ptr_eq(&old.membership, &self.membership) {
+            old.membership.mark_replaced();
         }
-        let Self { frames, frames_by_name, clips, .. } = self;
-        Ok(Self { frames, frames_by_name, clips, ..Self::with_palette(image, self.mode, palette)? })
+        Ok(self)
     }
 }

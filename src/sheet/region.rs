@@ -119,37 +119,27 @@ impl Region {
         }
     }
 
-    /// Brings the frame into the cache. Its lines are far apart, and reads with no work between them
-    /// miss all at once instead of one after another.
-    pub(crate) fn prefetch(&self, sheet: &Image) {
-        let Rect { x, y, width, height } = self.footprint();
-        let line = |y| sheet.line(y)[x as usize..][..width as usize].iter().step_by(16);
-        std::hint::black_box((y..y + height).flat_map(line).fold(0, |all, pixel| all | pixel.a));
-    }
-
     /// The box around the visible pixels of the upright, stored picture. It is empty if none are.
     /// Also whether any pixel is partly transparent.
     pub(crate) fn survey(&self, sheet: &Image, least_alpha: u8) -> (Rect, bool) {
-        self.prefetch(sheet);
         let area = self.footprint();
-        // Whole pixels are ORed together, which vectorizes. That keeps the test for an alpha of at
-        // least 1 or 128, the two that modes ask for.
-        let is_visible = |bits: &u32| bits >> 24 >= least_alpha.into();
-        let (mut columns, mut lines, mut softness) = (vec![0; area.width as usize], None, 0);
+        // The highest alpha of each column, and the first and last line with a visible pixel.
+        let (mut columns, mut lines, mut is_soft) = (vec![0; area.width as usize], None, false);
         for y in 0..area.height {
-            let mut line = 0;
-            for (column, &pixel) in
+            let mut highest = 0;
+            for (column, pixel) in
                 columns.iter_mut().zip(&sheet.line(area.y + y)[area.x as usize..])
             {
-                let bits = pixel.to_bits();
-                (*column, line) = (*column | bits, line | bits);
-                softness |= pixel.softness();
+                let alpha = (pixel.to_bits() >> 24) as i32;
+                (*column, highest) = (alpha.max(*column), alpha.max(highest));
+                is_soft |= alpha != 0 && alpha != 255;
             }
-            if is_visible(&line) {
+            if highest >= least_alpha.into() {
                 lines.get_or_insert((y, y)).1 = y + 1;
             }
         }
         let Some((top, bottom)) = lines else { return (Rect::default(), false) };
+        let is_visible = |&alpha: &i32| alpha >= least_alpha.into();
         let left = columns.iter().position(is_visible).unwrap_or(0) as u32;
         let right = columns.iter().rposition(is_visible).unwrap_or(0) as u32 + 1;
         let visible = if self.rotated {
@@ -157,7 +147,7 @@ impl Region {
         } else {
             Rect { x: left, y: top, width: right - left, height: bottom - top }
         };
-        (visible, softness != 0)
+        (visible, is_soft)
     }
 }
 

@@ -1,201 +1,176 @@
-//! The swap atlas: which look is in which row, and the pixels that follow from it.
+//! The swap atlas: which look is on which line, and the pixels that follow from it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::slots::{Handle, Slots};
+use super::default_rows::DefaultRows;
+use super::slots::{Handle, Slots, next_stamp};
 use super::surface::Surface;
-use crate::color::{Color, Mode};
-use crate::error::{Error, Result};
-use crate::look::{KEYS, Kind, Look};
+use crate::color::{ChangedPalettes, Color, KEYS};
+use crate::error::Result;
+use crate::lock;
+use crate::look::Look;
 
-/// The tallest texture of any GPU.
-const MAX_ROWS: u32 = 32_768;
-/// Devices' limits are powers of two from here up.
-const LOWEST_LIMIT: u32 = 1024;
+/// What keys stand for: the colors of one palette, or what one mode makes of a texel. A look fits all
+/// art of its own key space, which is the quick test that every sprite goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct KeySpace(usize);
 
-/// Equal for a look and the art it was made for: the quick test, run for every sprite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Fit(usize);
-
-impl Fit {
+impl KeySpace {
     pub fn of(look: &Look) -> Self {
-        // A palette's id is an address, so it is never one of the small numbers.
-        Self(match (look.kind(), look.palette()) {
-            (Kind::INDEXED, Some(palette)) => palette.id(),
-            (Kind::Sprite(mode), _) => mode as usize,
-            (Kind::MeshParts, _) => Mode::Plain as usize + 1,
-        })
+        // Both are addresses, of things that the look keeps alive.
+        Self(
+            look.key_palette()
+                .map_or(std::ptr::from_ref(look.rules()).addr(), |palette| palette.id()),
+        )
     }
 }
 
+/// A user's row. Its slot is its line.
 pub(crate) struct Row {
-    pub fit: Fit,
+    pub space: KeySpace,
+    /// When the key space last changed.
+    pub stamp: u64,
     pub look: Box<Look>,
-    /// The color, and the time left unless it is held.
-    pub flash: Option<(Color, Option<Duration>)>,
-    /// Whether it makes some color partly transparent.
-    is_soft: bool,
 }
 
-/// The row that sprites without one are drawn with. Sheets with one fit share it.
-struct DefaultRow {
-    handle: Handle,
-    sheets: usize,
-}
-
-pub(crate) struct Atlas {
+/// The texture. It is painted when a renderer asks, since palettes change while the store is shared.
+#[derive(Default)]
+pub(crate) struct Painting {
     pub surface: Surface,
+    outdated: Vec<u32>,
+    is_outdated: Vec<bool>,
+    /// The lines that make some color partly transparent.
+    pub translucent_lines: BTreeSet<u32>,
+    /// When a palette last changed.
+    pub palette_stamp: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Atlas {
     pub rows: Slots<Row>,
-    defaults: HashMap<Fit, DefaultRow>,
-    /// Counts the rows removed.
-    pub removals: u64,
-    /// Counts the moves of default rows.
-    pub default_moves: u64,
-    /// How many rows make some color partly transparent.
-    pub soft_rows: usize,
+    pub defaults: DefaultRows,
+    /// When a row last moved, went away or changed its key space.
+    pub stamp: u64,
+    lines_by_space: BTreeSet<(KeySpace, u32)>,
+    /// By line: the color, and the time left.
+    flashes: HashMap<u32, (Color, Duration)>,
+    changed_palettes: Arc<ChangedPalettes>,
+    painting: Mutex<Painting>,
 }
 
 impl Atlas {
-    pub fn new() -> Self {
-        Self {
-            surface: Surface::new(KEYS as u32, 1),
-            rows: Slots::default(),
-            defaults: HashMap::new(),
-            removals: 0,
-            default_moves: 0,
-            soft_rows: 0,
-        }
+    pub fn add(&mut self, look: Look) -> Result<Handle> {
+        let (line, space) = (self.rows.next_slot(), KeySpace::of(&look));
+        self.with_defaults(|defaults| defaults.give_line(line))?;
+        self.watch(&look);
+        self.lines_by_space.insert((space, line));
+        self.outdate(line);
+        Ok(self.rows.insert(Row { space, stamp: 0, look: look.into() }))
     }
 
-    pub fn user_row_count(&self) -> usize {
-        self.rows.len() - self.defaults.len()
-    }
-
-    pub fn has_user_row_from(&self, first: u32) -> bool {
-        let is_default = |handle, fit| self.defaults.get(&fit).is_some_and(|d| d.handle == handle);
-        let mut past = self.rows.iter().rev().take_while(|(handle, _)| handle.slot >= first);
-        past.any(|(handle, row)| !is_default(handle, row.fit))
-    }
-
-    /// Adds a user's row. Default rows give way, so that the user gets all that a device allows.
-    pub fn add_user_row(&mut self, look: Look) -> Result<Handle> {
-        let slot = self.rows.next_slot();
-        if slot >= LOWEST_LIMIT {
-            let limit = 1 << slot.ilog2();
-            let below = self.defaults.iter().filter(|(_, default)| default.handle.slot < limit);
-            if let Some((&fit, _)) = below.min_by_key(|(_, default)| default.handle) {
-                self.move_default(fit)?;
-            }
-        }
-        self.add(look)
-    }
-
-    /// Frees a row. A default row that gave way comes back into the space.
     pub fn remove(&mut self, handle: Handle) -> Option<()> {
-        self.soft_rows -= usize::from(self.rows.remove(handle)?.is_soft);
-        let limit = (handle.slot + 1).next_power_of_two().max(LOWEST_LIMIT);
-        let above = self.defaults.iter().filter(|(_, default)| default.handle.slot >= limit);
-        if let Some((&fit, _)) = above.max_by_key(|(_, default)| default.handle) {
-            self.move_default(fit).ok()?;
-        }
+        self.lines_by_space.remove(&(self.rows.remove(handle)?.space, handle.slot));
+        self.flashes.remove(&handle.slot);
+        self.with_defaults(|defaults| defaults.free_line(handle.slot));
+        self.outdate(handle.slot);
+        self.stamp = next_stamp();
         Some(())
     }
 
-    /// Moves a default row to the lowest free slot.
-    fn move_default(&mut self, fit: Fit) -> Result<()> {
-        let old = self.defaults[&fit].handle;
-        let Some(row) = self.rows.get(old) else { return Ok(()) };
-        let new = self.add(Look::clone(&row.look))?;
-        self.rows.remove(old);
-        self.defaults.entry(fit).and_modify(|default| default.handle = new);
-        self.default_moves += 1;
-        Ok(())
-    }
-
-    fn add(&mut self, look: Look) -> Result<Handle> {
-        let slot = self.rows.next_slot();
-        if slot >= MAX_ROWS {
-            return Err(Error::TooManyRows { limit: MAX_ROWS });
+    pub fn set(&mut self, handle: Handle, look: Look) -> Option<()> {
+        let (old, space) = (self.rows.get(handle)?.space, KeySpace::of(&look));
+        if space != old {
+            self.watch(&look);
+            self.lines_by_space.remove(&(old, handle.slot));
+            self.lines_by_space.insert((space, handle.slot));
+            self.stamp = next_stamp();
+            (self.rows[handle].space, self.rows[handle].stamp) = (space, self.stamp);
         }
-        self.surface.grow_to_hold(KEYS as u32, slot + 1);
-        let handle = self.rows.insert(Row {
-            fit: Fit::of(&look),
-            look: look.into(),
-            flash: None,
-            is_soft: false,
-        });
-        self.repaint(handle);
-        Ok(handle)
+        *self.rows[handle].look = look;
+        self.outdate(handle.slot);
+        Some(())
     }
 
-    pub fn default_slot(&self, fit: Fit) -> u32 {
-        self.defaults.get(&fit).map_or(0, |default| default.handle.slot)
-    }
-
-    /// Counts one more sheet whose new look is `look`.
-    pub fn retain_default(&mut self, look: Look) -> Result<()> {
-        let fit = Fit::of(&look);
-        if let Some(default) = self.defaults.get_mut(&fit) {
-            default.sheets += 1;
-        } else if look.kind() != Kind::Sprite(Mode::Plain) {
-            let handle = self.add(look)?;
-            self.defaults.insert(fit, DefaultRow { handle, sheets: 1 });
-        }
-        Ok(())
-    }
-
-    pub fn release_default(&mut self, fit: Fit) {
-        let Some(default) = self.defaults.get_mut(&fit) else { return };
-        default.sheets -= 1;
-        if default.sheets == 0 {
-            let handle = default.handle;
-            self.defaults.remove(&fit);
-            self.remove(handle);
-        }
-    }
-
-    pub fn repaint(&mut self, handle: Handle) {
-        if let Some(row) = self.rows.get_mut(handle) {
-            self.soft_rows -= usize::from(row.is_soft);
-            let softness = row.look.entries().iter().fold(0, |all, entry| all | entry.softness());
-            row.is_soft = row.look.kind() == Kind::INDEXED && softness != 0;
-            self.soft_rows += usize::from(row.is_soft);
-            row.paint(&mut self.surface, handle.slot);
-        }
-    }
-
-    /// Gives rows the entries for colors that their palette has gained.
-    pub fn repaint_indexed(&mut self) {
-        for (handle, row) in self.rows.iter().filter(|(_, row)| row.look.kind() == Kind::INDEXED) {
-            row.paint(&mut self.surface, handle.slot);
-        }
+    pub fn flash(&mut self, line: u32, color: Color, time: Duration) {
+        match time.is_zero() {
+            true => self.flashes.remove(&line),
+            false => self.flashes.insert(line, (color, time)),
+        };
+        self.outdate(line);
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
-        for (handle, row) in self.rows.iter_mut() {
-            let Some((_, Some(left))) = &mut row.flash else { continue };
-            *left = left.saturating_sub(elapsed);
-            if left.is_zero() {
-                row.flash = None;
-                row.paint(&mut self.surface, handle.slot);
+        let painting = self.painting.get_mut().unwrap_or_else(PoisonError::into_inner);
+        self.flashes.retain(|&line, (_, left)| {
+            if *left != Duration::MAX {
+                *left = left.saturating_sub(elapsed);
             }
+            left.is_zero().then(|| painting.outdate(line)).is_none()
+        });
+    }
+
+    pub fn watch(&self, look: &Look) {
+        look.key_palette().inspect(|palette| palette.watch(&self.changed_palettes));
+    }
+
+    /// The one way to change the default rows, so that those that move are painted.
+    pub fn with_defaults<T>(&mut self, change: impl FnOnce(&mut DefaultRows) -> T) -> T {
+        let value = change(&mut self.defaults);
+        while let Some(line) = self.defaults.placed.pop() {
+            self.outdate(line);
+            self.stamp = next_stamp();
         }
+        value
+    }
+
+    /// The texture, with every change so far in it.
+    pub fn painted(&self) -> MutexGuard<'_, Painting> {
+        let mut painting = lock(&self.painting);
+        painting.surface.grow_to_hold(KEYS as u32, self.defaults.height.max(1));
+        for space in std::mem::take(&mut *lock(&self.changed_palettes)).into_iter().map(KeySpace) {
+            let lines = self.lines_by_space.range((space, 0)..(space, u32::MAX)).map(|row| row.1);
+            lines.chain(self.defaults.line_for(space)).for_each(|line| painting.outdate(line));
+            painting.palette_stamp = next_stamp();
+        }
+        while let Some(line) = painting.outdated.pop() {
+            let look =
+                self.rows.in_slot(line).map(|row| &*row.look).or(self.defaults.on_line(line));
+            painting.paint(line, look, self.flashes.get(&line).map(|flash| flash.0));
+        }
+        painting
+    }
+
+    fn outdate(&mut self, line: u32) {
+        self.painting.get_mut().unwrap_or_else(PoisonError::into_inner).outdate(line);
     }
 }
 
-impl Row {
-    fn paint(&self, surface: &mut Surface, slot: u32) {
-        let mut entries = self.look.entries();
-        if let Some((color, _)) = self.flash {
-            let alpha_is_opacity = self.look.kind() == Kind::INDEXED;
-            for entry in &mut entries {
-                *entry = color.with_alpha(if alpha_is_opacity { entry.a } else { 255 });
-            }
+impl Painting {
+    fn outdate(&mut self, line: u32) {
+        self.is_outdated.resize(self.is_outdated.len().max(line as usize + 1), false);
+        if !std::mem::replace(&mut self.is_outdated[line as usize], true) {
+            self.outdated.push(line);
         }
-        let held: &[u8] = bytemuck::cast_slice(surface.lines(slot..slot + 1));
+    }
+
+    fn paint(&mut self, line: u32, look: Option<&Look>, flash: Option<Color>) {
+        self.is_outdated[line as usize] = false;
+        self.translucent_lines.remove(&line);
+        let Some(look) = look else { return };
+        let (mut entries, is_opacity) = (look.entries(), look.rules().replaces_texels());
+        if is_opacity
+            && entries.iter().fold(false, |any, entry| any | entry.is_partly_transparent())
+        {
+            self.translucent_lines.insert(line);
+        }
+        if let Some(color) = flash {
+            entries = entries.map(|entry| color.with_alpha(if is_opacity { entry.a } else { 255 }));
+        }
+        let held: &[u8] = bytemuck::cast_slice(self.surface.lines(line..line + 1));
         if held != bytemuck::cast_slice::<_, u8>(&entries) {
-            surface.line_mut(slot).copy_from_slice(&entries);
+            self.surface.line_mut(line).copy_from_slice(&entries);
         }
     }
 }

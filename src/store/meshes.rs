@@ -1,9 +1,10 @@
 //! The store's methods for meshes.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::geometry::{Geometry, MeshVertex};
-use super::{Handle, Store, Surface};
+use super::{Handle, Store, Surface, next_stamp};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
 use crate::mesh::{BakedMesh, Mesh, UvMesh, master_texel, shaded};
@@ -33,8 +34,6 @@ pub(crate) struct MasterUvs {
     /// Normalized to 65,535.
     pub uvs: Vec<[u16; 2]>,
     pub parts: Vec<UvPart>,
-    /// The stamp of the latest recolor.
-    pub stamp: u64,
 }
 
 pub(crate) struct UvPart {
@@ -60,7 +59,7 @@ impl Store {
             detail: [mesh.vertex_parts()[vertex] as f32 / 255.0, mesh.brightness()[vertex]],
         });
         let technique = Technique::Baked { parts: mesh.parts().len() };
-        MeshId(self.meshes.insert(StoredMesh { geometry, technique }))
+        self.add_mesh(geometry, technique)
     }
 
     /// Adds a mesh to be recolored by UV, with [`set_mesh_part`](Self::set_mesh_part). It takes no row.
@@ -84,8 +83,8 @@ impl Store {
             let shades = runs.map(|run| (mesh.brightness[run[0]], run.len())).collect();
             parts.push(UvPart { vertices: start..uvs.len(), stamp: 0, shades });
         }
-        let technique = Technique::Master(MasterUvs { uvs, parts, stamp: 0 });
-        MeshId(self.meshes.insert(StoredMesh { geometry, technique }))
+        let technique = Technique::Master(MasterUvs { uvs, parts });
+        self.add_mesh(geometry, technique)
     }
 
     /// Adds a textured mesh to be gradient-mapped by up to three rows, which the red, green and blue of
@@ -93,11 +92,9 @@ impl Store {
     pub fn add_gradient_mesh(&mut self, mesh: &Mesh) -> MeshId {
         let mut geometry = Geometry::default();
         let mut textures = Vec::new();
-        let mut materials = Vec::new();
+        let mut materials = HashMap::new();
         for piece in &mesh.pieces {
-            let known = materials.iter().position(|material| piece.material.is_same(material));
-            let texture = known.unwrap_or_else(|| {
-                materials.push(piece.material.clone());
+            let texture = *materials.entry(piece.material.identity()).or_insert_with(|| {
                 textures.push((Surface::from(&piece.material.to_image()), false));
                 textures.len() - 1
             });
@@ -113,9 +110,7 @@ impl Store {
                 }
             });
         }
-        MeshId(
-            self.meshes.insert(StoredMesh { geometry, technique: Technique::Gradients(textures) }),
-        )
+        self.add_mesh(geometry, Technique::Gradients(textures))
     }
 
     /// Recolors a part of a mesh from [`add_uv_mesh`](Self::add_uv_mesh), with its shading kept. Only
@@ -125,7 +120,7 @@ impl Store {
     /// If the handle is stale or is another kind of mesh, or there is no such part.
     pub fn set_mesh_part(&mut self, mesh: MeshId, part: usize, color: Color) -> Result<()> {
         let Some(stored) = self.meshes.get_mut(mesh.0) else { return Err(STALE_MESH) };
-        let Technique::Master(MasterUvs { uvs, parts, stamp }) = &mut stored.technique else {
+        let Technique::Master(MasterUvs { uvs, parts }) = &mut stored.technique else {
             return Err(invalid!(
                 "the mesh is recolored by row; edit its row, or add it with `add_uv_mesh`"
             ));
@@ -139,14 +134,20 @@ impl Store {
             uvs[start..start + count].fill(texel_center(master_texel(shaded(color, brightness))));
             start += count;
         }
-        *stamp += 1;
-        part.stamp = *stamp;
+        self.mesh_stamp = next_stamp();
+        part.stamp = self.mesh_stamp;
         Ok(())
     }
 
     /// Removes a mesh. Renderers free its buffers on their next upload or draw of meshes.
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<()> {
+        self.mesh_stamp = next_stamp();
         self.meshes.remove(mesh.0).map(drop).ok_or(STALE_MESH)
+    }
+
+    fn add_mesh(&mut self, geometry: Geometry, technique: Technique) -> MeshId {
+        self.mesh_stamp = next_stamp();
+        MeshId(self.meshes.insert(StoredMesh { geometry, technique }))
     }
 
     pub(crate) fn stored_mesh(&self, mesh: MeshId) -> Result<&StoredMesh> {

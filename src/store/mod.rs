@@ -1,6 +1,7 @@
-//! What the GPU should hold: atlas rows, packed pages and meshes. No GL here.
+//! What the GPU should hold: atlas rows, trimmed frames and meshes. No GL here.
 
 mod atlas;
+mod default_rows;
 #[cfg(feature = "mesh")]
 mod geometry;
 #[cfg(feature = "mesh")]
@@ -12,15 +13,15 @@ mod slots;
 mod surface;
 
 use std::fmt;
-use std::num::NonZeroU32;
 
-pub(crate) use atlas::Fit;
+pub(crate) use atlas::KeySpace;
 #[cfg(feature = "mesh")]
 pub use meshes::MeshId;
+pub(crate) use pages::{PackedSheet, Pages, Source, Spot};
 pub use rows::RowId;
 pub use sheets::{Frame, SheetId};
-pub(crate) use sheets::{Placement, Source, StoredSheet};
-pub(crate) use slots::{Handle, next_serial};
+pub(crate) use sheets::{Outline, StoredSheet};
+pub(crate) use slots::{Handle, next_stamp};
 pub(crate) use surface::Surface;
 #[cfg(feature = "mesh")]
 pub(crate) use {
@@ -51,32 +52,38 @@ use crate::error::{Result, invalid};
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
 pub struct Store {
-    pub(crate) id: NonZeroU32,
+    pub(crate) id: u64,
     pub(crate) atlas: atlas::Atlas,
-    pub(crate) pages: pages::Pages,
     sheets: slots::Slots<StoredSheet>,
+    /// When a sheet last came, went or changed.
+    sheet_stamp: u64,
+    page_side: u32,
     #[cfg(feature = "mesh")]
     pub(crate) meshes: slots::Slots<StoredMesh>,
-    /// Counts the changes that can make a batch's vertices wrong.
-    pub(crate) layout_stamp: u64,
+    /// When a mesh last came, went or changed.
+    #[cfg(feature = "mesh")]
+    pub(crate) mesh_stamp: u64,
 }
 
 impl Store {
-    /// An empty store that packs frames into pages, which grow as needed up to 1,024 x 1,024.
+    /// An empty store. Each renderer packs its frames into one texture, a page, which grows as needed
+    /// up to 8,192 a side or the device's limit. Past that it starts another.
     pub fn new() -> Self {
         Self {
-            id: next_serial(),
-            atlas: atlas::Atlas::new(),
-            pages: pages::Pages::new(1024),
+            id: next_stamp(),
+            atlas: Default::default(),
             sheets: Default::default(),
+            sheet_stamp: next_stamp(),
+            page_side: 8192,
             #[cfg(feature = "mesh")]
             meshes: Default::default(),
-            layout_stamp: 0,
+            #[cfg(feature = "mesh")]
+            mesh_stamp: next_stamp(),
         }
     }
 
-    /// An empty store with pages of another size. A draw call ends where the page changes, so larger
-    /// pages batch more art and smaller ones save memory. Some old GPUs stop at 2,048.
+    /// An empty store whose pages stop at another size. A draw call ends where the page changes, so
+    /// larger pages batch more art. Smaller ones waste less memory, and are freed as they empty.
     ///
     /// # Errors
     /// Unless `side` is a power of two from 64 to 16,384.
@@ -86,12 +93,15 @@ impl Store {
                 "a page cannot be {side} a side; pick a power of two, 64 to 16384"
             ));
         }
-        Ok(Self { pages: pages::Pages::new(side), ..Self::new() })
+        Ok(Self { page_side: side, ..Self::new() })
     }
 
-    /// How many textures hold the sheets' frames.
+    /// How many textures the sheets' frames take on a device that is large enough. It packs them to
+    /// find out, so do not ask every frame.
     pub fn page_count(&self) -> usize {
-        self.pages.iter().count()
+        let mut pages = Pages::new(u32::MAX);
+        pages.arrange(self);
+        pages.pages.len()
     }
 }
 
@@ -106,7 +116,6 @@ impl fmt::Debug for Store {
         f.debug_struct("Store")
             .field("rows", &self.row_count())
             .field("sheets", &self.sheets.len())
-            .field("pages", &self.page_count())
             .finish_non_exhaustive()
     }
 }

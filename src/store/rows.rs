@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::atlas::{Fit, Row};
+use super::atlas::Row;
 use super::{Handle, Store};
 use crate::color::Color;
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ impl Store {
     /// # Errors
     /// Past 32,768 rows. A device may hold fewer: see [`Renderer::max_rows`](crate::Renderer::max_rows).
     pub fn add_row(&mut self, look: Look) -> Result<RowId> {
-        self.atlas.add_user_row(look).map(RowId)
+        self.atlas.add(look).map(RowId)
     }
 
     /// Frees a row. Sprites that still name it are left out of draws, and reported.
@@ -29,9 +29,7 @@ impl Store {
     /// # Errors
     /// If the handle is stale or foreign, as for every method that takes one.
     pub fn remove_row(&mut self, row: RowId) -> Result<()> {
-        self.atlas.remove(row.0).ok_or(STALE_ROW)?;
-        self.atlas.removals += 1;
-        Ok(())
+        self.atlas.remove(row.0).ok_or(STALE_ROW)
     }
 
     /// What a row holds, any flash aside.
@@ -41,12 +39,7 @@ impl Store {
 
     /// Replaces what a row holds. If its entries stay the same, nothing is sent to the GPU.
     pub fn set_look(&mut self, row: RowId, look: Look) -> Result<()> {
-        let held = self.atlas.rows.get_mut(row.0).ok_or(STALE_ROW)?;
-        let fit = Fit::of(&look);
-        self.layout_stamp += u64::from(fit != held.fit);
-        (held.fit, *held.look) = (fit, look);
-        self.atlas.repaint(row.0);
-        Ok(())
+        self.atlas.set(row.0, look).ok_or(STALE_ROW)
     }
 
     /// Edits a row's look in place, and passes on what `edit` returns.
@@ -75,9 +68,7 @@ impl Store {
     /// As [`flash_row`](Self::flash_row), for any time. [`Duration::MAX`] holds the color until
     /// [`end_flash`](Self::end_flash).
     pub fn flash_row_for(&mut self, row: RowId, color: Color, time: Duration) -> Result<()> {
-        let flash = (!time.is_zero()).then_some((color, (time != Duration::MAX).then_some(time)));
-        self.atlas.rows.get_mut(row.0).ok_or(STALE_ROW)?.flash = flash;
-        self.atlas.repaint(row.0);
+        self.atlas.flash(self.row_index(row)?, color, time);
         Ok(())
     }
 
@@ -98,7 +89,7 @@ impl Store {
 
     /// How many rows have been added and not removed.
     pub fn row_count(&self) -> usize {
-        self.atlas.user_row_count()
+        self.atlas.rows.len()
     }
 
     #[inline]

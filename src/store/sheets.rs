@@ -1,21 +1,19 @@
-//! The store's methods for sheets, and where each frame ended up.
+//! The store's methods for sheets, and what trimming finds in each.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use super::pages::Claim;
-use super::{Fit, Handle, Store};
-use crate::color::Mode;
+use super::{Handle, KeySpace, Store, next_stamp};
+use crate::color::{Mode, Naming};
 use crate::error::{Error, Result, invalid};
 use crate::image::check_size;
-use crate::look::{Kind, Look};
+use crate::look::Look;
 use crate::sheet::{Rect, Region, Sheet};
 
 const STALE_SHEET: Error = Error::StaleHandle { kind: "sheet" };
 
 /// A sheet in a [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SheetId(Handle);
+pub struct SheetId(pub(super) Handle);
 
 impl SheetId {
     /// The frame with this number. A number past the last is reported when it is drawn.
@@ -32,67 +30,82 @@ pub struct Frame {
     pub(crate) index: u32,
 }
 
-/// The texture that a frame is drawn from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Source {
-    Page(Handle),
-    Host(SheetId),
+/// The visible pixels of one or more frames. Packers list one picture under several names.
+pub(crate) struct Picture {
+    /// The first frame that shows it.
+    pub frame: usize,
+    /// Within that frame's stored rectangle.
+    pub visible: Rect,
+}
+
+impl Picture {
+    pub fn size(&self) -> [u32; 2] {
+        [self.visible.width, self.visible.height]
+    }
 }
 
 /// A frame as the batch needs it, in floats.
-pub(crate) struct Placement {
-    /// `None` when no pixel is visible.
-    pub source: Option<Source>,
+pub(crate) struct Outline {
+    pub picture: u32,
     pub size: [f32; 2],
     /// The left, top, right and bottom of the visible pixels, within the frame.
     pub visible: [f32; 4],
-    /// The same edges in the texture.
-    pub texels: [u16; 4],
-}
-
-impl Placement {
-    fn new(source: Option<Source>, size: [u32; 2], visible: Rect, corner: [u32; 2]) -> Self {
-        let edges = |[x, y]: [u32; 2]| [x, y, x + visible.width, y + visible.height];
-        Self {
-            source,
-            size: size.map(|side| side as f32),
-            visible: edges([visible.x, visible.y]).map(|edge| edge as f32),
-            texels: edges(corner).map(|edge| edge as u16),
-        }
-    }
 }
 
 pub(crate) struct StoredSheet {
     /// `None` for a host's texture.
-    art: Option<Sheet>,
+    pub art: Option<Sheet>,
     pub mode: Mode,
-    pub fit: Fit,
+    pub space: KeySpace,
+    /// `None` where the mode reads no row.
+    pub default_row: Option<Handle>,
     /// Whether a texel may be drawn partly transparent.
-    pub is_soft: bool,
-    pub frames: Vec<Placement>,
-    claims: Vec<Claim>,
+    pub is_translucent: bool,
+    pub frames: Vec<Outline>,
+    pub pictures: Vec<Picture>,
+    /// When it was added or replaced.
+    pub stamp: u64,
 }
 
 impl StoredSheet {
-    /// The full test, for when the fits differ.
+    fn new(
+        art: Option<Sheet>,
+        regions: &[Region],
+        look: &Look,
+        default_row: Option<Handle>,
+    ) -> Self {
+        let (mut pictures, mut seen, mut is_translucent) = (Vec::new(), HashMap::new(), false);
+        let outline = |(frame, region): (usize, &Region)| {
+            let picture = *seen.entry((region.rect, region.rotated)).or_insert_with(|| {
+                let (visible, is_soft) =
+                    art.as_ref().map_or((region.rect, true), |art| art.survey(region));
+                is_translucent |= is_soft && !look.rules().has_bands;
+                pictures.push(Picture { frame, visible });
+                pictures.len() - 1
+            });
+            let Rect { x, y, width, height } = pictures[picture].visible;
+            let [x, y] = [x + region.offset[0], y + region.offset[1]];
+            let visible = [x, y, x + width, y + height].map(|edge| edge as f32);
+            Outline { picture: picture as u32, size: region.size.map(|side| side as f32), visible }
+        };
+        let frames = regions.iter().enumerate().map(outline).collect();
+        let (mode, space, stamp) = (look.rules().mode, KeySpace::of(look), next_stamp());
+        Self { art, mode, space, default_row, is_translucent, frames, pictures, stamp }
+    }
+
+    /// The full test, for a look of another key space.
     pub fn check_look(&self, look: &Look) -> Result<()> {
-        match &self.art {
-            Some(art) => look.check_fit(self.mode, art.palette(), art.membership.key_count),
-            None if self.mode == Mode::Plain => Ok(()),
-            None => look.kind().require(Kind::Sprite(self.mode)),
-        }
+        look.check_fit(self.mode, self.art.as_ref().map(|art| art.membership.keys()))
     }
 }
 
 impl Store {
-    /// Trims a sheet's frames to their visible pixels and packs them into the pages.
+    /// Adds a sheet, with its frames trimmed to their visible pixels.
     ///
     /// # Errors
     /// If the atlas is full: sprites without a row use one that their palette or mode shares.
     pub fn add_sheet(&mut self, sheet: Sheet) -> Result<SheetId> {
-        self.atlas.retain_default(sheet.look())?;
-        let stored = self.pack(sheet);
-        Ok(SheetId(self.sheets.insert(stored)))
+        self.add(Some(sheet.clone()), sheet.frames(), sheet.look())
     }
 
     /// Adds a sheet that stands for a texture the host owns: see
@@ -102,27 +115,12 @@ impl Store {
     /// # Errors
     /// In indexed mode, which needs the pixels, or if the size is past an image's limits.
     pub fn add_host_sheet(&mut self, width: u32, height: u32, mode: Mode) -> Result<SheetId> {
-        if mode == Mode::Indexed {
+        if mode.rules().naming == Naming::ByIndex {
             let reason = "cannot index a host's texture; use red-key, alpha-band or gradient mode";
             return Err(Error::WrongMode { mode, reason });
         }
         check_size(width, height)?;
-        let look = Look::blank(Kind::Sprite(mode), None);
-        let fit = Fit::of(&look);
-        self.atlas.retain_default(look)?;
-        let stored = StoredSheet {
-            art: None,
-            mode,
-            fit,
-            is_soft: mode != Mode::AlphaBand,
-            frames: Vec::new(),
-            claims: Vec::new(),
-        };
-        let id = SheetId(self.sheets.insert(stored));
-        let whole = Rect { x: 0, y: 0, width, height };
-        let frame = Placement::new(Some(Source::Host(id)), [width, height], whole, [0, 0]);
-        self.sheets.get_mut(id.0).ok_or(STALE_SHEET)?.frames.push(frame);
-        Ok(id)
+        self.add(None, &[Region::new(0, 0, width, height)], Look::blank(mode.rules(), None))
     }
 
     /// Swaps in new art, as for hot reload. Handles stay valid and rows keep their edits, because
@@ -130,30 +128,26 @@ impl Store {
     /// the old one. Take further looks from [`sheet`](Self::sheet), which has the joined palette.
     ///
     /// # Errors
-    /// If the mode differs, or the palette would pass 256 colors. The old art then stays.
+    /// If the mode differs, or the new art and the palette's other sheets have more than 256 colors
+    /// between them. A clone of the old sheet that you keep is one of those. The old art then stays.
     pub fn replace_sheet(&mut self, id: SheetId, sheet: Sheet) -> Result<()> {
         let old = self.sheet(id)?;
         if sheet.mode() != old.mode() {
             return Err(invalid!("{} art cannot replace {} art", sheet.mode(), old.mode()));
         }
-        let sheet = sheet.moved_to(old.palette())?;
-        if !Arc::ptr_eq(&old.membership, &sheet.membership) {
-            old.membership.mark_replaced();
-        }
-        let old_claims = std::mem::take(&mut self.sheets.get_mut(id.0).ok_or(STALE_SHEET)?.claims);
-        old_claims.into_iter().for_each(|claim| self.pages.release(claim));
-        let stored = self.pack(sheet);
-        *self.sheets.get_mut(id.0).ok_or(STALE_SHEET)? = stored;
-        self.layout_stamp += 1;
+        let (sheet, default_row) = (sheet.succeeding(old)?, self.sheets[id.0].default_row);
+        self.sheets[id.0] =
+            StoredSheet::new(Some(sheet.clone()), sheet.frames(), &sheet.look(), default_row);
+        self.sheet_stamp = next_stamp();
         Ok(())
     }
 
     /// Removes a sheet and gives its space back. Looks and rows made from it stay usable.
     pub fn remove_sheet(&mut self, id: SheetId) -> Result<()> {
-        let stored = self.sheets.remove(id.0).ok_or(STALE_SHEET)?;
-        stored.claims.into_iter().for_each(|claim| self.pages.release(claim));
-        self.atlas.release_default(stored.fit);
-        self.layout_stamp += 1;
+        if let Some(row) = self.sheets.remove(id.0).ok_or(STALE_SHEET)?.default_row {
+            self.atlas.with_defaults(|defaults| defaults.release(row));
+        }
+        self.sheet_stamp = next_stamp();
         Ok(())
     }
 
@@ -175,42 +169,14 @@ impl Store {
         }
     }
 
-    fn pack(&mut self, art: Sheet) -> StoredSheet {
-        // Packers list one picture under several names; it is trimmed and stored once.
-        let mut pictures = Vec::new();
-        let (mut seen, mut is_soft) = (HashMap::new(), false);
-        let picture_of = |region| {
-            *seen.entry(key_of(region)).or_insert_with(|| {
-                let (visible, has_soft_pixels) = art.survey(region);
-                is_soft |= has_soft_pixels && art.mode() != Mode::AlphaBand;
-                (visible.width > 0).then(|| {
-                    pictures.push((region, visible));
-                    pictures.len() - 1
-                })
-            })
-        };
-        let picture_by_frame: Vec<_> = art.frames().iter().map(picture_of).collect();
-        let claims = self.pages.pack(art.keyed_image(), &pictures);
-
-        let place = |(region, picture): (&Region, Option<usize>)| match picture {
-            None => Placement::new(None, region.size, Rect::default(), [0, 0]),
-            Some(picture) => {
-                let (visible, claim, [x, y]) =
-                    (pictures[picture].1, claims[picture], region.offset);
-                let visible = Rect { x: visible.x + x, y: visible.y + y, ..visible };
-                Placement::new(Some(Source::Page(claim.page)), region.size, visible, claim.corner)
-            }
-        };
-        let frames = art.frames().iter().zip(picture_by_frame).map(place).collect();
-        let fit = Fit::of(&art.look());
-        if art.mode() == Mode::Indexed {
-            self.atlas.repaint_indexed();
-        }
-
-        StoredSheet { mode: art.mode(), art: Some(art), fit, is_soft, frames, claims }
+    fn add(&mut self, art: Option<Sheet>, regions: &[Region], look: Look) -> Result<SheetId> {
+        self.atlas.watch(&look);
+        let row = look
+            .rules()
+            .reads_row()
+            .then(|| self.atlas.with_defaults(|defaults| defaults.retain(look.clone())));
+        let sheet = StoredSheet::new(art, regions, &look, row.transpose()?);
+        self.sheet_stamp = next_stamp();
+        Ok(SheetId(self.sheets.insert(sheet)))
     }
-}
-
-fn key_of(region: &Region) -> (Rect, bool) {
-    (region.rect, region.rotated)
 }

@@ -3,12 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::num::NonZeroU32;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::ops::{Index, IndexMut};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 /// A number that nothing else in this process has, short of four billion others.
 pub(crate) fn next_serial() -> NonZeroU32 {
     static NEXT: AtomicU32 = AtomicU32::new(1);
     NonZeroU32::new(NEXT.fetch_add(1, Ordering::Relaxed)).unwrap_or(NonZeroU32::MAX)
+}
+
+/// The time of a change: later than every stamp so far, whoever took it.
+pub(crate) fn next_stamp() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// Serials are unique across stores, so one comparison catches both stale and foreign handles.
@@ -51,6 +58,10 @@ impl<T> Slots<T> {
         (*serial == handle.serial).then_some(item)
     }
 
+    pub fn in_slot(&self, slot: u32) -> Option<&T> {
+        self.items.get(slot as usize)?.as_ref().map(|(_, item)| item)
+    }
+
     pub fn get_mut(&mut self, handle: Handle) -> Option<&mut T> {
         let (serial, item) = self.items.get_mut(handle.slot as usize)?.as_mut()?;
         (*serial == handle.serial).then_some(item)
@@ -66,16 +77,45 @@ impl<T> Slots<T> {
         self.items.len() - self.free.len()
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Handle, &T)> {
-        self.items.iter().enumerate().filter_map(|(slot, item)| {
+    pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
+        self.iter_from(0)
+    }
+
+    pub fn iter_from(&self, first: u32) -> impl Iterator<Item = (Handle, &T)> {
+        self.items.iter().enumerate().skip(first as usize).filter_map(|(slot, item)| {
             item.as_ref().map(|&(serial, ref item)| (Handle { slot: slot as u32, serial }, item))
         })
     }
+}
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle, &mut T)> {
-        self.items.iter_mut().enumerate().filter_map(|(slot, item)| {
-            item.as_mut()
-                .map(|(serial, item)| (Handle { slot: slot as u32, serial: *serial }, item))
-        })
+/// For handles that the crate holds itself. Users' handles go through `get`.
+impl<T> Index<Handle> for Slots<T> {
+    type Output = T;
+
+    fn index(&self, handle: Handle) -> &T {
+        self.get(handle).expect("a live handle")
+    }
+}
+
+impl<T> IndexMut<Handle> for Slots<T> {
+    fn index_mut(&mut self, handle: Handle) -> &mut T {
+        self.get_mut(handle).expect("a live handle")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lowest_free_slot_is_reused_and_old_handles_miss_it() {
+        let (mut slots, mut other) = (Slots::default(), Slots::default());
+        let handles = [0, 1, 2, 3].map(|item| slots.insert(item));
+        assert_eq!([3, 1, 1].map(|i| slots.remove(handles[i])), [Some(3), Some(1), None]);
+        assert_eq!([7, 8, 9].map(|item| slots.insert(item).slot), [1, 3, 4]);
+        assert_eq!(
+            (slots.get(handles[1]), slots.get(other.insert(5)), slots.len()),
+            (None, None, 5)
+        );
     }
 }

@@ -1,12 +1,9 @@
 //! The true copy of a texture, and which of its lines have changed.
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 
-use super::next_serial;
+use super::slots::next_stamp;
 use crate::color::Color;
-use crate::error::{Error, Result};
-use crate::image::Image;
 
 /// Past this many calls, sending the unchanged lines between changed ones costs less than more calls.
 const MOST_UPLOADS: usize = 16;
@@ -14,8 +11,9 @@ const MOST_UPLOADS: usize = 16;
 const LONGEST_BRIDGE: u32 = 15;
 
 /// Changes are stamped, never cleared, so any number of renderers can each find what they lack.
+#[derive(Default)]
 pub(crate) struct Surface {
-    pub id: NonZeroU32,
+    pub id: u64,
     pub width: u32,
     pixels: Vec<Color>,
     line_stamps: Vec<u64>,
@@ -26,7 +24,7 @@ pub(crate) struct Surface {
 impl Surface {
     pub fn new(width: u32, height: u32) -> Self {
         Self {
-            id: next_serial(),
+            id: next_stamp(),
             width,
             pixels: bytemuck::zeroed_vec(width as usize * height as usize),
             line_stamps: vec![0; height as usize],
@@ -36,14 +34,6 @@ impl Surface {
 
     pub fn height(&self) -> u32 {
         self.line_stamps.len() as u32
-    }
-
-    pub fn check_size(&self, kind: &'static str, limit: u32) -> Result<()> {
-        let (width, height) = (self.width, self.height());
-        if width.max(height) > limit {
-            return Err(Error::TextureTooLarge { kind, width, height, limit });
-        }
-        Ok(())
     }
 
     /// Grows to the powers of two that hold this size. Renderers then send all of it.
@@ -56,7 +46,7 @@ impl Surface {
         let grown = Self::new(width, height);
         let old = std::mem::replace(self, grown);
         for (line, old) in
-            self.pixels.chunks_mut(width as usize).zip(old.pixels.chunks(old.width as usize))
+            self.pixels.chunks_mut(width as usize).zip(old.pixels.chunks(old.width.max(1) as usize))
         {
             line[..old.len()].copy_from_slice(old);
         }
@@ -94,8 +84,9 @@ impl Surface {
     }
 }
 
-impl From<&Image> for Surface {
-    fn from(image: &Image) -> Self {
+#[cfg(feature = "mesh")]
+impl From<&crate::Image> for Surface {
+    fn from(image: &crate::Image) -> Self {
         let mut surface = Self::new(image.width(), image.height());
         surface.pixels.copy_from_slice(image.pixels());
         surface

@@ -50,6 +50,7 @@ pub struct Counts {
     /// Uploads that came after a draw.
     pub late_uploads: usize,
     pub integer_queries: usize,
+    pub texture_queries: usize,
 }
 
 type ShaderEdit = fn(String) -> String;
@@ -171,6 +172,9 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
         "DeleteVertexArraysOES" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
         "DeleteShader" => note!(address, |shader: u32| { count_objects(-1) }),
         "DeleteProgram" => note!(address, |program: u32| { count_objects(-1) }),
+        "IsTexture" => {
+            note!(address, |name: u32| -> u8 { count(|counts| counts.texture_queries += 1) })
+        }
         "GetIntegerv" => wrap!(address, |real, name: u32, out: *mut i32| {
             count(|counts| counts.integer_queries += 1);
             match MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE) {

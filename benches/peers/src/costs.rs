@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use glow::HasContext;
-use recolor_gl::{Renderer, RendererOptions};
+use recolor_gl::RendererOptions;
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -53,19 +53,11 @@ unsafe impl GlobalAlloc for Counting {
 /// Nanoseconds to queue a sprite of `heroes` and write its vertices. Neither side sends them.
 /// What the benchmark spends on moving the sprite is taken off both.
 pub fn queue(gpu: &Gpu, corpus: Option<&Path>) -> Result<Value> {
-    extern "system" fn ignore_buffer_data(_: u32, _: isize, _: usize, _: u32) {}
     let scene = Scene::named("heroes", corpus)?;
     let (mut ours, mut macroquad) =
         (Ours::new(gpu, &scene)?, Engine::macroquad(gpu, "heroes", corpus)?);
-    let load = |name: &std::ffi::CStr| {
-        if name == c"glBufferData" {
-            ignore_buffer_data as _
-        } else {
-            gpu.context.get_proc_address(name)
-        }
-    };
-    // SAFETY: current. This renderer only gets empty ranges, so nothing reads its empty buffers.
-    let mut renderer = unsafe { Renderer::new(load) }?;
+    // It only gets empty ranges, so nothing reads its empty buffers.
+    let mut renderer = gpu.renderer_that_sends_nothing()?;
     let [mut own, mut theirs, mut moving] = [(); 3].map(|()| Vec::new());
     let each = |start: Instant| start.elapsed().as_secs_f64() * 1e9 / scene.actors.len() as f64;
     for time in 0..41 {

@@ -36,6 +36,19 @@ impl Gpu {
         Ok(unsafe { Renderer::with_options(|name| self.context.get_proc_address(name), options) }?)
     }
 
+    /// For timing our own work alone. It must not draw.
+    pub fn renderer_that_sends_nothing(&self) -> Result<Renderer> {
+        extern "system" fn buffer_data(_: u32, _: isize, _: usize, _: u32) {}
+        extern "system" fn tex_image(_: u32, _: i32, _: i32, _: i32, _: i32, _: i32, _: u32, _: u32, _: usize) {}
+        let load = |name: &std::ffi::CStr| match name.to_bytes() {
+            b"glBufferData" => buffer_data as _,
+            b"glTexImage2D" => tex_image as _,
+            _ => self.context.get_proc_address(name),
+        };
+        // SAFETY: current, and the stand-ins have GL's signatures.
+        Ok(unsafe { Renderer::new(load) }?)
+    }
+
     /// Milliseconds for `draw` and the GPU's work on it.
     pub fn timed(&self, draw: impl FnOnce() -> Result) -> Result<f64> {
         let start = Instant::now();

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::hint::black_box;
 use std::path::Path;
+use std::time::Duration;
 
-use recolor_gl::{Image, Mode, Sheet, Store, files};
+use recolor_gl::{Color, Image, Mode, Sheet, Store, files};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -22,15 +23,36 @@ fn sheet_image(side: u32) -> Result<Image> {
     Ok(Image::from_fn(side, side, |x, y| pixel(x, y).unwrap_or_default())?)
 }
 
-fn pack(image: Image) -> Result {
+/// Frames are packed when they are first sent, so this sends them, to a driver that drops them.
+fn pack(gpu: &Gpu, image: Image) -> Result {
     let mut store = Store::new();
     store.add_sheet(Sheet::new(image, Mode::Indexed)?.grid(32, 32)?)?;
-    black_box(store);
+    let mut renderer = gpu.renderer_that_sends_nothing()?;
+    renderer.upload(&store)?;
+    renderer.destroy();
+    Ok(())
+}
+
+/// Adds sheets of their own palettes, each with three rows, and then removes them all.
+fn fill_and_empty(count: u32) -> Result {
+    let (mut store, mut added) = (Store::new(), Vec::new());
+    for number in 0..count {
+        let art = Sheet::new(Image::from_fn(4, 4, |_, _| Color::hex(number))?, Mode::Indexed)?;
+        let rows = [store.add_row(art.look())?, store.add_row(art.look())?, store.add_row(art.look())?];
+        added.push((store.add_sheet(art)?, rows));
+        store.flash_row_for(rows[0], Color::WHITE, Duration::from_secs(1))?;
+        store.advance(Duration::from_secs(1));
+    }
+    black_box(store.page_count());
+    for (sheet, rows) in added {
+        rows.into_iter().try_for_each(|row| store.remove_row(row))?;
+        store.remove_sheet(sheet)?;
+    }
     Ok(())
 }
 
 /// Milliseconds to index, trim and pack a 2048 x 2048 sheet, and for `image` to decode its PNG.
-pub fn sheet(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+pub fn sheet(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
     let png = files::encode_png(&sheet_image(2048)?)?;
     let decoded = Cell::new(Vec::new());
     let [decoding, packing] = microseconds(
@@ -40,14 +62,14 @@ pub fn sheet(_: &Gpu, _: Option<&Path>) -> Result<Value> {
                 decoded.set(image::load_from_memory(&png)?.into_bytes());
                 Ok(())
             },
-            &mut |_| pack(Image::new(2048, 2048, decoded.take())?),
+            &mut |_| pack(gpu, Image::new(2048, 2048, decoded.take())?),
         ],
     )?;
     Ok(json!({"recolor-gl": packing / 1e3, "png-decode": decoding / 1e3}))
 }
 
 /// The time to load each kind of file over that for one a tenth of its size.
-pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+pub fn tenfold(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
     let ratio = |files: [Vec<u8>; 2], load: &dyn Fn(&[u8]) -> Result| -> Result<f64> {
         let [small, large] = microseconds(1, [&mut |_| load(&files[0]), &mut |_| load(&files[1])])?;
         Ok(large / small)
@@ -75,8 +97,10 @@ pub fn tenfold(_: &Gpu, _: Option<&Path>) -> Result<Value> {
         black_box(Store::new().add_baked_mesh(&mesh.bake()));
         Ok(())
     };
-    let load_sheet = |bytes: &[u8]| pack(files::decode_image("sheet", bytes)?);
+    let load_sheet = |bytes: &[u8]| pack(gpu, files::decode_image("sheet", bytes)?);
+    let [few, many] = microseconds(1, [&mut |_| fill_and_empty(300), &mut |_| fill_and_empty(3000)])?;
     Ok(json!({
+        "small-sheets": many / few,
         "sheet": ratio(images, &load_sheet)?,
         "palette": ratio(palettes, &|bytes| Ok(files::decode_palette("palette", bytes).map(drop)?))?,
         "frame-list": ratio(frames, &|bytes| Ok(files::decode_frame_list("frames", bytes).map(drop)?))?,

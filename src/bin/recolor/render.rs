@@ -20,7 +20,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// indexed, red-key, alpha-band, gradient or plain
-    #[arg(long, default_value = "indexed", value_parser = values::mode)]
+    #[arg(long, default_value = "indexed")]
     mode: Mode,
     /// FROM is a color of the art, or @N for key N; TO is the entry, alpha included; repeatable
     #[arg(long, value_name = "FROM=TO", value_parser = values::swap)]

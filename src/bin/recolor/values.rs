@@ -1,7 +1,7 @@
 //! Reads the values of flags.
 
 use recolor_gl::headless::Api;
-use recolor_gl::{Band, Color, Mode};
+use recolor_gl::{Band, Color};
 
 type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -39,11 +39,6 @@ pub fn band_mapping(text: &str) -> Parsed<(Color, Band, u8)> {
 
 fn band(name: &str) -> Parsed<Band> {
     choose(name, &[("a", Band::A), ("b", Band::B)])
-}
-
-pub fn mode(name: &str) -> Parsed<Mode> {
-    let modes = [Mode::Indexed, Mode::RedKey, Mode::AlphaBand, Mode::Gradient, Mode::Plain];
-    choose(name, &modes.map(|mode| (mode.to_string(), mode)))
 }
 
 pub fn api(name: &str) -> Parsed<Api> {

@@ -1,0 +1,89 @@
+//! Every uniform of every shader. A field's name is its name in GLSL, and its type picks the call.
+
+use std::marker::PhantomData;
+
+use glow::{HasContext, UniformLocation};
+
+use super::device::Device;
+use super::guard::Guard;
+
+macro_rules! uniforms {
+    ($($name:ident: $type:ty,)*) => {
+        #[cfg_attr(not(feature = "mesh"), allow(dead_code))]
+        pub(super) struct Uniforms {
+            $(pub $name: $type,)*
+        }
+
+        impl Uniforms {
+            /// The program must be in use.
+            pub fn of(device: &Device, program: glow::Program) -> Self {
+                // SAFETY: current.
+                let find = |name| unsafe { device.gl.get_uniform_location(program, name) };
+                Self { $($name: <$type>::new(device, find(stringify!($name))),)* }
+            }
+        }
+    };
+}
+
+uniforms! {
+    u_page: Sampler<0>,
+    u_atlas: Sampler<1>,
+    u_matrix: Uniform<[f32; 16]>,
+    u_inverse_atlas_height: Uniform<f32>,
+    u_half_viewport: Uniform<[f32; 2]>,
+    u_edge_margin: Uniform<f32>,
+    u_inverse_page_size: Uniform<[f32; 2]>,
+    u_normal_matrix: Uniform<[f32; 9]>,
+    u_to_light: Uniform<[f32; 3]>,
+    u_light: Uniform<[f32; 3]>,
+    u_ambient: Uniform<[f32; 3]>,
+    u_rows: Uniform<[f32; 3]>,
+    u_has_rows: Uniform<[f32; 3]>,
+    u_repeats: Uniform<f32>,
+}
+
+/// A `sampler2D` that reads this texture unit.
+pub(super) struct Sampler<const UNIT: u32>;
+
+impl<const UNIT: u32> Sampler<UNIT> {
+    fn new(device: &Device, location: Option<UniformLocation>) -> Self {
+        // SAFETY: current.
+        unsafe { device.gl.uniform_1_i32(location.as_ref(), UNIT as i32) };
+        Self
+    }
+
+    pub fn set(&self, guard: &mut Guard, texture: &super::TextureName) {
+        guard.bind_to_sample(UNIT, texture);
+    }
+}
+
+/// It has no location in a shader that does not read it, and setting it then does nothing.
+pub(super) struct Uniform<T>(Option<UniformLocation>, PhantomData<T>);
+
+impl<T> Uniform<T> {
+    fn new(_: &Device, location: Option<UniformLocation>) -> Self {
+        Self(location, PhantomData)
+    }
+}
+
+macro_rules! setters {
+    ($($type:ty => |$gl:ident, $at:ident, $value:ident| $call:expr,)*) => {$(
+        #[allow(dead_code, reason = "not every build has a uniform of every type")]
+        impl Uniform<$type> {
+            pub fn set(&self, Device { $gl, .. }: &Device, $value: $type) {
+                let $at @ Some(_) = self.0.as_ref() else { return };
+                // SAFETY: current, and the value is as long as the call reads.
+                unsafe { $call }
+            }
+        }
+    )*};
+}
+
+setters! {
+    f32 => |gl, at, value| gl.uniform_1_f32(at, value),
+    [f32; 2] => |gl, at, value| gl.uniform_2_f32_slice(at, &value),
+    [f32; 3] => |gl, at, value| gl.uniform_3_f32_slice(at, &value),
+    [f32; 4] => |gl, at, value| gl.uniform_4_f32_slice(at, &value),
+    [f32; 9] => |gl, at, value| gl.uniform_matrix_3_f32_slice(at, false, &value),
+    [f32; 16] => |gl, at, value| gl.uniform_matrix_4_f32_slice(at, false, &value),
+}
