@@ -33,8 +33,8 @@ pub enum Error {
 
     /// Indexed art has more colors than a row has entries.
     #[error(
-        "the art needs {count} colors and indexed mode holds 256; reduce them, or use the red-key, \
-         gradient or plain mode"
+        "the art needs {count} colors and indexed mode holds 256; load it soft, with `Sheet::soft` or \
+         `--soft`, or use the red-key, gradient or plain mode"
     )]
     #[non_exhaustive]
     TooManyColors {
@@ -43,12 +43,12 @@ pub enum Error {
     },
 
     /// A swap named a color that the art lacks.
-    #[error("the art has no color {color}{}", nearest_hint(.nearest))]
+    #[error("the art has no color {color} to swap{}", nearest_hint(.nearest))]
     #[non_exhaustive]
     MissingColor {
         /// The color asked for.
         color: Color,
-        /// The art's closest color, if it has any.
+        /// The art's closest color, if it has any. Of soft art, only main colors count.
         nearest: Option<Color>,
     },
 

@@ -31,6 +31,8 @@ pub struct Image {
     height: u32,
     rgba: Vec<u8>,
     pub(crate) paletted: Option<Paletted>,
+    /// Each pixel's part. The first is none.
+    pub(crate) mask: Option<Paletted>,
 }
 
 impl Image {
@@ -46,7 +48,7 @@ impl Image {
                 "a {width}x{height} RGBA image takes {needed} bytes, not {given}"
             ));
         }
-        Ok(Self { width, height, rgba, paletted: None })
+        Ok(Self { width, height, rgba, paletted: None, mask: None })
     }
 
     /// An image from a function of `x` and `y`.
@@ -150,15 +152,16 @@ impl Image {
     /// also keeps unlisted pixels out of the bands. Returns the art and how many pixels snapped.
     ///
     /// # Errors
-    /// If the art lacks a listed color, or one is listed with two meanings.
+    /// If the art has none of the listed colors, or one is listed with two meanings. A color that
+    /// it lacks is skipped, so that one list serves many sheets.
     pub fn to_bands(&self, map: &[(Color, Band, u8)]) -> Result<(Self, usize)> {
         let colors = self.colors();
+        if !map.is_empty() && !map.iter().any(|listed| colors.contains(&listed.0.opaque())) {
+            return Err(missing_color(map[0].0.opaque(), colors));
+        }
         let mut banded = std::collections::HashMap::new();
         for &(color, band, brightness) in map {
             let color = color.opaque();
-            if !colors.contains(&color) {
-                return Err(missing_color(color, colors));
-            }
             let texel = Color::rgba(brightness, brightness, brightness, band.authored_alpha());
             if banded.insert(color, texel).is_some_and(|earlier| earlier != texel) {
                 return Err(invalid!("{color} is mapped to two bands or brightnesses; keep one"));

@@ -37,6 +37,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `image` (default) | the `files` module, with PNG, GIF and BMP |
+//! | `soft` (default) | anti-aliased and painted art, and masks |
 //! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON |
 //! | `mesh` | the `mesh` module |
 //! | `obj`, `gltf` | model files, and `mesh` |

@@ -4,6 +4,7 @@ mod mode;
 pub(crate) mod oklab;
 mod palette;
 mod rgba;
+mod shares;
 
 #[cfg(feature = "mesh")]
 pub(crate) use mode::MESH_PARTS;
@@ -14,3 +15,4 @@ pub(crate) use palette::{ChangedPalettes, KEYS, Swatch, Swatches};
 pub use rgba::Color;
 #[cfg(feature = "mesh")]
 pub(crate) use rgba::to_byte;
+pub(crate) use shares::Shares;

@@ -154,7 +154,10 @@ impl Rules {
             _ if texel.a < self.least_visible_alpha() => Color::TRANSPARENT,
             EntryAlpha::Opacity => Color::from_unit([r, g, b, alpha * strength]),
             _ if self.has_bands => {
-                texel.lerp(Color::from_unit([r * red, g * red, b * red, 1.0]), strength).opaque()
+                let shade = if texel.a > Band::A.last { 1.0 } else { red };
+                texel
+                    .lerp(Color::from_unit([r * shade, g * shade, b * shade, 1.0]), strength)
+                    .opaque()
             }
             _ => texel.lerp(entry, strength).with_alpha(texel.a),
         }

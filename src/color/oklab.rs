@@ -48,29 +48,14 @@ fn to_linear(lab: [f32; 3]) -> [f32; 3] {
     apply(&CONES_TO_LINEAR, apply(&LAB_TO_CONES, lab).map(|cone| cone.powi(3)))
 }
 
-/// The highest value, from `low` up to 1, at which `lab` gives a color that sRGB can show.
-fn highest_shown(mut low: f32, lab: impl Fn(f32) -> [f32; 3]) -> f32 {
-    let shows = |value| to_linear(lab(value)).iter().all(|c| (-1e-4..=1.0001).contains(c));
-    if shows(1.0) {
-        return 1.0;
-    }
-    for halving in 1..=10 {
-        let higher = low + 0.5f32.powi(halving);
-        if shows(higher) {
-            low = higher;
-        }
-    }
-    low
-}
-
-/// How light a color can get before less than a third of its chroma shows.
-pub(crate) fn palest([lightness, a, b]: [f32; 3]) -> f32 {
-    highest_shown(lightness, |lightness| [lightness, a / 3.0, b / 3.0])
-}
-
 /// The color with this lightness and hue, with as much of the chroma as sRGB can show.
 pub(crate) fn to_color([lightness, a, b]: [f32; 3]) -> Color {
-    let lab = |chroma| [lightness, a * chroma, b * chroma];
-    let [r, g, b] = to_linear(lab(highest_shown(0.0, lab))).map(linear_to_srgb);
+    let linear = |chroma| to_linear([lightness, a * chroma, b * chroma]);
+    let shows = |chroma| linear(chroma).iter().all(|c| (-1e-4..=1.0001).contains(c));
+    let raise = |chroma: f32, step: f32| {
+        if chroma + step <= 1.0 && shows(chroma + step) { chroma + step } else { chroma }
+    };
+    let chroma = (0..=10).map(|halving| 0.5f32.powi(halving)).fold(0.0, raise);
+    let [r, g, b] = linear(chroma).map(linear_to_srgb);
     Color::from_unit([r, g, b, 1.0])
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
-use super::{Color, Mode};
+use super::{Color, Mode, Shares};
 use crate::error::Result;
 use crate::lock;
 
@@ -14,19 +14,36 @@ pub(crate) const KEYS: usize = 256;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Swatch {
     pub color: Color,
+    /// The mask's color over it.
+    pub part: Option<Color>,
+    /// `None` for a main color, which all colors of exact art are.
+    pub shares: Option<Shares>,
     /// How many sheets show it. None do for a spare entry of a file's table, or after a hot reload
     /// took the color away.
     pub users: usize,
 }
 
 impl Swatch {
+    /// A main color that one sheet shows.
+    pub fn new(color: Color) -> Self {
+        Self { color, part: None, shares: None, users: 1 }
+    }
+
+    pub fn identity(&self) -> (Color, Option<Color>, Option<Shares>) {
+        (self.color, self.part, self.shares)
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.is_used() && self.shares.is_none()
+    }
+
     pub fn is_used(&self) -> bool {
         self.users > 0
     }
 
     /// Whether an entry that was set for the one is meant for the other too.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.color == other.color
+        self.identity() == other.identity()
     }
 }
 
@@ -73,6 +90,31 @@ impl Palette {
     /// The colors so far, in order, all opaque.
     pub fn colors(&self) -> Vec<Color> {
         self.swatches().iter().map(|swatch| swatch.color).collect()
+    }
+
+    /// The colors that a swap can name: all of exact art's, and of soft art's the named ones and then
+    /// those that were found.
+    pub fn main_colors(&self) -> Vec<Color> {
+        let (swatches, mut seen) = (self.swatches(), BTreeSet::new());
+        swatches
+            .iter()
+            .filter(|swatch| swatch.is_main() && seen.insert(swatch.color))
+            .map(|swatch| swatch.color)
+            .collect()
+    }
+
+    /// The main color that an indexed key has most of: what to swap when its pixel is clicked.
+    pub fn main_color_of(&self, key: u8) -> Option<Color> {
+        let swatches = self.swatches();
+        let Some(shares) = swatches.get(usize::from(key))?.shares else {
+            return Some(swatches[usize::from(key)].color);
+        };
+        let largest = shares
+            .list()
+            .into_iter()
+            .filter(|share| share.1 > 0.0)
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        largest.map(|(main, _)| swatches[main].color)
     }
 
     /// The groups of colors that share a red value, which [`Mode::RedKey`]

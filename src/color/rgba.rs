@@ -68,6 +68,12 @@ impl Color {
         !matches!(self.a, 0 | 255)
     }
 
+    /// The largest difference in red, green or blue.
+    #[inline]
+    pub(crate) fn distance(self, other: Self) -> u8 {
+        self.r.abs_diff(other.r).max(self.g.abs_diff(other.g)).max(self.b.abs_diff(other.b))
+    }
+
     /// With red lowest and alpha highest.
     #[inline]
     pub(crate) fn to_bits(self) -> u32 {

@@ -4,6 +4,7 @@ mod edits;
 mod effects;
 mod gradient;
 mod parts;
+mod shades;
 
 use std::fmt;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 pub use effects::Cycle;
 pub use parts::Parts;
 
-use crate::color::{Band, Color, KEYS, Mode, Naming, Palette, Rules, Swatch, Swatches};
+use crate::color::{Band, Color, KEYS, Mode, Naming, Palette, Rules, Shares, Swatch, Swatches};
 use crate::error::{Error, Result};
 use crate::image::missing_color;
 
@@ -65,7 +66,8 @@ impl Look {
 
     /// Draws the art's color `from` as `to`. Swaps never chain: `from` is always the art's color.
     ///
-    /// The alpha of `to` is opacity in indexed mode, and the strength of the swap otherwise.
+    /// The alpha of `to` is opacity in indexed mode, and the strength of the swap otherwise. In
+    /// soft art `from` is a main color, and the colors that are mixed from it follow.
     ///
     /// # Errors
     /// If the art lacks `from`, if in red-key mode another color would change too, or if the look is
@@ -104,7 +106,9 @@ impl Look {
     /// Sets one entry by its key, which is allowed in every mode.
     pub fn set_entry(&mut self, key: u8, entry: Color) {
         self.catch_up();
-        self.entries[usize::from(key)] = entry;
+        let mut entries = self.entries;
+        entries[usize::from(key)] = entry;
+        self.commit(entries);
     }
 
     /// The row's entries, by key.
@@ -162,6 +166,16 @@ impl Look {
                 _ => (0..then.len()).find(moved_from).map_or(swatch.color, |old| self.entries[old]),
             };
         }
+        let is_same = |key: usize| then.get(key).is_some_and(|old| old.is_like(&now[key]));
+        for (key, swatch) in now.iter().enumerate() {
+            let is_new = |shares: &Shares| {
+                !is_same(key)
+                    || shares.list().iter().any(|&(main, share)| share > 0.0 && !is_same(main))
+            };
+            if let Some(shares) = swatch.shares.filter(is_new) {
+                entries[key] = shares.follow(swatch.color, now, &entries);
+            }
+        }
         entries
     }
 
@@ -170,13 +184,13 @@ impl Look {
         if self.rules.replaces_texels() { art.opaque() } else { Color::TRANSPARENT }
     }
 
-    /// Each color of the art, with its key, as of the last `catch_up`.
+    /// Each main color of the art, with its key, as of the last `catch_up`.
     fn art_colors(&self) -> impl Iterator<Item = (Color, usize)> + Clone {
         let key = |index, swatch: &Swatch| match self.rules.naming {
             Naming::ByIndex => index,
             _ => self.rules.key_of(swatch.color).into(),
         };
-        let used = self.swatches.iter().enumerate().filter(|(_, swatch)| swatch.is_used());
+        let used = self.swatches.iter().enumerate().filter(|(_, swatch)| swatch.is_main());
         used.map(move |(index, swatch)| (swatch.color, key(index, swatch)))
     }
 
@@ -191,8 +205,33 @@ impl Look {
                 return Err(Error::RedCollision { color, other });
             }
         }
-        self.entries = entries;
+        self.commit(entries);
         Ok(())
+    }
+
+    /// Takes new entries, and moves those of soft art's mixed colors along with their main colors.
+    fn commit(&mut self, mut entries: [Color; KEYS]) {
+        let swatches = if self.rules.replaces_texels() { &self.swatches[..] } else { &[] };
+        for (key, swatch) in swatches.iter().enumerate() {
+            let has_moved = |shares: &Shares| {
+                shares
+                    .list()
+                    .iter()
+                    .any(|&(main, share)| share > 0.0 && entries[main] != self.entries[main])
+            };
+            let Some(shares) = swatch.shares.filter(has_moved) else { continue };
+            // From the main colors each time, so that nothing drifts. What a fade added stays added.
+            let [before, after] = [&self.entries, &entries]
+                .map(|mains| <[u8; 4]>::from(shares.follow(swatch.color, swatches, mains)));
+            let own = <[u8; 4]>::from(entries[key]);
+            entries[key] = [0, 1, 2, 3]
+                .map(|i| {
+                    (i16::from(after[i]) + i16::from(own[i]) - i16::from(before[i])).clamp(0, 255)
+                        as u8
+                })
+                .into();
+        }
+        self.entries = entries;
     }
 
     /// The keys of an opaque art color: at least one.
@@ -206,6 +245,16 @@ impl Look {
         let mut keys = known.chain(guessed).peekable();
         keys.peek().ok_or_else(|| missing_color(color, self.art_colors().map(|art| art.0)))?;
         Ok(keys)
+    }
+
+    fn has(&self, color: Color) -> bool {
+        self.keys_of(color.opaque()).is_ok()
+    }
+
+    /// One definition serves a whole army, so it is an error only if the art has none of its colors.
+    fn check_has_any(&self, colors: impl Iterator<Item = Color> + Clone) -> Result<()> {
+        let first = colors.clone().next().filter(|_| !colors.clone().any(|color| self.has(color)));
+        first.map_or(Ok(()), |first| self.keys_of(first.opaque()).map(drop))
     }
 
     /// Checks that the same key means the same thing in both looks.

@@ -1,13 +1,8 @@
 //! Named groups of shades that take a new color together.
 
-use super::Look;
-use crate::color::{Color, oklab};
-use crate::error::{Error, Result};
-
-/// Below this Oklab lightness (about `121212`) shades cannot be told apart on a screen.
-const DARKEST_SHADE: f32 = 0.18;
-/// Within this Oklab distance of the art's hue, its shifts of hue still suit the new color.
-const LIKE_HUES: f32 = 0.08;
+use super::{Look, shades};
+use crate::color::{Color, Swatch};
+use crate::error::{Error, Result, invalid};
 
 /// The art's colors, grouped under names such as "skin" or "shirt".
 ///
@@ -27,7 +22,14 @@ const LIKE_HUES: f32 = 0.08;
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Parts(Vec<(String, Vec<Color>)>);
+pub struct Parts(Vec<Part>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Part {
+    name: String,
+    shades: Vec<Color>,
+    mask: Option<Color>,
+}
 
 impl Parts {
     /// No parts yet.
@@ -37,17 +39,37 @@ impl Parts {
 
     /// Adds a part, or replaces the one with this name. Its shades may come in any order.
     #[must_use]
-    pub fn with(
-        mut self,
-        name: impl Into<String>,
-        shades: impl IntoIterator<Item = Color>,
-    ) -> Self {
-        let (name, shades) = (name.into(), shades.into_iter().map(Color::opaque).collect());
-        match self.0.iter_mut().find(|part| part.0 == name) {
-            Some(part) => part.1 = shades,
-            None => self.0.push((name, shades)),
+    pub fn with(self, name: impl Into<String>, shades: impl IntoIterator<Item = Color>) -> Self {
+        self.with_part(Part {
+            name: name.into(),
+            shades: shades.into_iter().map(Color::opaque).collect(),
+            mask: None,
+        })
+    }
+
+    /// Adds a part that is whatever lies under one color of the art's mask. It has no shades of its
+    /// own, so to save it, use [`mask_of`](Self::mask_of).
+    #[must_use]
+    pub fn with_mask(self, name: impl Into<String>, mask: Color) -> Self {
+        self.with_part(Part { name: name.into(), shades: Vec::new(), mask: Some(mask.opaque()) })
+    }
+
+    fn with_part(mut self, new: Part) -> Self {
+        match self.0.iter_mut().find(|part| part.name == new.name) {
+            Some(part) => *part = new,
+            None => self.0.push(new),
         }
         self
+    }
+
+    fn find(&self, name: &str) -> Result<&Part> {
+        let unknown = || Error::unknown("part", vec![name.into()], self.iter().map(|part| part.0));
+        self.0.iter().find(|part| part.name == name).ok_or_else(unknown)
+    }
+
+    /// The mask's color for a part from [`with_mask`](Self::with_mask).
+    pub fn mask_of(&self, name: &str) -> Option<Color> {
+        self.find(name).ok()?.mask
     }
 
     /// A part's shades.
@@ -62,7 +84,7 @@ impl Parts {
 
     /// Each part's name and shades, in the order added.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[Color])> {
-        self.0.iter().map(|(name, shades)| (name.as_str(), shades.as_slice()))
+        self.0.iter().map(|part| (part.name.as_str(), part.shades.as_slice()))
     }
 }
 
@@ -75,44 +97,65 @@ impl<N: Into<String>, S: IntoIterator<Item = Color>> FromIterator<(N, S)> for Pa
 impl Look {
     /// Sets a part to one color, and its shades follow.
     ///
-    /// The middle shade (of two, the lighter) becomes `color`. The others take its hue, and keep their
-    /// steps of Oklab lightness from it. Where a highlight would bleach or a shadow go black, the whole
-    /// ramp shifts instead. Close to the art's own color the artist's shifts of hue return, so that
-    /// setting a part to its middle shade changes nothing.
+    /// The main shade, which is the one nearest the middle of the part's range of lightness, becomes
+    /// exactly `color`. The others take its hue and keep their order. Close to the art's own color the
+    /// artist's shifts of hue return, so that picking the main shade changes nothing. A shade that
+    /// this art lacks is skipped, and the others come out as if it were there.
     ///
     /// # Errors
-    /// If there is no such part, or as [`swap`](Self::swap) for any of its shades.
+    /// If there is no such part, the art has none of it, or in red-key mode a shade collides.
     pub fn set_part(&mut self, parts: &Parts, name: &str, color: Color) -> Result<()> {
-        let unknown = || Error::unknown("part", vec![name.into()], parts.iter().map(|part| part.0));
-        let shades = parts.get(name).ok_or_else(unknown)?;
-        let Some(shift) = shift_toward(shades, oklab::from_color(color)) else { return Ok(()) };
-        let mut look = self.clone();
-        for &shade in shades {
-            look.show_as(shade, shift(shade).with_alpha(color.a))?;
-        }
-        *self = look;
-        Ok(())
+        let (part, source) = (parts.find(name)?, self.caught_up());
+        let Some(new) = shades::from_one_color(source.shades_of(part)?, color) else {
+            return Ok(());
+        };
+        source.with_shades(part, new).map(|look| *self = look)
     }
-}
 
-/// What each shade becomes when the middle one goes to `target`. `None` if there are no shades.
-fn shift_toward(shades: &[Color], target: [f32; 3]) -> Option<impl Fn(Color) -> Color> {
-    let ramp = || shades.iter().map(|&shade| oklab::from_color(shade));
-    let darkest = ramp().map(|shade| shade[0]).fold(1.0, f32::min);
-    let lightest = ramp().map(|shade| shade[0]).fold(0.0, f32::max);
-    // Of two shades the lighter is the body color, and rounding must not decide that.
-    let rank = |shade: &[f32; 3]| (shade[0] - (darkest + lightest) / 2.0).abs() - shade[0] * 1e-3;
-    let middle = ramp().min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
-    let likeness =
-        (1.0 - (target[1] - middle[1]).hypot(target[2] - middle[2]) / LIKE_HUES).max(0.0);
+    /// Sets a part to a ramp of colors, in any order. One of as many colors as the part has shades maps
+    /// shade for shade, by lightness, and others are interpolated. One color is as [`set_part`](Self::set_part).
+    ///
+    /// # Errors
+    /// If the ramp is empty, or as [`set_part`](Self::set_part).
+    pub fn set_part_ramp(&mut self, parts: &Parts, name: &str, ramp: &[Color]) -> Result<()> {
+        let (part, source) = (parts.find(name)?, self.caught_up());
+        match *ramp {
+            [] => Err(invalid!("the ramp for {name:?} needs a color")),
+            [color] => self.set_part(parts, name, color),
+            _ => source
+                .with_shades(part, shades::from_ramp(source.shades_of(part)?, ramp))
+                .map(|look| *self = look),
+        }
+    }
 
-    let floor = if darkest < lightest { DARKEST_SHADE.min(darkest) } else { 0.0 };
-    let palest = oklab::palest(target);
-    let ceiling = palest + (lightest - palest).max(0.0) * likeness;
-    let level = target[0].min(ceiling - (lightest - middle[0])).max(floor + (middle[0] - darkest));
-    Some(move |shade| {
-        let shade = oklab::from_color(shade);
-        let [a, b] = [1, 2].map(|axis| target[axis] + (shade[axis] - middle[axis]) * likeness);
-        oklab::to_color([level + (shade[0] - middle[0]), a, b])
-    })
+    /// The keys and main colors under a part of the mask.
+    fn under_mask(&self, part: &Part) -> impl Iterator<Item = (usize, Color)> + Clone {
+        let mask = part.mask;
+        let is_under = move |(_, swatch): &(usize, &Swatch)| {
+            mask.is_some() && swatch.part == mask && swatch.is_main()
+        };
+        self.swatches.iter().enumerate().filter(is_under).map(|(key, swatch)| (key, swatch.color))
+    }
+
+    fn shades_of(&self, part: &Part) -> Result<impl Iterator<Item = Color> + Clone> {
+        self.check_has_any(part.shades.iter().copied())?;
+        if let (Some(mask), None) = (part.mask, self.under_mask(part).next()) {
+            return Err(invalid!(
+                "no pixel of the art lies under {mask}, the mask color of {:?}; was it loaded with its mask?",
+                part.name
+            ));
+        }
+        Ok(part.shades.iter().copied().chain(self.under_mask(part).map(|main| main.1)))
+    }
+
+    fn with_shades(&self, part: &Part, new: impl Fn(Color) -> Color) -> Result<Self> {
+        let (mut look, mut entries) = (self.clone(), self.entries);
+        self.under_mask(part).for_each(|(key, shade)| entries[key] = new(shade));
+        look.commit(entries);
+        part.shades
+            .iter()
+            .filter(|&&shade| self.has(shade))
+            .try_for_each(|&shade| look.show_as(shade, new(shade)))?;
+        Ok(look)
+    }
 }

@@ -134,7 +134,7 @@ impl BakedMesh {
         check_part_count(self.parts.len())?;
         let palette = Palette::new();
         palette.edit(|swatches| {
-            swatches.extend(self.parts.iter().map(|part| Swatch { color: part.color, users: 1 }));
+            swatches.extend(self.parts.iter().map(|part| Swatch::new(part.color)));
             Ok(())
         })?;
         Ok(Look::blank(&MESH_PARTS, Some(palette)))

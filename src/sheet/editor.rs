@@ -9,10 +9,7 @@ impl Sheet {
     /// The key of the pixel at `x`, `y` of a frame. `None` where nothing is drawn, outside the frame,
     /// and in plain mode.
     pub fn key_at(&self, frame: usize, x: u32, y: u32) -> Option<u8> {
-        let region = self.frames.get(frame)?;
-        let (x, y) = (x.checked_sub(region.offset[0])?, y.checked_sub(region.offset[1])?);
-        let is_stored = x < region.rect.width && y < region.rect.height;
-        is_stored.then(|| self.mode.rules().visible_key(region.pixel(&self.keyed, x, y)))?
+        self.mode.rules().visible_key(self.frames.get(frame)?.shown_pixel(&self.keyed, x, y)?)
     }
 
     /// How many visible pixels of the whole image have each key.

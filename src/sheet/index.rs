@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::color::{Color, KEYS, Mode, Naming, Palette, Swatch};
+use crate::color::{Color, KEYS, Mode, Naming, Palette, Shares, Swatch};
 use crate::error::{Error, Result, invalid};
 use crate::image::{Image, Paletted};
 
@@ -11,12 +11,14 @@ use crate::image::{Image, Paletted};
 /// pixel is rewritten as `(place in this list, 0, 0, alpha)`, as far as a byte can say that.
 pub(super) fn take_colors(image: &mut Image, mode: Mode) -> Vec<Swatch> {
     let colors = match (mode.rules().naming, image.paletted.take()) {
+        #[cfg(feature = "soft")]
+        (Naming::ByIndex, _) if image.mask.is_some() => return super::mask::index_by_part(image),
         (Naming::Never, _) => Vec::new(),
         (Naming::ByKey, _) => image.colors(),
         (Naming::ByIndex, None) => index_by_color(image),
         (Naming::ByIndex, Some(file)) => return index_by_table(image, &file),
     };
-    colors.into_iter().map(|color| Swatch { color, users: 1 }).collect()
+    colors.into_iter().map(Swatch::new).collect()
 }
 
 fn index_by_color(image: &mut Image) -> Vec<Color> {
@@ -46,7 +48,8 @@ fn index_by_color(image: &mut Image) -> Vec<Color> {
 }
 
 fn index_by_table(image: &mut Image, file: &Paletted) -> Vec<Swatch> {
-    let mut colors: Vec<_> = file.table.iter().map(|&color| Swatch { color, users: 0 }).collect();
+    let mut colors: Vec<_> =
+        file.table.iter().map(|&color| Swatch { users: 0, ..Swatch::new(color) }).collect();
     for (pixel, &index) in image.pixels_mut().iter_mut().zip(&file.indices) {
         colors[usize::from(index)].users |= usize::from(pixel.a != 0);
         *pixel = Color::rgba(if pixel.a == 0 { 0 } else { index }, 0, 0, pixel.a);
@@ -82,9 +85,14 @@ impl Membership {
                     "the palette is that of {other} art; give {mode} art its own"
                 ));
             }
-            let mut keys = append(swatches, colors, naming);
+            let mains: Vec<_> = colors
+                .iter()
+                .map(|color| Swatch { users: color.is_main().into(), ..*color })
+                .collect();
+            let mut keys = append(swatches, &mains, naming);
             if naming == Naming::ByIndex {
                 reuse_free_keys(swatches, &mut keys, leaving)?;
+                add_mixed_colors(swatches, colors, &mut keys, leaving);
             }
             if naming != Naming::Never {
                 palette.mode().get_or_init(|| mode);
@@ -147,11 +155,11 @@ fn append(swatches: &mut Vec<Swatch>, colors: &[Swatch], naming: Naming) -> Vec<
         swatches.extend(colors[..needed].iter().skip(swatches.len()).map(unused));
     }
     let mut known: HashMap<_, _> =
-        swatches.iter().enumerate().rev().map(|(key, swatch)| (swatch.color, key)).collect();
+        swatches.iter().enumerate().rev().map(|(key, swatch)| (swatch.identity(), key)).collect();
     let place = |(index, color): (usize, &Swatch)| {
         color.is_used().then(|| match swatches.get(index) {
             Some(swatch) if swatch.is_like(color) => index,
-            _ => *known.entry(color.color).or_insert_with(|| {
+            _ => *known.entry(color.identity()).or_insert_with(|| {
                 swatches.push(unused(color));
                 swatches.len() - 1
             }),
@@ -169,10 +177,7 @@ fn reuse_free_keys(
     if swatches.len() <= KEYS {
         return Ok(());
     }
-    let taken: HashSet<_> = keys.iter().flatten().copied().collect();
-    let leaves = |key| usize::from(leaving.is_some_and(|old| old.swatches.contains(&key)));
-    let is_free = |&key: &usize| swatches[key].users == leaves(key) && !taken.contains(&key);
-    let free: Vec<_> = (0..KEYS).filter(is_free).collect();
+    let free = free_keys(swatches, keys, leaving);
     if swatches.len() > KEYS + free.len() {
         return Err(Error::TooManyColors { count: swatches.len() - free.len() });
     }
@@ -181,4 +186,55 @@ fn reuse_free_keys(
     }
     keys.iter_mut().flatten().filter(|key| **key >= KEYS).for_each(|key| *key = free[*key - KEYS]);
     Ok(())
+}
+
+fn free_keys(
+    swatches: &[Swatch],
+    keys: &[Option<usize>],
+    leaving: Option<&Membership>,
+) -> Vec<usize> {
+    let taken: HashSet<_> = keys.iter().flatten().copied().collect();
+    let leaves = |key| usize::from(leaving.is_some_and(|old| old.swatches.contains(&key)));
+    (0..KEYS)
+        .filter(|&key| {
+            swatches
+                .get(key)
+                .is_none_or(|swatch| swatch.users == leaves(key) && !taken.contains(&key))
+        })
+        .collect()
+}
+
+/// Gives keys to soft art's other colors, once its main colors have theirs. Those that a shared palette
+/// has no room for take the nearest entry.
+fn add_mixed_colors(
+    swatches: &mut Vec<Swatch>,
+    colors: &[Swatch],
+    keys: &mut [Option<usize>],
+    leaving: Option<&Membership>,
+) {
+    let mut waiting = Vec::new();
+    for (index, color) in colors.iter().enumerate().filter(|(_, color)| color.is_used()) {
+        let Some(shares) = color.shares else { continue };
+        let shares =
+            Shares::new(shares.list().map(|(main, share)| (keys[main].unwrap_or(0) as u8, share)));
+        let color = Swatch { shares: Some(shares), ..*color };
+        keys[index] = swatches.iter().position(|swatch| swatch.is_like(&color));
+        waiting.extend(keys[index].is_none().then_some((index, color)));
+    }
+    if waiting.is_empty() {
+        return;
+    }
+    let mut free = free_keys(swatches, keys, leaving).into_iter();
+    for (index, color) in waiting {
+        let key = free.next();
+        match key {
+            Some(key) if key == swatches.len() => swatches.push(Swatch { users: 0, ..color }),
+            Some(key) => swatches[key] = Swatch { users: swatches[key].users, ..color },
+            None => {}
+        }
+        let apart = |&key: &usize| {
+            (swatches[key].part != color.part, swatches[key].color.distance(color.color))
+        };
+        keys[index] = key.or_else(|| (0..KEYS).min_by_key(apart));
+    }
 }

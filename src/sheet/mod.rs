@@ -2,8 +2,13 @@
 
 mod clip;
 mod editor;
+mod example;
 mod index;
+#[cfg(feature = "soft")]
+mod mask;
 mod region;
+#[cfg(feature = "soft")]
+mod soft;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -12,7 +17,7 @@ pub use clip::Clip;
 pub(crate) use region::Rect;
 pub use region::Region;
 
-use crate::color::{Mode, Naming, Palette};
+use crate::color::{Mode, Naming, Palette, Swatch};
 use crate::error::{Error, Result, invalid};
 use crate::image::{Image, MAX_PIXELS};
 use crate::look::Look;
@@ -40,6 +45,8 @@ pub struct Sheet {
     frames: Arc<[Region]>,
     frames_by_name: Arc<HashMap<Arc<str>, usize>>,
     pub(crate) clips: Arc<[(String, Clip)]>,
+    #[cfg(feature = "soft")]
+    load_error: [f32; 2],
 }
 
 impl Sheet {
@@ -57,8 +64,20 @@ impl Sheet {
     /// # Errors
     /// If the palette is that of the other mode, or in indexed mode would pass 256 colors.
     pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
+        if image.mask.is_some() && mode.rules().naming != Naming::ByIndex {
+            return Err(Error::WrongMode { mode, reason: "cannot use a mask; use indexed mode" });
+        }
         let colors = index::take_colors(&mut image, mode);
-        let membership = index::Membership::new(&mut image, &colors, mode, palette, None)?.into();
+        Self::from_keys(image, &colors, mode, palette)
+    }
+
+    fn from_keys(
+        mut image: Image,
+        colors: &[Swatch],
+        mode: Mode,
+        palette: &Palette,
+    ) -> Result<Self> {
+        let membership = index::Membership::new(&mut image, colors, mode, palette, None)?.into();
         Ok(Self {
             mode,
             frames: [Region::new(0, 0, image.width(), image.height())].into(),
@@ -66,6 +85,8 @@ impl Sheet {
             membership,
             frames_by_name: Arc::default(),
             clips: Arc::default(),
+            #[cfg(feature = "soft")]
+            load_error: [0.0; 2],
         })
     }
 

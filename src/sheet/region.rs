@@ -109,6 +109,12 @@ impl Region {
         sheet.line(self.rect.y + y)[(self.rect.x + x) as usize]
     }
 
+    /// A pixel of the frame as it is drawn. `None` in what a packer trimmed away, and outside.
+    pub(crate) fn shown_pixel(&self, sheet: &Image, x: u32, y: u32) -> Option<Color> {
+        let (x, y) = (x.checked_sub(self.offset[0])?, y.checked_sub(self.offset[1])?);
+        (x < self.rect.width && y < self.rect.height).then(|| self.pixel(sheet, x, y))
+    }
+
     /// Copies part of a line of the upright, stored picture.
     pub(crate) fn copy_line(&self, sheet: &Image, x: u32, y: u32, out: &mut [Color]) {
         if self.rotated {

@@ -38,6 +38,8 @@ pub(crate) struct Page {
     pub surface: Surface,
     /// `None` for a page that is one large frame. Clamping stands in for its padding.
     packer: Option<AtlasAllocator>,
+    /// How far frames have reached. The surface grows to that once they all have their spots.
+    extent: [u32; 2],
 }
 
 pub(crate) struct PackedSheet {
@@ -141,9 +143,11 @@ impl Pages {
                 _ if sheet.art.is_none() => Source::Host(id),
                 longest if longest > self.max_texture_size => Source::TooLarge,
                 longest if longest + 2 * PADDING > side => {
-                    let page = self
-                        .pages
-                        .insert(Page { surface: Surface::new(width, height), packer: None });
+                    let page = self.pages.insert(Page {
+                        surface: Surface::new(width, height),
+                        packer: None,
+                        extent: [0; 2],
+                    });
                     allocations.push((page, None, 0));
                     Source::Page(page)
                 }
@@ -167,7 +171,10 @@ impl Pages {
             let count = 1 + small[1..].iter().map(padded).take_while(joins).count();
             let (page, space) = self.allocate([width, height], side)?;
             allocations.push((page, Some(space.id), u64::from(width * height)));
-            let [mut x, y] = space.rectangle.min.to_array().map(|edge| edge as u32 + PADDING);
+            let extent = &mut self.pages[page].extent;
+            let [left, top] = space.rectangle.min.to_array().map(|edge| edge as u32);
+            *extent = [extent[0].max(left + width), extent[1].max(top + height)];
+            let [mut x, y] = [left + PADDING, top + PADDING];
             for picture in small.split_off(..count)? {
                 spots[*picture] = spot(Source::Page(page), *picture, [x, y]);
                 x += padded(picture)[0];
@@ -193,7 +200,11 @@ impl Pages {
             let is_last_resort = self.width == side && !self.is_fragmented();
             (self.open.is_none() || is_last_resort).then_some(())?;
             let packer = Some(AtlasAllocator::new(size2(self.width as i32, side as i32)));
-            self.open = Some(self.pages.insert(Page { surface: Surface::new(64, 64), packer }));
+            self.open = Some(self.pages.insert(Page {
+                surface: Surface::default(),
+                packer,
+                extent: [64; 2],
+            }));
             on_open_page(self)
         })
     }
@@ -218,7 +229,7 @@ fn copy(
 ) {
     let Some(art) = &sheet.art else { return };
     let padding = if page.packer.is_some() { PADDING } else { 0 };
-    page.surface.grow_to_hold(right + padding, bottom + padding);
+    page.surface.grow_to_hold(page.extent[0], page.extent[1]);
     let (region, [left, right, pad]) =
         (&art.frames()[picture.frame], [left, right, padding].map(|x| x as usize));
     for y in top - padding..bottom + padding {
@@ -258,7 +269,7 @@ mod tests {
             let color = sheet.art.as_ref().unwrap().keyed_image().pixels()[0];
             for spot in &pages.sheet(SheetId(handle)).unwrap().spots {
                 let Source::Page(page) = spot.source else { panic!("{:?}", spot.source) };
-                let (Page { surface, packer }, edges) =
+                let (Page { surface, packer, .. }, edges) =
                     (&pages.pages[page], spot.texels.map(u32::from));
                 let pad = PADDING * u32::from(packer.is_some());
                 for y in edges[1] - pad..edges[3] + pad {

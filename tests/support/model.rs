@@ -81,6 +81,7 @@ pub fn shade(texel: Rgba, recolor: &Recolor, placing: &Placing) -> [f64; 4] {
     let channel = |i: usize| match recolor {
         Recolor::Indexed(_) => s[i],
         Recolor::RedKey(_) | Recolor::Gradient(_) => mix(c[i], s[i], s[3]),
+        Recolor::AlphaBand(_) if texel[3] >= 224 => mix(c[i], s[i], s[3]),
         Recolor::AlphaBand(_) => mix(c[i], s[i] * c[0], s[3]),
         Recolor::Plain => c[i],
     };

@@ -1,6 +1,5 @@
 //! `recolor inspect`.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::io::IsTerminal;
 use std::path::Path;
@@ -44,11 +43,24 @@ fn image(image: &Image, json: bool) -> Result<String> {
         let keys = sheet.palette().colors().into_iter().zip(sheet.key_counts()).enumerate();
         keys.filter(|(_, (_, pixels))| *pixels > 0).collect::<Vec<_>>()
     });
+    // Each main color when loaded soft, with the pixels that are mostly of it.
+    let soft = Sheet::soft(image.clone(), &[])?;
+    let (palette, counts) = (soft.palette(), soft.key_counts());
+    let owners: Vec<_> = (0..=255).map(|key| palette.main_color_of(key)).zip(counts).collect();
+    let pixels_of = |main| {
+        owners.iter().filter(|owner| owner.0 == Some(main)).map(|owner| owner.1).sum::<usize>()
+    };
+    let mains: Vec<_> =
+        palette.main_colors().into_iter().map(|main| (main, pixels_of(main))).collect();
     if json {
+        let mains: Vec<_> = mains
+            .iter()
+            .map(|(color, pixels)| json!({"color": color.to_string(), "pixels": pixels}))
+            .collect();
         let collisions: Vec<_> = collisions.iter().map(|group| names(group)).collect();
         let key = |(key, (color, pixels)): &(usize, (Color, usize))| json!({"key": key, "color": color.to_string(), "pixels": pixels});
         let (colors, keys) = (names(&colors), keys.iter().flatten().map(key).collect::<Vec<_>>());
-        let object = json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions, "keys": keys});
+        let object = json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions, "keys": keys, "main_colors": mains});
         return Ok(format!("{object}\n"));
     }
     let mut table = format!("{width}x{height} image, {} colors\n", colors.len());
@@ -60,14 +72,19 @@ fn image(image: &Image, json: bool) -> Result<String> {
             }
         }
         Err(error) => {
-            let mut counts = HashMap::new();
-            for pixel in image.pixels().iter().filter(|pixel| pixel.a > 0) {
-                *counts.entry(pixel.with_alpha(255)).or_insert(0) += 1;
+            let [mean, greatest] = soft.load_error();
+            writeln!(
+                table,
+                "{error}\nloaded soft, colors move by {mean:.2} of 255 on average, and {greatest:.0} at most"
+            )?;
+            table += "   pixels  main color\n";
+            for (color, pixels) in mains {
+                writeln!(table, "{pixels:>9}  {}", swatch(color))?;
             }
-            writeln!(table, "{error}\n   pixels  color")?;
-            for color in colors {
-                writeln!(table, "{:>9}  {}", counts[&color], swatch(color))?;
-            }
+            // Listing these would bury the main colors.
+            return Ok(
+                table + &format!("{} red collisions, which --json lists\n", collisions.len())
+            );
         }
     }
     writeln!(table, "{} red collisions", collisions.len())?;

@@ -22,6 +22,9 @@ pub struct Arguments {
     /// indexed, red-key, alpha-band, gradient or plain
     #[arg(long, default_value = "indexed")]
     mode: Mode,
+    /// Loads anti-aliased or painted art, of any number of colors; each FROM of --swap is a main color
+    #[arg(long)]
+    soft: bool,
     /// FROM is a color of the art, or @N for key N; TO is the entry, alpha included; repeatable
     #[arg(long, value_name = "FROM=TO", value_parser = values::swap)]
     swap: Vec<Swap>,
@@ -69,10 +72,18 @@ pub fn run(arguments: &Arguments) -> Result {
         .pixels()
         .to_vec();
 
-    let sheet = Sheet::new(image, arguments.mode)
-        .map_err(&name_image)?
-        .regions(tiles(size))
-        .map_err(&name_image)?;
+    let named = |swap: &Swap| if let Swap::Color(from, _) = swap { Some(*from) } else { None };
+    let sheet = match arguments.soft {
+        true => Sheet::soft(image, &arguments.swap.iter().filter_map(named).collect::<Vec<_>>()),
+        false => Sheet::new(image, arguments.mode),
+    };
+    let sheet = sheet.map_err(&name_image)?.regions(tiles(size)).map_err(&name_image)?;
+    let [mean, greatest] = sheet.load_error();
+    if greatest > 0.0 {
+        eprintln!(
+            "recolor: note: fitting 256 entries moved colors by {mean:.2} of 255 on average, and {greatest:.0} at most"
+        );
+    }
     if arguments.mode == Mode::RedKey {
         warn_of_collisions(&sheet);
     }
@@ -125,6 +136,8 @@ fn refuse_idle_flags(arguments: &Arguments) {
     let mode = arguments.mode;
     let complaint = if !arguments.band.is_empty() && mode != Mode::AlphaBand {
         "--band needs --mode alpha-band"
+    } else if arguments.soft && mode != Mode::Indexed {
+        "--soft needs --mode indexed"
     } else if !arguments.gradient.is_empty() && mode != Mode::Gradient {
         "--gradient needs --mode gradient"
     } else if (!arguments.swap.is_empty() || arguments.palette.is_some()) && mode == Mode::Plain {
