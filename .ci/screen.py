@@ -87,6 +87,10 @@ class Window:
             done.set()
             thread.join()
 
+    def drag(self, x, y, to_x, to_y):
+        move = ["mousemove", "--window", self.id]
+        xdotool(*move, x, y, "sleep", 0.2, "mousedown", 1, "sleep", 0.2, *move, to_x, to_y, "sleep", 0.2, "mouseup", 1)
+
     def key(self, name):
         xdotool("key", name)
 

@@ -1,12 +1,13 @@
 """Runs the examples and the hosts in real windows, and checks what they show. Run it under Xvfb."""
 
+import itertools
 import os
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops, ImageStat
 from screen import Window, wait_for, xdotool
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -16,7 +17,7 @@ TUNIC = [(0x5A, 0xA0, 0xE6), (0x3C, 0x6E, 0xC8), (0x2D, 0x46, 0x91)]
 WALL, RAIL, WHITE = (0x33, 0x33, 0x66), (0x99, 0x66, 0x33), (255, 255, 255)
 RED, GREEN, GOLD = (0xC8, 0x38, 0x38), (0x2E, 0x9E, 0x4B), (0xC8, 0x98, 0x30)
 # The demo's last line shows the frame time, which never rests.
-ABOVE_FIGURES = (0, 0, 1280, 690)
+ABOVE_FIGURES = (0, 0, 1280, 666)
 OLD_GL = ["MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"]
 
 
@@ -45,45 +46,42 @@ def colors(picture):
 
 
 def demo():
-    regions = {
-        "swap": (0, 0, 200, 200),
-        "bands": (200, 0, 400, 200),
-        "gradient": (400, 0, 600, 200),
-        "dropped": (600, 0, 1280, 200),
-        "crowd": (0, 232, 1280, 644),
-    }
+    regions = {"town": (0, 230, 1280, 660), "easel": (860, 0, 1280, 146)}
     changed = lambda a, b: {name for name, box in regions.items() if ImageChops.difference(a, b).crop(box).getbbox()}
+    brightness = lambda picture: sum(picture.crop(regions["town"]).resize((1, 1), Image.BOX).getpixel((0, 0)))
     with Window("demo", EXAMPLES / "demo") as window:
-        first = window.shows("demo: a crowd in thousands of colors", lambda picture: colors(picture) > 5000)
-        window.shows("demo: it walks", lambda picture: {"swap", "crowd"} <= changed(first, picture))
+        first = window.shows("demo: a town in thousands of colors", lambda picture: colors(picture) > 5000)
+        window.shows("demo: it moves", lambda picture: changed(first, picture) == {"town"})
         window.key("space")
         still = window.at_rest(ABOVE_FIGURES)
         print("ok: demo: space pauses")
-        for key, wanted in [
-            ("1", {"swap"}),
-            ("3", {"swap", "bands"}),
-            ("g", {"gradient"}),
-            ("s", {"crowd", "dropped"}),
-            ("minus", {"crowd"}),
-            ("plus", {"crowd"}),
-        ]:
-            window.key(key)
-            window.shows(f"demo: {key} changes {sorted(wanted)}", lambda picture: changed(still, picture) == wanted)
+        window.key("n")
+        window.shows("demo: N turns day and night", lambda picture: abs(brightness(picture) - brightness(still)) > 40)
+        for key in ["s", "f", "z", "minus", "plus", "plus", "plus", "plus", "plus"]:
             still = window.at_rest(ABOVE_FIGURES)
-        for point, region in [((100, 100), "swap"), ((640, 440), "crowd")]:
-            with window.clicking(*point):
-                window.shows(f"demo: a click flashes the {region}", lambda p: count(p, WHITE) > 1500 and changed(still, p) == {region})
-            window.shows("demo: the flash ends", lambda picture: not changed(still, picture))
+            window.key(key)
+            window.shows(f"demo: {key} changes the town", lambda picture: changed(still, picture) == {"town"})
+        still = window.at_rest(ABOVE_FIGURES)
+        points = itertools.cycle(range(100, 800, 23))
+        is_outlined = lambda picture: window.click(next(points), 440) or count(picture, WHITE) > count(still, WHITE) + 100
+        window.shows("demo: a click picks a character", is_outlined)
+        still = window.at_rest(ABOVE_FIGURES)
+        window.drag(300, 300, 400, 330)
+        window.shows("demo: a drag pans", lambda p: p.crop((600, 400, 700, 500)) != still.crop((600, 400, 700, 500)))
 
-        path = Path(window.folder.name) / "dropped.png"
-        Image.new("RGB", (8, 8), (250, 10, 20)).save(path)
+        path, red = Path(window.folder.name) / "dropped.png", (250, 10, 20)
+        dropped = Image.new("RGB", (64, 32), red)
+        dropped.paste(Image.frombytes("RGB", (16, 32), bytes(n for i in range(512) for n in (0, i // 2, i % 2 * 99))))
+        dropped.save(path)
         window.drop(path)
-        is_recolored = lambda picture: count(picture, (250, 10, 20)) and colors(picture.crop(regions["dropped"])) == 5
-        window.shows("demo: a dropped PNG is shown in four colorings", is_recolored)
+        window.shows("demo: a dropped PNG is shown", lambda picture: count(picture, red) > 20000)
+        window.drag(1070, 70, 1190, 70)
+        window.shows("demo: a drag turns a color's hue", lambda p: count(p, red) == 0 and count(p, (10, 20, 250)) > 20000)
         xdotool("windowsize", window.id, 900, 1000)
         window.shows("demo: it follows a resize", lambda p: p.size == (900, 1000) and colors(p.crop((0, 800, 900, 900))) > 500)
         window.key("Escape")
         assert window.process.wait(20) == 0
+        assert "dropped.png: 513 colors, loaded soft" in window.process.stdout.read()
 
 
 def demo_screenshots():
@@ -99,13 +97,13 @@ def demo_screenshots():
     for version, environment in [("4.", []), ("2.1", OLD_GL), ("ES 2.0", no_desktop_gl)]:
         said, picture = run(*environment)
         assert f"OpenGL {version}" in said, said
-        extremes = ImageChops.difference(picture, offscreen).crop(ABOVE_FIGURES).getextrema()
-        assert all(highest <= 2 for _, highest in extremes), extremes
+        # Old contexts shrink the soft art with fewer lookups.
+        assert max(ImageStat.Stat(ImageChops.difference(picture, offscreen).crop(ABOVE_FIGURES)).mean) < 0.5
         print(f"ok: demo: {said.strip()} gives the offscreen picture")
     _, dense = run("WINIT_X11_SCALE_FACTOR=2")
-    stage = (0, 0, 1280, 232)
-    assert dense.size == (2560, 1440) and dense.resize((1280, 720), Image.NEAREST).crop(stage) == offscreen.crop(stage)
-    print("ok: demo: high DPI doubles every pixel")
+    halved = ImageChops.difference(dense.resize((1280, 720), Image.BOX), offscreen).crop(ABOVE_FIGURES)
+    assert dense.size == (2560, 1440) and max(ImageStat.Stat(halved).mean) < 1
+    print("ok: demo: high DPI shows the same town in twice the pixels")
 
 
 def small_examples():

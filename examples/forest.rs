@@ -1,7 +1,7 @@
 //! A forest of randomly colored trees and two teams of gradient-mapped soldiers, through day and
 //! night. Given a model's path, it shows that model in many colorings instead.
 //!
-//!     cargo run --release --example forest -- [MODEL] [--frames N] [--screenshot OUT.png]
+//!     cargo run --example forest -- [MODEL] [--frames N] [--screenshot OUT.png]
 
 mod common;
 

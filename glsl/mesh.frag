@@ -27,6 +27,9 @@ void main() {
         + weights.b * recolor_gradient(u_atlas, v_rows.z, texel).rgb;
 #endif
     color *= v_light;
+#ifdef GRADE
+    color = graded(vec4(color, 1.0)).rgb;
+#endif
 #ifdef LINEAR
     color = to_linear(color);
 #endif

@@ -1,19 +1,7 @@
-// The defines are listed in src/gl/variant.rs.
+// Four steps: fetch, recolor, filter and write. The defines are listed in src/gl/variant.rs.
 
 uniform sampler2D u_page;
 uniform sampler2D u_atlas;
-
-// A vec2 that is sampled untouched: the only kind that Mali-400 keeps in full precision.
-INTERPOLATED vec2 v_uv;
-CONSTANT float v_row;
-#ifdef ANY_MODE
-CONSTANT vec4 v_key_weights;
-CONSTANT vec3 v_rules;
-#endif
-#ifdef EFFECTS
-CONSTANT vec4 v_tint;
-CONSTANT vec3 v_glow;
-#endif
 
 vec4 fetch(vec2 uv) {
     return SAMPLE(u_page, uv);
@@ -27,26 +15,80 @@ vec4 recolor(vec4 texel) {
 #endif
 }
 
-// This fragment's color, with straight alpha.
-vec4 filtered() {
-    return recolor(fetch(v_uv));
-}
+#ifdef FILTER
+uniform vec2 u_texel_size;
 
+// Keys cannot be blended, so filters add up colors, premultiplied.
+vec4 weighed(vec2 uv, float weight) {
+    vec4 color = recolor(fetch(uv));
+    return vec4(color.rgb, 1.0) * (color.a * weight);
+}
+#endif
+
+#if defined(SHRINKS)
+// Every texel under the pixel, by how much of the pixel it fills.
+vec4 filtered() {
+    vec2 low = v_uv - 0.5 / v_zoom;
+    vec2 high = min(v_uv + 0.5 / v_zoom, v_limits.zw);
+    vec2 first = floor(max(low, v_limits.xy));
+    vec4 sum = vec4(0.0);
+    for (int y = 0; y < 5 && first.y + float(y) < high.y; y++) {
+        for (int x = 0; x < 5 && first.x + float(x) < high.x; x++) {
+            vec2 texel = first + vec2(x, y);
+            vec2 share = (min(high, texel + 1.0) - max(low, texel)) * v_zoom;
+            sum += weighed(clamp(texel, vec2(0.0), v_box.zw - 1.0) * u_texel_size + v_box.xy, share.x * share.y);
+        }
+    }
+    return sum;
+}
+#elif defined(FILTER)
+// The four texels around the nearest texel corner: all that a pixel covers, unless art shrinks.
+vec4 filtered() {
+    vec2 at = clamp(v_uv, v_limits.xy, v_limits.zw) + 0.5;
+    vec2 corner = at - fract(at);
+    vec2 share = clamp((fract(at) - 0.5) * v_zoom + 0.5, 0.0, 1.0);
+    vec2 before = (1.0 - share) * clamp(corner, 0.0, 1.0);
+    vec2 after = share * clamp(v_box.zw - corner, 0.0, 1.0);
+    vec2 uv = corner * u_texel_size + v_box.xy;
+    return weighed(uv - u_texel_size, before.x * before.y)
+        + weighed(uv - vec2(0.0, u_texel_size.y), after.x * before.y)
+        + weighed(uv - vec2(u_texel_size.x, 0.0), before.x * after.y)
+        + weighed(uv, after.x * after.y);
+}
+#endif
+
+// From straight alpha.
 void write(vec4 color) {
 #ifdef EFFECTS
-    color = vec4(color.rgb * v_tint.rgb + v_glow, color.a * v_tint.a);
+    color = vec4(color.rgb * v_tint.rgb + v_glow.rgb, color.a * v_tint.a);
+#endif
+#ifdef GRADE
+    color = graded(color);
 #endif
 #ifdef LINEAR
     color.rgb = to_linear(color.rgb);
 #endif
-#ifdef CUTOUT
+#if defined(CUTOUT)
     if (color.a < 0.5) discard;
     OUTPUT = vec4(color.rgb, 1.0);
+#elif defined(EFFECTS)
+    OUTPUT = vec4(color.rgb, v_glow.a) * color.a;
 #else
     OUTPUT = vec4(color.rgb * color.a, color.a);
 #endif
 }
 
 void main() {
-    write(filtered());
+#if !defined(FILTER)
+    write(recolor(fetch(v_uv)));
+#elif defined(GRADE) || defined(LINEAR)
+    vec4 sum = filtered();
+    write(vec4(sum.rgb / max(sum.a, 1e-4), sum.a));
+#elif defined(EFFECTS)
+    // What `write` does, without the divide that the oldest chips have no room for.
+    vec4 sum = filtered() * v_tint.a;
+    OUTPUT = vec4(sum.rgb * v_tint.rgb + v_glow.rgb * sum.a, v_glow.a * sum.a);
+#else
+    OUTPUT = filtered();
+#endif
 }

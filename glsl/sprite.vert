@@ -1,7 +1,10 @@
 // The defines are listed in src/gl/variant.rs.
 
 uniform mat4 u_matrix;
-uniform vec2 u_half_viewport;
+// From clip space to pixels: half the viewport, with y negative unless the pass is flipped.
+uniform vec2 u_to_pixels;
+// 1 if the world's axes lie along the target's.
+uniform float u_is_upright;
 // How far an edge stays from a pixel's center, in pixels.
 uniform float u_edge_margin;
 uniform vec2 u_inverse_page_size;
@@ -12,47 +15,84 @@ attribute vec2 a_position;
 attribute vec4 a_keys;
 // The point to snap by, and z.
 attribute vec3 a_anchor;
-
-INTERPOLATED vec2 v_uv;
-CONSTANT float v_row;
-#ifdef ANY_MODE
-CONSTANT vec4 v_key_weights;
-CONSTANT vec3 v_rules;
-#endif
 #ifdef EFFECTS
 attribute vec4 a_tint;
 attribute vec4 a_flash;
-CONSTANT vec4 v_tint;
-CONSTANT vec3 v_glow;
 #endif
 
 float flag(float bit) {
     return step(0.5, fract(a_keys.w / (2.0 * bit)));
 }
 
-// Pixels from the viewport's top left.
+// Pixels from the picture's top left.
 vec2 to_pixels(vec4 clip) {
-    return (vec2(clip.x, -clip.y) / max(clip.w, 1e-6) + 1.0) * u_half_viewport;
+    return clip.xy / max(clip.w, 1e-6) * u_to_pixels + abs(u_to_pixels);
 }
 
 // Halves round down, as the fill rule does. The threshold is a little off, so that the
 // rounding noise in two corners that lie on a half cannot send them different ways.
 const float HALF = 0.5013;
 
-void main() {
-    float snap = flag(SNAP_FLAG);
-    vec4 clip = u_matrix * vec4(a_position, a_anchor.z, 1.0);
+// How many pixels the corner moves. Along a slanted edge that would part it from a neighbor's, so a
+// slanted sprite only moves whole.
+vec2 shift_for(vec4 clip) {
+    float is_slanted = flag(SLANTED_FLAG);
     vec2 anchor = to_pixels(u_matrix * vec4(a_anchor, 1.0));
-    vec2 shift = snap * (ceil(anchor - HALF) - anchor);
+    vec2 shift = flag(SNAP_FLAG) * max(u_is_upright, is_slanted) * (ceil(anchor - HALF) - anchor);
 
     // An edge through pixel centers puts every texel boundary there too, where rounding would
     // make texels of uneven size. Step aside.
     vec2 fraction = fract(to_pixels(clip) + shift);
     vec2 side = step(HALF, fraction) * 2.0 - 1.0;
-    shift += side * max(u_edge_margin - side * (fraction - 0.5), 0.0);
+    return shift + side * max(u_edge_margin * (1.0 - is_slanted) - side * (fraction - 0.5), 0.0);
+}
 
-    gl_Position = vec4(clip.xy + vec2(shift.x, -shift.y) / u_half_viewport * clip.w, clip.zw);
+#ifdef FILTER
+// The least and the most texels that a pixel averages, along each axis.
+uniform vec2 u_footprints;
+// One texel across and one down, in the world.
+attribute vec4 a_axes;
+// The visible texels' left, top, right and bottom, and how much of the frame was trimmed past each.
+attribute vec4 a_box;
+attribute vec4 a_trimmed;
+
+// Sets what the filter needs, and returns how far the corner moves out: a pixel beyond the visible
+// texels still covers some of them.
+vec4 spread(vec4 clip) {
+    vec4 across = u_matrix * vec4(a_axes.xy, 0.0, 0.0);
+    vec4 down = u_matrix * vec4(a_axes.zw, 0.0, 0.0);
+    float w = max(clip.w, 1e-6);
+    vec2 u = (across.xy - clip.xy / w * across.w) / w * u_to_pixels;
+    vec2 v = (down.xy - clip.xy / w * down.w) / w * u_to_pixels;
+    vec2 footprint = vec2(length(v), length(u)) / max(abs(u.x * v.y - u.y * v.x), 1e-12);
+    // A little short, so that rounding lets in no neighbor where a pixel is exactly one texel.
+    footprint = clamp(footprint, u_footprints.x, u_footprints.y) * 0.996;
+    v_zoom = 1.0 / footprint;
+
+    vec2 size = a_box.zw - a_box.xy;
+    vec2 is_far = step(0.5, a_keys.xy - a_box.xy);
+    vec2 outward = (is_far * 2.0 - 1.0) * min(footprint * 0.5, mix(a_trimmed.xy, a_trimmed.zw, is_far));
+    v_uv = a_keys.xy - a_box.xy + outward;
+    v_box = vec4((a_box.xy + 0.5) * u_inverse_page_size, size);
+    vec4 is_border = step(a_trimmed, vec4(0.5));
+#ifdef SHRINKS
+    v_limits = vec4(0.0, 0.0, size) + is_border * vec4(-8.0, -8.0, 8.0, 8.0);
+#else
+    v_limits = vec4(-0.5, -0.5, size + 0.5) + is_border * vec4(1.0, 1.0, -1.0, -1.0);
+#endif
+    return across * outward.x + down * outward.y;
+}
+#endif
+
+void main() {
+    vec4 clip = u_matrix * vec4(a_position, a_anchor.z, 1.0);
+    vec2 shift = shift_for(clip);
+#ifdef FILTER
+    clip += spread(clip);
+#else
     v_uv = a_keys.xy * u_inverse_page_size;
+#endif
+    gl_Position = vec4(clip.xy + shift / u_to_pixels * clip.w, clip.zw);
     v_row = recolor_row(a_keys.z, u_inverse_atlas_height);
 #ifdef ANY_MODE
     float mode = floor(a_keys.w / MODE_STEP);
@@ -62,6 +102,6 @@ void main() {
 #ifdef EFFECTS
     // mix(rgb * tint, flash, flash.a) as one multiply and add for each fragment.
     v_tint = vec4(a_tint.rgb * (1.0 - a_flash.a), a_tint.a);
-    v_glow = a_flash.rgb * a_flash.a;
+    v_glow = vec4(a_flash.rgb * a_flash.a, 1.0 - flag(ADDITIVE_FLAG));
 #endif
 }

@@ -64,10 +64,10 @@ pub mod mesh;
 mod sheet;
 mod store;
 
-pub use crate::batch::{Batch, Sprite};
+pub use crate::batch::{Batch, Pick, Sprite};
 pub use crate::color::{Band, Color, Mode, Palette};
 pub use crate::error::{Error, Result};
-pub use crate::gl::{Depth, Pass, Renderer, RendererOptions, Report, TextureName};
+pub use crate::gl::{Depth, Filter, Pass, Renderer, RendererOptions, Report, TextureName};
 pub use crate::image::Image;
 pub use crate::look::{Cycle, Look, Parts};
 pub use crate::sheet::{Clip, Region, Sheet};

@@ -241,3 +241,83 @@ fn baked_colors_match_the_texture_at_each_triangles_center() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn soft_swaps_come_close_to_the_artists_colorways() {
+    let pairs: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(path("colorways/swaps.json")).unwrap()).unwrap();
+    let wrong = |pair: &serde_json::Value| {
+        let [art, colorway] = ["art", "colorway"]
+            .map(|key| reference(&path("colorways").join(pair[key].as_str().unwrap())));
+        let swaps: String = pair["swaps"]
+            .as_object()
+            .unwrap()
+            .iter()
+            .map(|(from, to)| format!(" --swap {from}={}", to.as_str().unwrap()))
+            .collect();
+        share_wrong(&Folder::with(&art).image(&format!("render in.png --soft{swaps}")), &colorway)
+    };
+    let mean = pairs.iter().map(wrong).sum::<f64>() / pairs.len() as f64;
+    println!("{:.2}% wrong", mean * 100.0);
+    assert!(pairs.len() == 5 && mean <= 0.0175);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn soft_sheets_barely_change_while_unedited() {
+    for name in ["soft/adventurer_tilesheet.png", "soft/spritesheet_spaceships.png"] {
+        let art = reference(&path(name));
+        let sheet = Sheet::soft(art.clone(), &[]).unwrap();
+        let found = sheet.recolored(&sheet.look()).unwrap();
+        let visible = art.pixels().iter().zip(found.pixels()).filter(|pair| pair.0.a > 0);
+        let errors: Vec<_> = visible.map(|(&a, &b)| f64::from(distance(a, b))).collect();
+        let [mean, far] =
+            [errors.iter().sum(), errors.iter().filter(|&&error| error > 8.0).count() as f64]
+                .map(|sum| sum / errors.len() as f64);
+        println!("{name}: mean {mean:.2}, {:.2}% past 8", far * 100.0);
+        assert!(mean <= 1.5 && far <= 0.005);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn shades_from_one_color_come_close_to_the_artists_ramps() {
+    let ramps: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(path("lpc/hair_ramps.json")).unwrap()).unwrap();
+    // The keys sort from dark to light. One is a half-transparent repeat.
+    let colors = |ramp: &serde_json::Value| {
+        ramp.as_object()
+            .unwrap()
+            .iter()
+            .filter(|(key, _)| key.len() == 7)
+            .map(|(_, color)| color.as_str().unwrap().parse().unwrap())
+            .collect::<Vec<Color>>()
+    };
+    let rises =
+        |ramp: &Vec<Color>| ramp.windows(2).all(|pair| oklab(pair[0])[0] < oklab(pair[1])[0]);
+    let (ramps, mut distances): (Vec<_>, _) =
+        (ramps.as_object().unwrap().values().map(colors).filter(rises).collect(), Vec::new());
+    for (own, target) in ramps
+        .iter()
+        .flat_map(|own| ramps.iter().map(move |target| (own, target)))
+        .filter(|pair| pair.0 != pair.1)
+    {
+        let off_middle =
+            |&i: &usize| (oklab(own[i])[0] * 2.0 - oklab(own[0])[0] - oklab(own[5])[0]).abs();
+        let main = (0..6).min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))).unwrap();
+        let mut look = sheet_of(own, Mode::Indexed).look();
+        look.set_part(&recolor_gl::Parts::new().with("hair", own.clone()), "hair", target[main])
+            .unwrap();
+        assert_eq!(look.entries()[main], target[main]);
+        distances.extend(
+            look.entries()
+                .into_iter()
+                .zip(target)
+                .map(|(found, &wanted)| oklab_distance(found, wanted)),
+        );
+    }
+    let mean = distances.iter().sum::<f64>() / distances.len() as f64;
+    println!("{mean:.4} from the artists' ramps");
+    assert!(distances.len() == 462 * 6 && mean <= 0.080);
+}

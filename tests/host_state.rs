@@ -10,7 +10,8 @@ use glow::HasContext;
 use hostile::Hostile;
 use recolor_gl::mesh::Object;
 use recolor_gl::{
-    Batch, Color, Depth, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet, Sprite, Store,
+    Batch, Color, Depth, Filter, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet, Sprite,
+    Store,
 };
 use snapshot::Questions;
 use support::host::Host;
@@ -46,6 +47,8 @@ impl Work {
     fn run(mut self, gl: &Gl, options: RendererOptions, texture: u32, check: impl Fn(&str)) {
         let whole = [0, 0, SIZE[0] as i32, SIZE[1] as i32];
         let pass = Pass::pixels(SIZE[0] as f32, SIZE[1] as f32).viewport(whole).scissor(whole);
+        // Only without a vertex array of ours does the number of attributes touch the host.
+        let uses_all_attributes = gl.version().0 < 3;
         let mut renderer = gl.renderer_with(options);
         check("new");
         renderer.attach_texture(&self.store, self.borrowed, texture).unwrap();
@@ -58,6 +61,24 @@ impl Work {
         let report = renderer.draw(&self.store, &self.batch, &pass.depth(Depth::Test)).unwrap();
         assert_eq!(report.first_skipped, None);
         check("draw");
+        let opaque =
+            Batch::from_iter([self.batch.sprites()[5].tint(Color::WHITE).at([30.0, 12.0])]);
+        assert!(
+            renderer
+                .draw(&self.store, &opaque, &pass.front_to_back(true))
+                .unwrap()
+                .is_front_to_back
+        );
+        if uses_all_attributes {
+            renderer
+                .draw(
+                    &self.store,
+                    &opaque,
+                    &pass.filter(Filter::Linear).multiply(true).flip_y(true),
+                )
+                .unwrap();
+        }
+        check("other passes");
         assert!(renderer.draw_range(&self.store, &self.batch, 0..99, &pass).is_err());
         assert!(renderer.attach_texture(&self.store, self.borrowed, 9999).is_err());
         check("errors");

@@ -12,17 +12,6 @@ fn shown(sheet: &Sheet, look: &Look) -> Vec<Color> {
     sheet.recolored(look).unwrap().pixels().to_vec()
 }
 
-/// Oklab's L, from the published matrices.
-fn lightness(color: Color) -> f64 {
-    let [r, g, b] = [color.r, color.g, color.b].map(|byte| match f64::from(byte) / 255.0 {
-        stored @ ..=0.04045 => stored / 12.92,
-        stored => ((stored + 0.055) / 1.055).powf(2.4),
-    });
-    0.2104542553 * (0.4122214708 * r + 0.5363325363 * g + 0.0514459929 * b).cbrt()
-        + 0.7936177850 * (0.2119034982 * r + 0.6806995451 * g + 0.1073969566 * b).cbrt()
-        - 0.0040720468 * (0.0883024619 * r + 0.2817188376 * g + 0.6299787005 * b).cbrt()
-}
-
 fn dyed(mode: Mode, target: Color) -> Vec<Color> {
     let sheet = sheet_of(&[&SHADES[..], &[RED]].concat(), mode);
     let mut look = sheet.look();
@@ -30,21 +19,29 @@ fn dyed(mode: Mode, target: Color) -> Vec<Color> {
     shown(&sheet, &look)
 }
 
-fn steps_are_kept(dyed: &[Color]) -> bool {
-    let step = |colors: &[Color], i: usize| lightness(colors[i]) - lightness(colors[i + 1]);
-    (0..2).all(|i| (step(dyed, i) - step(&SHADES, i)).abs() < 0.012)
+fn is_in_order(dyed: &[Color]) -> bool {
+    (0..2).all(|i| oklab(dyed[i])[0] >= oklab(dyed[i + 1])[0] - 0.002)
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn a_part_keeps_its_steps_of_lightness(rgb in any::<[u8; 3]>()) {
+    fn a_part_shows_the_pick_and_keeps_its_order(rgb in any::<[u8; 3]>()) {
         let colors = dyed(Mode::Indexed, rgb.into());
-        prop_assert!(steps_are_kept(&colors), "{colors:?}");
+        prop_assert!(is_in_order(&colors), "{colors:?}");
         prop_assert_eq!(&colors, &dyed(Mode::RedKey, rgb.into()));
-        prop_assert_eq!(colors[3], RED);
-        prop_assert!(!(0.32..0.7).contains(&lightness(rgb.into())) || colors[1] == rgb.into());
+        prop_assert_eq!((colors[1], colors[3]), (rgb.into(), RED));
+    }
+
+    #[test]
+    fn dragging_the_pick_never_makes_a_shade_jump(rgb in any::<[u8; 3]>(), is_near in any::<bool>(), channel in 0..3usize) {
+        let mut pick = if is_near { [0, 1, 2].map(|i| [0x3c, 0x6e, 0xc8][i] - 16 + rgb[i] / 8) } else { rgb.map(|level| level.max(8)) };
+        let before = dyed(Mode::Indexed, pick.into());
+        pick[channel] ^= 1;
+        for (&a, b) in before.iter().zip(dyed(Mode::Indexed, pick.into())) {
+            prop_assert!(oklab_distance(a, b) < 0.02, "{a} to {b}");
+        }
     }
 
     #[test]
@@ -64,11 +61,15 @@ proptest! {
 }
 
 #[test]
-fn white_black_and_pure_targets_keep_their_shading() {
-    for target in [Color::WHITE, Color::BLACK, BLUE, GREEN, Color::hex(0xffff00)] {
-        assert!(steps_are_kept(&dyed(Mode::Indexed, target)), "{target}");
+fn a_gray_pick_gives_grays() {
+    for level in [0, 1, 30, 110, 200, 255] {
+        let colors = dyed(Mode::Indexed, gray(level));
+        assert!(
+            is_in_order(&colors) && colors[..3].iter().all(|&shade| shade == gray(shade.r)),
+            "{colors:?}"
+        );
     }
-    assert_eq!(dyed(Mode::Indexed, Color::WHITE)[0], Color::WHITE);
+    assert!(dyed(Mode::Indexed, Color::BLACK)[0].r < 40, "black is not silver");
 }
 
 #[test]
@@ -100,7 +101,8 @@ fn parts_are_plain_data_and_fail_whole() {
         look.set_part(&parts, "cape", BLUE),
         &["no part is named \"cape\"", "\"shirt\", \"hat\""],
     );
-    assert_fails(look.set_part(&parts, "hat", BLUE), &["00ff00", "nearest is 00f000"]);
+    assert_fails(look.set_part(&parts, "shirt", BLUE), &["5aa0e6", "nearest is 00f000"]);
+    assert_fails(look.set_part_ramp(&parts, "hat", &[]), &["hat", "needs a color"]);
     assert_eq!(look, sheet.look());
 }
 
@@ -249,4 +251,83 @@ fn an_edit_that_changes_nothing_cannot_collide() {
 fn modes_survive_their_names() {
     assert_eq!(MODES.map(|mode| mode.to_string().to_uppercase().parse()), MODES.map(Ok));
     assert_fails("soft".parse::<Mode>(), &["indexed, red-key, alpha-band"]);
+}
+
+#[test]
+fn ramps_map_by_lightness_and_other_lengths_are_interpolated() {
+    let (sheet, parts) = (
+        sheet_of(&SHADES, Mode::Indexed),
+        Parts::new().with("shirt", [SHADES[1], SHADES[0], SHADES[2]]),
+    );
+    let with = |ramp: &[Color]| {
+        let mut look = sheet.look();
+        look.set_part_ramp(&parts, "shirt", ramp).unwrap();
+        shown(&sheet, &look)
+    };
+    assert_eq!(with(&[BLUE, GREEN, RED]), [GREEN, RED, BLUE]);
+    assert_eq!(with(&[10, 50, 90, 130, 170].map(gray)), [170, 90, 10].map(gray));
+    let between = with(&[gray(40), gray(200)]);
+    assert_eq!([between[0], between[2]], [gray(200), gray(40)]);
+    assert!((oklab(between[1])[0] * 2.0 - oklab(gray(40))[0] - oklab(gray(200))[0]).abs() < 0.005);
+    assert_eq!(with(&[RED]), dyed(Mode::Indexed, RED)[..3]);
+}
+
+#[test]
+fn one_definition_serves_art_that_lacks_some_of_it() {
+    let (scout, parts) =
+        (sheet_of(&[SHADES[2], RED], Mode::Indexed), Parts::new().with("team", SHADES));
+    let mut look = scout.look();
+    look.set_part(&parts, "team", GREEN).unwrap();
+    assert_eq!(shown(&scout, &look), [dyed(Mode::Indexed, GREEN)[2], RED]);
+    look.set_part_ramp(&parts, "team", &[gray(9), gray(99), gray(199)]).unwrap();
+    assert_eq!(shown(&scout, &look), [gray(9), RED]);
+
+    let table = |from: [Color; 3]| {
+        Image::from_fn(3, 2, |x, y| if y == 0 { from[x as usize] } else { gray(x as u8) }).unwrap()
+    };
+    assert_eq!(shown(&scout, &scout.look().variants(&table(SHADES)).unwrap()[0]), [gray(2), RED]);
+    assert_fails(scout.look().variants(&table([GREEN; 3])), &["00ff00"]);
+    let banded = strip(&[SHADES[2]]).to_bands(&SHADES.map(|shade| (shade, Band::A, 7))).unwrap();
+    assert_eq!(banded.0, strip(&[gray(7).with_alpha(0xd0)]));
+}
+
+#[test]
+fn an_example_gives_the_look_that_paints_it() {
+    let sheet = sheet_of(&[RED, RED, RED, GREEN, BLUE, CLEAR], Mode::Indexed).grid(3, 1).unwrap();
+    let copy = strip(&[gray(1), gray(2), gray(2), GREEN, CLEAR, CLEAR]);
+    let (look, wrong) = sheet.look_from_example(&copy, None).unwrap();
+    assert_eq!((look.edits(), wrong), (vec![(RED, gray(2)), (BLUE, CLEAR)], 1));
+    let (look, wrong) = sheet.look_from_example(&strip(&[MAGENTA, RED, CLEAR]), Some(1)).unwrap();
+    assert_eq!((look.edits(), wrong), (vec![(GREEN, MAGENTA), (BLUE, RED)], 0));
+    assert_fails(sheet.look_from_example(&copy, Some(1)), &["6x1", "3x1"]);
+    assert_fails(sheet.look_from_example(&copy, Some(2)), &["no frame 2"]);
+    assert_fails(sheet_of(&[RED], Mode::Plain).look_from_example(&copy, None), &["plain"]);
+}
+
+/// Both fixtures are version 1 of their formats, and may never change.
+#[test]
+fn stored_edits_and_band_art_keep_their_colors() {
+    let pair = |line: &str| {
+        line.split_once(' ').map(|(art, new)| (art.parse().unwrap(), new.parse().unwrap())).unwrap()
+    };
+    let edits: Vec<_> = include_str!("fixtures/edits-v1.txt").lines().map(pair).collect();
+    let hero = recolor_gl::files::load_sheet("examples/assets/hero.png").unwrap();
+    let mut look = hero.look();
+    assert_eq!(look.apply_edits(&edits), []);
+    let colors = hero.recolored(&look).unwrap().colors();
+    assert!([0x8ce06a, 0x3ca848, 0x246838].map(Color::hex).iter().all(|new| colors.contains(new)));
+    assert!(![SHADES[1], Color::hex(0x1a1426)].iter().any(|old| colors.contains(old)));
+
+    let art = recolor_gl::files::load_image("tests/fixtures/bands-v1.png").unwrap();
+    let (sheet, mut look) = (Sheet::new(art, Mode::AlphaBand).unwrap(), Look::alpha_band());
+    look.set_band(Band::A, RED).unwrap();
+    look.set_band(Band::B, BLUE).unwrap();
+    assert_eq!(
+        shown(&sheet, &look),
+        [Color::hex(0xc00000), Color::hex(0x000040), Color::hex(0x20a060), CLEAR]
+    );
+    assert_eq!(
+        shown(&sheet, &look.faded_to(Color::WHITE, 1.0))[..3],
+        [gray(0xc0), gray(0x40), Color::WHITE]
+    );
 }

@@ -80,6 +80,10 @@ fn a_steady_frame_allocates_nothing() {
                 1
             );
             renderer.draw_meshes(&store, &objects, &target.pass()).unwrap();
+            renderer
+                .draw(&store, &batch, &target.pass().filter(recolor_gl::Filter::Smooth))
+                .unwrap();
+            batch.pick(&store, [0.5; 2]).unwrap();
         };
         frame(0);
         let before = ALLOCATIONS.get();

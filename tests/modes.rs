@@ -227,3 +227,24 @@ fn the_cpu_export_matches_the_model() {
         assert_eq!(canvas.compare(premultiplied(&exported).as_bytes(), 2), Ok(()), "{mode}");
     }
 }
+
+#[test]
+fn a_row_flash_reaches_the_pixels_outside_the_bands() {
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let art =
+            sheet_of(&[BLUE.with_alpha(224), gray(90).with_alpha(223), GREEN], Mode::AlphaBand);
+        let (row, sheet) = (store.add_row(bands()).unwrap(), store.add_sheet(art).unwrap());
+        let other_mode =
+            Sprite::new(store.add_sheet(sheet_of(&[RED], Mode::Plain)).unwrap().frame(0))
+                .at([9.0; 2]);
+        store.flash_row(row, Color::WHITE).unwrap();
+        let sprite = Sprite::new(sheet.frame(0)).row(row);
+        for sprites in [vec![sprite], vec![sprite, other_mode]] {
+            assert_eq!(
+                gl.draw(&store, sprites, [3, 1]),
+                strip(&[Color::WHITE, gray(90), Color::WHITE])
+            );
+        }
+    });
+}

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use glow::HasContext;
 use half::f16;
-use recolor_gl::{Batch, Color, Image, Mode, Pass, Sprite, Store, glsl};
+use recolor_gl::{Batch, Color, Filter, Image, Mode, Pass, Sprite, Store, glsl};
 use support::*;
 
 /// Rounds to 16 bits: to the nearest, and toward zero as some chips do.
@@ -99,7 +99,7 @@ fn all_keys_of_1024_rows_are_exact_with_mediump_forced() {
 }
 
 /// Draws with every shader variant, and returns their sources: vertex, fragment, vertex and so on.
-fn draw_every_variant(gl: &Gl) -> Vec<String> {
+fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
     let (mut store, mut meshes, mut renderer) = (Store::new(), Store::new(), gl.renderer());
     let (_, objects) = sampler_of_everything(&mut meshes);
     let target = Target::new(gl, [40, 16], Format::Plain);
@@ -121,15 +121,38 @@ fn draw_every_variant(gl: &Gl) -> Vec<String> {
     }
     target.read();
     let sources = spy::SHADER_SOURCES.take();
-    // 14 for sprites and 6 for meshes. Desktop GL 3.1 has each sprite shader again for 2D, and cutouts.
+    // With no filter or grade, 14 for sprites and 6 for meshes. Desktop GL 3.1 has each sprite shader again for 2D, and cutouts.
     let is_desktop = !gl.is_es() && gl.version() >= (3, 1);
     assert_eq!(sources.len() / 2, if is_desktop { 37 } else { 20 });
-    sources
+    let grade = [[0.2; 5], [0.3; 5], [0.4; 5], [0.0, 0.0, 0.0, 1.0, 0.0]];
+    let smooth = target.pass().filter(Filter::Smooth);
+    let passes = [
+        smooth,
+        smooth.color_matrix(grade),
+        smooth.color_matrix(grade).linear_output(true),
+        target.pass().color_matrix(grade).front_to_back(true),
+    ];
+    // Drivers compile at the first draw, which takes too long to do for all on every profile.
+    for pass in passes.iter().filter(|_| is_thorough) {
+        let sprites = MODES
+            .map(|mode| Sprite::new(store.add_sheet(sheet_of(&[RED], mode)).unwrap().frame(0)));
+        for sprites in sprites.chunks(1).chain([&sprites[..]]) {
+            for (tint, scale) in [(Color::WHITE, 1.0), (RED, 1.0), (Color::WHITE, 0.5), (RED, 0.5)]
+            {
+                let batch: Batch =
+                    sprites.iter().map(|sprite| sprite.tint(tint).scale([scale; 2])).collect();
+                renderer.draw(&store, &batch, pass).unwrap();
+            }
+        }
+        renderer.draw_meshes(&meshes, &objects, pass).unwrap();
+    }
+    renderer.build_shaders(&store, &passes[1]).unwrap();
+    [sources, spy::SHADER_SOURCES.take()].concat()
 }
 
 #[test]
 fn every_variant_builds_in_every_dialect() {
-    on_every_profile(|gl| drop(draw_every_variant(gl)));
+    on_every_profile(|gl| drop(draw_every_variant(gl, false)));
 }
 
 #[test]
@@ -137,7 +160,7 @@ fn every_variant_builds_in_every_dialect() {
 fn the_reference_compiler_accepts_every_dialect() {
     on_profiles(&["gl21", "gl31", "gl32", "gl33", "es2", "es3"], |gl| {
         let folder = tempfile::tempdir().unwrap();
-        for pair in draw_every_variant(gl).chunks(2) {
+        for pair in draw_every_variant(gl, true).chunks(2) {
             let paths = ["shader.vert", "shader.frag"].map(|name| folder.path().join(name));
             paths.iter().zip(pair).for_each(|(path, source)| std::fs::write(path, source).unwrap());
             let output = Command::new("glslangValidator").arg("-l").args(paths).output().unwrap();
@@ -159,7 +182,8 @@ fn every_variant_fits_the_r300() {
         // SAFETY: current.
         let name = unsafe { gl.raw.get_parameter_string(glow::RENDERER) };
         assert!(name.contains("R300"), "this is {name}");
-        draw_every_variant(&gl);
+        let sources = draw_every_variant(&gl, true);
+        println!("{api:?}: {} shaders", sources.len() / 2);
         gl.assert_no_errors();
         let notes = gl.take_notes();
         let counts: Vec<_> = notes.iter().filter(|note| note.contains("S shader:")).collect();

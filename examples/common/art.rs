@@ -28,6 +28,15 @@ pub fn hero_parts() -> Parts {
         .with("pants", [0x7d8a5c, 0x56603f].map(Color::hex))
 }
 
+pub fn mage_parts() -> Parts {
+    Parts::new()
+        .with("hair", [0xe8703a, 0xb84a2a].map(Color::hex))
+        .with("skin", [0xf6c8a0, 0xdc9c78].map(Color::hex))
+        .with("robe", [0x8f7ff0, 0x6a58d8, 0x4a3ca8].map(Color::hex))
+        .with("scarf", [0xf2c83c, 0xc8902a].map(Color::hex))
+        .with("orb", [0x7fe8e0, 0x38b0c0].map(Color::hex))
+}
+
 /// A color of any hue, neither gray nor garish.
 pub fn vivid(rng: &mut Rng) -> Color {
     let (hue, level, chroma) = (rng.f32(), 0.38 + rng.f32() * 0.25, 0.2 + rng.f32() * 0.17);

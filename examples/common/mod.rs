@@ -22,6 +22,9 @@ pub enum Input {
     Key(char),
     /// In the units of [`Screen::size`].
     Click([f32; 2]),
+    /// How far the cursor has moved with a button down.
+    Drag([f32; 2]),
+    Wheel(f32),
     Drop(PathBuf),
 }
 

@@ -15,7 +15,7 @@ use glutin_winit::{ApiPreference, DisplayBuilder, GlWindow};
 use raw_window_handle::HasWindowHandle;
 use recolor_gl::{Color, Image, files};
 use winit::application::ApplicationHandler;
-use winit::event::{ElementState, WindowEvent};
+use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowId};
@@ -37,6 +37,7 @@ struct App<'a> {
     config: Option<Config>,
     graphics: Option<Graphics>,
     cursor: [f32; 2],
+    is_dragging: bool,
     last_frame: Instant,
     frames: u32,
     outcome: Result,
@@ -56,6 +57,7 @@ pub fn show(
         config,
         graphics,
         cursor,
+        is_dragging: false,
         last_frame,
         frames: 0,
         outcome: Ok(()),
@@ -158,10 +160,23 @@ impl App<'_> {
                 window.request_redraw();
             }
             WindowEvent::CursorMoved { position, .. } => {
-                self.cursor = [position.x, position.y].map(|pixels| pixels as f32 / screen.zoom);
+                let now = [position.x, position.y].map(|pixels| pixels as f32 / screen.zoom);
+                let before = std::mem::replace(&mut self.cursor, now);
+                if self.is_dragging {
+                    self.scene.input(Input::Drag([now[0] - before[0], now[1] - before[1]]))?;
+                }
             }
-            WindowEvent::MouseInput { state: ElementState::Pressed, .. } => {
-                self.scene.input(Input::Click(self.cursor))?
+            WindowEvent::MouseInput { state, .. } => {
+                self.is_dragging = state.is_pressed();
+                if self.is_dragging {
+                    self.scene.input(Input::Click(self.cursor))?;
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                self.scene.input(Input::Wheel(match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines,
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
+                }))?
             }
             WindowEvent::DroppedFile(path) => self.scene.input(Input::Drop(path))?,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }

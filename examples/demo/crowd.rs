@@ -1,100 +1,140 @@
-//! Ranks of characters, each with a row of its own.
+//! Characters from several sheets, who walk across the town.
 
 use std::time::Duration;
 
 use fastrand::Rng;
-use recolor_gl::{Batch, Clip, Color, RowId, Store};
+use recolor_gl::{Batch, Color, Parts, RowId, Sheet, SheetId, Sprite, Store, files};
 
-use crate::Outfit;
 use crate::common::{Result, art};
+use crate::ground::SIZE;
 
-const SKINS: [u32; 5] = [0xeab48c, 0xd9946c, 0xb97a52, 0x8f5a3c, 0x66402e];
-const HAIRS: [u32; 6] = [0x643c28, 0x2e2630, 0xd8a444, 0xb4502a, 0xc8c4cc, 0x8a6238];
+/// For each sheet. All of them together fit a GPU of 2002.
+const COLORINGS: usize = 600;
+const SKINS: [u32; 5] = [0xf2c8a4, 0xd9946c, 0xb97a52, 0x8f5a3c, 0x66402e];
+const HAIRS: [u32; 6] = [0x643c28, 0x201a24, 0xd8a444, 0xb4502a, 0xc8c4cc, 0x8a6238];
+
+struct Folk {
+    sheet: SheetId,
+    parts: Parts,
+    rows: Vec<RowId>,
+    /// How many frames a walk has.
+    steps: usize,
+    scale: f32,
+}
 
 struct Character {
-    row: RowId,
-    /// How far into the walk cycle it starts.
-    phase: Duration,
-    chest: [f32; 2],
+    sprite: Sprite,
+    steps: usize,
+    speed: f32,
+    is_picked: bool,
 }
 
 pub struct Crowd {
-    outfit: Outfit,
+    folks: Vec<Folk>,
+    /// From back to front.
     characters: Vec<Character>,
+    /// Their sprites as last queued, to pick from.
+    shown: Batch,
+    rng: Rng,
 }
 
 impl Crowd {
-    pub fn new(outfit: Outfit) -> Self {
-        Self { outfit, characters: Vec::new() }
+    pub fn new(store: &mut Store, count: usize) -> Result<Self> {
+        let (hero, villager, mage) = (art::hero_parts(), art::hero_parts(), art::mage_parts());
+        let shades: Vec<_> = mage.iter().flat_map(|part| part.1.iter().copied()).collect();
+        let sheets = [
+            (files::load_sheet(art::path("hero.png"))?.grid(32, 32)?, hero, 6, 1.0),
+            (files::load_sheet(art::path("villager.png"))?.grid(16, 16)?, villager, 4, 1.0),
+            (Sheet::soft(art::image("mage.png")?, &shades)?.grid(96, 128)?, mage, 4, 0.4),
+        ];
+        let mut crowd = Self {
+            folks: Vec::new(),
+            characters: Vec::new(),
+            shown: Batch::new(),
+            rng: Rng::with_seed(1),
+        };
+        for (sheet, parts, steps, scale) in sheets {
+            let rows = (0..COLORINGS)
+                .map(|_| store.add_row(sheet.look()))
+                .collect::<recolor_gl::Result<_>>()?;
+            crowd.folks.push(Folk { sheet: store.add_sheet(sheet)?, parts, rows, steps, scale });
+        }
+        crowd.shuffle(store)?;
+        crowd.resize(count);
+        Ok(crowd)
     }
 
     pub fn len(&self) -> usize {
         self.characters.len()
     }
 
-    pub fn resize(&mut self, store: &mut Store, rng: &mut Rng, count: usize) -> Result {
-        for character in self.characters.drain(count.min(self.len())..) {
-            store.remove_row(character.row)?;
-        }
-        let parts = (self.len() < count).then(art::hero_parts).unwrap_or_default();
-        while self.len() < count {
-            let mut look = store.sheet(self.outfit.body)?.look();
-            let hair = HAIRS
-                .get(rng.usize(..10))
-                .map_or_else(|| art::vivid(rng), |&hair| Color::hex(hair));
-            look.set_part(&parts, "hair", hair)?;
-            look.set_part(&parts, "skin", Color::hex(SKINS[rng.usize(..SKINS.len())]))?;
-            for part in ["tunic", "cape", "pants"] {
-                look.set_part(&parts, part, art::vivid(rng))?;
+    /// Gives every row new colors. No sprite changes.
+    pub fn shuffle(&mut self, store: &mut Store) -> Result {
+        let rng = &mut self.rng;
+        for Folk { parts, rows, .. } in &self.folks {
+            for (&row, (name, _)) in
+                rows.iter().flat_map(|row| parts.iter().map(move |part| (row, part)))
+            {
+                let color = match name {
+                    "skin" => Color::hex(SKINS[rng.usize(..SKINS.len())]),
+                    "hair" if rng.u8(..4) > 0 => Color::hex(HAIRS[rng.usize(..HAIRS.len())]),
+                    _ => art::vivid(rng),
+                };
+                store.edit_look(row, |look| look.set_part(parts, name, color))?;
             }
-            let phase = Duration::from_millis(rng.u64(..660));
-            self.characters.push(Character { row: store.add_row(look)?, phase, chest: [0.0; 2] });
         }
         Ok(())
     }
 
-    /// Queues the ranks from back to front. The front rank is drawn at twice the size.
-    pub fn queue(
-        &mut self,
-        batch: &mut Batch,
-        [back, front]: [f32; 2],
-        width: f32,
-        walk: &Clip,
-        time: Duration,
-    ) {
-        let lap = width + 64.0;
-        let in_front = self.len().min(lap as usize / 56);
-        let (near, far) = self.characters.split_at_mut(in_front);
-        let depth = (front - 44.0 - back).max(1.0);
-        let files = (far.len() as f32 * lap / depth * 0.55).sqrt().ceil().max(1.0) as usize;
-        let spacing = depth / (far.len().div_ceil(files).max(2) - 1) as f32;
-        let ranks = far
-            .chunks_mut(files)
-            .enumerate()
-            .map(|(number, rank)| (rank, back + number as f32 * spacing, 1.0));
-        for (number, (rank, y, scale)) in ranks.chain([(near, front, 2.0)]).enumerate() {
-            let (gap, goes_left) = (lap / rank.len() as f32, number % 2 == 1);
-            let walked = time.as_secs_f32() * (14.0 + (number * 7 % 10) as f32) * scale
-                + number as f32 * 37.0;
-            for (place, character) in rank.iter_mut().enumerate() {
-                let x = (place as f32 * gap + if goes_left { -walked } else { walked })
-                    .rem_euclid(lap)
-                    - 32.0;
-                character.chest = [x, y - 14.0 * scale];
-                batch.extend(self.outfit.sprites(
-                    walk.frame_at(time + character.phase),
-                    |sprite| {
-                        sprite.row(character.row).at([x, y]).scale([scale; 2]).flip_x(goes_left)
-                    },
-                ));
+    pub fn resize(&mut self, count: usize) {
+        let rng = &mut self.rng;
+        let character = |number: usize| {
+            let (folk, speed) = (
+                &self.folks[number % 3],
+                (10.0 + rng.f32() * 12.0) * if rng.bool() { 1.0 } else { -1.0 },
+            );
+            let feet = [art::FEET, [8.0, 16.0], [48.0, 124.0]][number % 3];
+            let sprite = Sprite::new(folk.sheet.frame(0))
+                .row(folk.rows[number / 3 % COLORINGS])
+                .origin(feet);
+            let place = [rng.f32() * SIZE.x, 50.0 + number as f32 / count as f32 * (SIZE.y - 50.0)];
+            Character {
+                sprite: sprite.at(place).scale([folk.scale; 2]).flip_x(speed < 0.0),
+                steps: folk.steps,
+                speed,
+                is_picked: false,
             }
-        }
+        };
+        self.characters = (0..count).map(character).collect();
     }
 
-    pub fn rows_near(&self, [x, y]: [f32; 2]) -> impl Iterator<Item = RowId> {
-        let is_near = move |character: &&Character| {
-            (character.chest[0] - x).hypot(character.chest[1] - y) < 32.0
-        };
-        self.characters.iter().filter(is_near).map(|character| character.row)
+    /// Queues the characters and the props, sorted by y.
+    pub fn queue(&mut self, batch: &mut Batch, props: &[Sprite], time: Duration, daylight: Color) {
+        let mut props = props.iter().map(|prop| prop.tint(daylight)).peekable();
+        self.shown.clear();
+        for &Character { sprite, steps, speed, is_picked } in &self.characters {
+            let ([x, y], walked) = (sprite.position(), time.as_secs_f32() * speed);
+            batch.extend(std::iter::from_fn(|| props.next_if(|prop| prop.position()[1] < y)));
+            let frame = sprite.get_frame().sheet().frame((x + walked.abs() / 2.5) as usize % steps);
+            let sprite = sprite.frame(frame).at([(x + walked).rem_euclid(SIZE.x), y]);
+            if is_picked {
+                let [x, y] = sprite.position();
+                batch.extend(
+                    [[-1.0, 0.0], [1.0, 0.0], [0.0, -1.0], [0.0, 1.0]]
+                        .map(|[dx, dy]| sprite.at([x + dx, y + dy]).flash(Color::WHITE)),
+                );
+            }
+            batch.push(if is_picked { sprite } else { sprite.tint(daylight) });
+            self.shown.push(sprite);
+        }
+        batch.extend(props);
+    }
+
+    /// Outlines the character whose pixel is at this point of the town, and no other.
+    pub fn pick(&mut self, store: &Store, point: [f32; 2]) {
+        let picked = self.shown.pick(store, point).map(|pick| pick.index);
+        (0..)
+            .zip(&mut self.characters)
+            .for_each(|(index, character)| character.is_picked = picked == Some(index));
     }
 }

@@ -1,24 +1,54 @@
-//! Compiles a batch to vertices and runs, and knows when those are still good.
+//! What a batch compiles to, and when that is still good.
 
 use std::ops::Range;
 
-use bytemuck::Zeroable;
-
-use super::quad::{Anchor, Effects, Vertex, anchors_of, vertices_of};
+use super::quad::{Anchor, Effects, FilterBounds, Vertex};
 use super::{Batch, Sprite};
-use crate::color::{Color, MODES, Mode};
-use crate::error::{Error, Result};
-use crate::store::{PackedSheet, Pages, SheetId, Source, Store, StoredSheet, next_stamp};
+use crate::color::{MODES, Mode};
+use crate::error::Error;
+use crate::store::{Pages, Source, Store, next_stamp};
 
-/// Four vertices a sprite, in up to three streams. Sprite `i` is always quad `i`, with no area if
+/// Four vertices a sprite, in up to four streams. Sprite `i` is always quad `i`, with no area if
 /// it draws nothing, so a range of sprites is a range of quads.
 #[derive(Default)]
 pub(crate) struct Streams {
     pub base: Vec<[Vertex; 4]>,
-    /// Empty if no sprite has a tint or a flash.
-    pub effects: Vec<[Effects; 4]>,
     /// Empty if all corners snap by themselves, and z is 0.
     pub anchors: Vec<[Anchor; 4]>,
+    /// Empty if no sprite is tinted, flashed or additive.
+    pub effects: Vec<[Effects; 4]>,
+    /// Empty unless the pass filters.
+    pub bounds: Vec<[FilterBounds; 4]>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Filtering {
+    #[default]
+    Off,
+    On,
+    /// A run also ends where the mode changes.
+    ModeByMode,
+}
+
+/// What vertices depend on in the renderer and the pass.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct View {
+    pub max_rows: u32,
+    pub filtering: Filtering,
+    /// Whether the camera is turned by other than quarter turns.
+    pub is_slanted: bool,
+    /// How far slanted quads reach past their edges, in the world. The rasterizer rounds each corner, so
+    /// where one lies on the edge of a larger tile, a pixel could fall between the two.
+    pub overlap: f32,
+}
+
+/// Sprites that share a texture, from `start` to the next run's.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub start: usize,
+    pub source: Source,
+    /// Of the first.
+    pub mode: Mode,
 }
 
 /// What a list was compiled from, the store's contents aside.
@@ -27,6 +57,7 @@ struct Key {
     store: u64,
     edits: u64,
     len: usize,
+    is_slanted: bool,
 }
 
 /// What is known of a batch once its vertices are sent.
@@ -35,16 +66,25 @@ pub(crate) struct DrawList {
     key: Option<Key>,
     /// No sheet or row that the batch names has changed between its compiling and this stamp.
     checked: u64,
-    /// Whether a row's palette was compared with its sheet's, which holds only until either changes.
-    compared_palettes: bool,
-    /// One bit for each mode that is drawn.
-    modes: u32,
-    has_translucent_texels: bool,
-    pub has_effects: bool,
-    /// The first sprite of each stretch that shares a texture.
-    runs: Vec<(usize, Source)>,
+    pub(super) view: View,
+    pub facts: Facts,
+    pub(super) runs: Vec<Run>,
     /// The sprites left out, in order.
-    skipped: Vec<(usize, Error)>,
+    pub(super) skipped: Vec<(usize, Error)>,
+}
+
+/// What compiling found.
+#[derive(Default)]
+pub(crate) struct Facts {
+    /// One bit for each mode that is drawn.
+    pub(super) modes: u32,
+    pub(super) has_translucent_texels: bool,
+    pub has_effects: bool,
+    /// The most texels to a unit of any sprite. Known only when filtering.
+    pub density: f32,
+    pub(super) used_overlap: bool,
+    /// Whether a row's palette was compared with its sheet's, which holds only until either changes.
+    pub(super) compared_palettes: bool,
 }
 
 impl DrawList {
@@ -54,19 +94,29 @@ impl DrawList {
         batch: &Batch,
         store: &Store,
         pages: &Pages,
-        max_rows: u32,
+        view: View,
         streams: &mut Streams,
     ) -> bool {
-        let key = Key { store: store.id, edits: batch.edits, len: batch.len() };
+        let key = Key {
+            store: store.id,
+            edits: batch.edits,
+            len: batch.len(),
+            is_slanted: view.is_slanted,
+        };
         let is_good = self.key.replace(key) == Some(key)
-            && !(self.compared_palettes && store.atlas.painted().palette_stamp > self.checked);
+            && (view.filtering == self.view.filtering
+                || (view.filtering, self.view.filtering) == (Filtering::Off, Filtering::On))
+            && (view.overlap == self.view.overlap || !self.facts.used_overlap)
+            && !(self.facts.compared_palettes
+                && store.atlas.painted().palette_stamp > self.checked);
         if is_good && store.atlas.stamp.max(pages.stamp) < self.checked {
             return false;
         }
         let is_good = is_good && self.all_it_read_stands(batch, store, pages);
         self.checked = next_stamp();
         if !is_good {
-            self.compile(batch, store, pages, max_rows, streams);
+            self.view = view;
+            super::compile::compile(self, batch, store, pages, streams);
         }
         !is_good
     }
@@ -78,15 +128,15 @@ impl DrawList {
 
     /// The mode, if all the sprites have the same one.
     pub fn only_mode(&self) -> Option<Mode> {
-        self.modes.is_power_of_two().then(|| MODES[self.modes.ilog2() as usize].mode)
+        self.facts.modes.is_power_of_two().then(|| MODES[self.facts.modes.ilog2() as usize].mode)
     }
 
     /// Whether every fragment is sure to be opaque or invisible, with the rows as they are now.
     pub fn is_cutout(&self, store: &Store) -> bool {
         let has_opacity = MODES
             .iter()
-            .any(|rules| rules.replaces_texels() && self.modes & 1 << rules.mode as u8 != 0);
-        !(self.has_translucent_texels || self.has_effects)
+            .any(|rules| rules.replaces_texels() && self.facts.modes & 1 << rules.mode as u8 != 0);
+        !(self.facts.has_translucent_texels || self.facts.has_effects)
             && (!has_opacity || store.atlas.painted().translucent_lines.is_empty())
     }
 
@@ -94,11 +144,11 @@ impl DrawList {
     pub fn runs_in(
         &self,
         range: Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = (Source, Range<usize>)> {
-        let first = self.runs.partition_point(|run| run.0 <= range.start).saturating_sub(1);
-        (first..self.runs.partition_point(|run| run.0 < range.end)).map(move |number| {
-            let end = self.runs.get(number + 1).map_or(range.end, |next| next.0.min(range.end));
-            (self.runs[number].1, self.runs[number].0.max(range.start)..end)
+    ) -> impl DoubleEndedIterator<Item = (Run, Range<usize>)> {
+        let first = self.runs.partition_point(|run| run.start <= range.start).saturating_sub(1);
+        (first..self.runs.partition_point(|run| run.start < range.end)).map(move |number| {
+            let end = self.runs.get(number + 1).map_or(range.end, |next| next.start.min(range.end));
+            (self.runs[number], self.runs[number].start.max(range.start)..end)
         })
     }
 
@@ -124,128 +174,12 @@ impl DrawList {
             None => matches!(self.skipped_in(index..index + 1), [(_, Error::StaleHandle { .. })]),
         })
     }
-
-    fn compile(
-        &mut self,
-        batch: &Batch,
-        store: &Store,
-        pages: &Pages,
-        max_rows: u32,
-        streams: &mut Streams,
-    ) {
-        self.runs.clear();
-        self.skipped.clear();
-        (self.modes, self.compared_palettes, self.has_translucent_texels) = (0, false, false);
-        let Streams { base, effects, anchors } = streams;
-        effects.clear();
-        anchors.clear();
-        base.resize(batch.len(), Zeroable::zeroed());
-
-        let mut compiler =
-            Compiler { list: self, store, pages, max_rows, sheet: None, source: Source::Nothing };
-        let mut has_anchors = false;
-        for (index, (sprite, out)) in batch.sprites.iter().zip(&mut *base).enumerate() {
-            let quad = compiler.quad(index, sprite).unwrap_or_else(|error| {
-                compiler.list.skipped.push((index, error));
-                None
-            });
-            let Some(quad) = quad else {
-                *out = Zeroable::zeroed();
-                continue;
-            };
-            *out = quad;
-            if sprite.has_effects() {
-                effects.resize(
-                    batch.len(),
-                    [Effects { tint: Color::WHITE, flash: Color::TRANSPARENT }; 4],
-                );
-                effects[index] = [Effects { tint: sprite.tint, flash: sprite.flash }; 4];
-            }
-            has_anchors |= sprite.z != 0.0 || sprite.snap && sprite.rotation != 0.0;
-        }
-        self.has_effects = !effects.is_empty();
-        if has_anchors {
-            anchors.extend(batch.sprites.iter().zip(&*base).map(anchors_of));
-        }
-    }
-}
-
-struct Compiler<'a> {
-    list: &'a mut DrawList,
-    store: &'a Store,
-    pages: &'a Pages,
-    max_rows: u32,
-    /// What the sprite before was drawn from, which is most often the same.
-    sheet: Option<(SheetId, &'a StoredSheet, &'a PackedSheet)>,
-    source: Source,
-}
-
-impl Compiler<'_> {
-    /// `None` if the sprite shows nothing.
-    #[inline(always)]
-    fn quad(&mut self, index: usize, sprite: &Sprite) -> Result<Option<[Vertex; 4]>> {
-        let (_, sheet, packed) = match self.sheet {
-            Some(last) if last.0 == sprite.frame.sheet => last,
-            _ => {
-                let (id, sheet) =
-                    (sprite.frame.sheet, self.store.stored_sheet(sprite.frame.sheet)?);
-                self.list.modes |= 1 << sheet.mode as u8;
-                self.list.has_translucent_texels |= sheet.is_translucent;
-                *self.sheet.insert((
-                    id,
-                    sheet,
-                    self.pages.sheet(id).expect("pages follow the store"),
-                ))
-            }
-        };
-        let (number, count) = (sprite.frame.index as usize, sheet.frames.len());
-        let Some(frame) = sheet.frames.get(number) else {
-            return Err(Error::OutOfRange { kind: "frame", index: number, count });
-        };
-        let (line, spot) = (self.line_of(sprite, sheet)?, &packed.spots[frame.picture as usize]);
-        match spot.source {
-            Source::Nothing => return Ok(None),
-            Source::TooLarge => {
-                let [width, height] = sheet.pictures[frame.picture as usize].size();
-                return Err(Error::TextureTooLarge {
-                    kind: "frame",
-                    width,
-                    height,
-                    limit: self.pages.max_texture_size,
-                });
-            }
-            source if source != self.source => {
-                self.list.runs.push((index, source));
-                self.source = source;
-            }
-            _ => {}
-        }
-        Ok(vertices_of(sprite, frame, spot, line as u16, sheet.mode))
-    }
-
-    #[inline(always)]
-    fn line_of(&mut self, sprite: &Sprite, sheet: &StoredSheet) -> Result<u32> {
-        let row = sprite.row.map(|row| self.store.row(row)).transpose()?;
-        let Some(default_row) = sheet.default_row else { return Ok(0) };
-        let line = match row {
-            Some((line, row)) if row.space == sheet.space => line,
-            Some((line, row)) => {
-                self.list.compared_palettes = true;
-                sheet.check_look(&row.look).map(|()| line)?
-            }
-            None => self.store.atlas.defaults.rows[default_row].line,
-        };
-        if line >= self.max_rows {
-            return Err(Error::TooManyRows { limit: self.max_rows });
-        }
-        Ok(line)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Image, Look, RowId, Sheet};
+    use crate::{Color, Image, Look, Result, RowId, Sheet, SheetId};
 
     fn art(color: u32) -> Sheet {
         Sheet::new(Image::from_fn(2, 2, |_, _| Color::hex(color)).unwrap(), Mode::Indexed).unwrap()
@@ -270,7 +204,13 @@ mod tests {
         let (mut list, mut pages) = (DrawList::default(), Pages::new(2048));
         let mut update = |scene: &Scene| {
             pages.follow(&scene.store);
-            list.update(&scene.batch, &scene.store, &pages, 1024, &mut Streams::default())
+            list.update(
+                &scene.batch,
+                &scene.store,
+                &pages,
+                View { max_rows: 1024, ..View::default() },
+                &mut Streams::default(),
+            )
         };
         assert!(update(&scene));
         change(&mut scene);

@@ -1,8 +1,10 @@
 //! Sprites, and the draw lists made from them. No GL here.
 
+mod compile;
 mod draw_list;
 #[cfg(feature = "mesh")]
 mod object;
+mod pick;
 mod quad;
 mod sprite;
 
@@ -10,10 +12,11 @@ use std::sync::{Arc, Weak};
 
 #[cfg(feature = "mesh")]
 pub use object::Object;
+pub use pick::Pick;
 pub use sprite::Sprite;
 pub(crate) use {
-    draw_list::{DrawList, Streams},
-    quad::{Anchor, Effects, VERTEX_NUMBERS, Vertex},
+    draw_list::{DrawList, Filtering, Run, Streams, View},
+    quad::{Anchor, Effects, FilterBounds, VERTEX_NUMBERS, Vertex},
 };
 
 /// Sprites in drawing order.

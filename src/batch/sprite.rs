@@ -33,6 +33,7 @@ pub struct Sprite {
     pub(super) flips: [bool; 2],
     pub(super) is_cropped: bool,
     pub(super) snap: bool,
+    pub(super) additive: bool,
 }
 
 impl Sprite {
@@ -53,6 +54,7 @@ impl Sprite {
             flips: [false; 2],
             is_cropped: false,
             snap: false,
+            additive: false,
         }
     }
 
@@ -129,11 +131,18 @@ impl Sprite {
         Self { crop, is_cropped: true, ..self }
     }
 
-    /// Moves the picture's corners to the target's nearest pixel corners, whatever the pass's matrix.
-    /// A rotated sprite keeps its shape, and its origin snaps.
+    /// Moves the picture's corners to the target's nearest pixel corners, whatever the pass's zoom.
+    /// One that is turned by other than quarter turns keeps its shape, and its origin snaps. Under a
+    /// camera that is turned so, the others do not snap: tiles would come apart.
     #[inline]
     pub fn snap(self, snap: bool) -> Self {
         Self { snap, ..self }
+    }
+
+    /// Adds its light to what is under it instead of covering that, within the same draw call.
+    #[inline]
+    pub fn additive(self, additive: bool) -> Self {
+        Self { additive, ..self }
     }
 
     /// Where the origin is, as sorting by y needs.
@@ -142,12 +151,86 @@ impl Sprite {
         self.position
     }
 
-    pub(crate) fn sheet(&self) -> crate::store::SheetId {
-        self.frame.sheet
+    /// What [`frame`](Self::frame) set.
+    #[inline]
+    pub fn get_frame(&self) -> Frame {
+        self.frame
+    }
+
+    /// What [`row`](Self::row) set.
+    #[inline]
+    pub fn get_row(&self) -> Option<RowId> {
+        self.row
+    }
+
+    /// What [`origin`](Self::origin) set.
+    #[inline]
+    pub fn get_origin(&self) -> [f32; 2] {
+        self.origin
+    }
+
+    /// What [`scale`](Self::scale) set.
+    #[inline]
+    pub fn get_scale(&self) -> [f32; 2] {
+        self.scale
+    }
+
+    /// What [`rotation`](Self::rotation) set.
+    #[inline]
+    pub fn get_rotation(&self) -> f32 {
+        self.rotation
+    }
+
+    /// What [`flip_x`](Self::flip_x) set.
+    #[inline]
+    pub fn get_flip_x(&self) -> bool {
+        self.flips[0]
+    }
+
+    /// What [`flip_y`](Self::flip_y) set.
+    #[inline]
+    pub fn get_flip_y(&self) -> bool {
+        self.flips[1]
+    }
+
+    /// What [`z`](Self::z) set.
+    #[inline]
+    pub fn get_z(&self) -> f32 {
+        self.z
+    }
+
+    /// What [`tint`](Self::tint) set.
+    #[inline]
+    pub fn get_tint(&self) -> Color {
+        self.tint
+    }
+
+    /// What [`flash`](Self::flash) set.
+    #[inline]
+    pub fn get_flash(&self) -> Color {
+        self.flash
+    }
+
+    /// What [`crop`](Self::crop) set.
+    #[inline]
+    pub fn get_crop(&self) -> Option<[u32; 4]> {
+        self.is_cropped.then(|| self.crop.map(u32::from))
+    }
+
+    /// What [`snap`](Self::snap) set.
+    #[inline]
+    pub fn get_snap(&self) -> bool {
+        self.snap
+    }
+
+    /// What [`additive`](Self::additive) set.
+    #[inline]
+    pub fn get_additive(&self) -> bool {
+        self.additive
     }
 
     #[inline(always)]
     pub(super) fn has_effects(&self) -> bool {
-        <[u8; 4]>::from(self.tint) != [255; 4] || self.flash.a != 0
+        <[u8; 4]>::from(self.tint) != [255; 4] || self.flash.a != 0 || self.additive
     }
 }

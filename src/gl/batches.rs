@@ -8,17 +8,16 @@ use bytemuck::cast_slice;
 use super::attributes::{Pointer, field};
 use super::buffer::Buffer;
 use super::guard::Guard;
-use super::textures::Textures;
-use crate::batch::{Anchor, Batch, DrawList, Effects, Streams, Vertex};
+use crate::batch::{Anchor, Batch, DrawList, Effects, FilterBounds, Streams, Vertex, View};
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{Pages, Store};
 
 #[derive(Default)]
 pub(super) struct BatchMirror {
     batch: Weak<()>,
     pub list: DrawList,
-    /// Base, anchors and effects.
-    buffers: [Buffer; 3],
+    /// One for each stream.
+    buffers: [Buffer; 4],
     /// By location, as `Variant::attributes` names them. Empty if there is nothing to draw.
     pub pointers: Vec<Pointer>,
 }
@@ -27,24 +26,31 @@ impl BatchMirror {
     fn send(
         &mut self,
         guard: &mut Guard,
-        Streams { base, anchors, effects }: &Streams,
+        Streams { base, anchors, effects, bounds }: &Streams,
     ) -> Result<usize> {
         self.pointers.clear();
-        let contents = [cast_slice(base), cast_slice(anchors), cast_slice(effects)];
-        let mut names = [None; 3];
+        let contents =
+            [cast_slice(base), cast_slice(anchors), cast_slice(effects), cast_slice(bounds)];
+        let mut names = [None; 4];
         for ((buffer, bytes), name) in self.buffers.iter_mut().zip(contents).zip(&mut names) {
             *name = buffer.fill(guard, glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW)?;
         }
-        let [Some(base), anchors, effects] = names else { return Ok(0) };
-        // Without its stream the anchor reads the position, which makes z 0.
+        let [Some(base), anchors, effects, bounds] = names else { return Ok(0) };
+        // Without their streams these read the position, which for the anchor makes z 0.
         let position = field!(base, Vertex.position);
-        let anchor = anchors.map_or(position, |anchors| field!(anchors, Anchor.point));
-        self.pointers.extend([position, field!(base, Vertex.keys), anchor]);
-        self.pointers.extend(
-            effects
-                .iter()
-                .flat_map(|&name| [field!(name, Effects.tint), field!(name, Effects.flash)]),
-        );
+        let anchor = anchors.map_or(position, |name| field!(name, Anchor.point));
+        let effects = effects.map_or([position; 2], |name| {
+            [field!(name, Effects.tint), field!(name, Effects.flash)]
+        });
+        self.pointers
+            .extend([position, field!(base, Vertex.keys), anchor].into_iter().chain(effects));
+        if let Some(name) = bounds {
+            self.pointers.extend([
+                field!(name, FilterBounds.axes),
+                field!(name, FilterBounds.texels),
+                field!(name, FilterBounds.trimmed),
+            ]);
+        }
         Ok(contents.map(<[u8]>::len).iter().sum())
     }
 }
@@ -66,13 +72,13 @@ impl Batches {
         guard: &mut Guard,
         store: &Store,
         batch: &Batch,
-        textures: &Textures,
+        (pages, view): (&Pages, View),
     ) -> Result<(&BatchMirror, usize)> {
         let address = batch.identity().as_ptr().addr();
         self.sweep(guard, batch, address);
         let new = || BatchMirror { batch: batch.identity(), ..Default::default() };
         let (mirror, mut sent) = (self.mirrors.entry(address).or_insert_with(new), 0);
-        if mirror.list.update(batch, store, &textures.pages, textures.max_rows, &mut self.streams) {
+        if mirror.list.update(batch, store, pages, view, &mut self.streams) {
             sent = mirror.send(guard, &self.streams).inspect_err(|_| mirror.list.forget())?;
         }
         Ok((mirror, sent))

@@ -41,6 +41,8 @@ pub(super) struct Capabilities {
     pub max_texture_size: u32,
     pub max_viewport: [i32; 2],
     pub subpixel_bits: u32,
+    /// Fragment math has more than 16 bits, as filters need for texture coordinates.
+    pub precise_fragments: bool,
 }
 
 impl Capabilities {
@@ -83,6 +85,9 @@ impl Capabilities {
         let mut max_viewport = [0; 2];
         // SAFETY: current, and it is two values.
         unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut max_viewport) };
+        // Mali-400 and 450 have 16 bits whatever they report, and on desktop GL nothing is reported.
+        // SAFETY: current.
+        let renderer = unsafe { gl.get_parameter_string(glow::RENDERER) };
         const MAX_TEXTURE_COORDS: u32 = 0x8871;
         Self {
             version,
@@ -137,6 +142,7 @@ impl Capabilities {
             max_texture_size: get(glow::MAX_TEXTURE_SIZE),
             max_viewport,
             subpixel_bits: get(glow::SUBPIXEL_BITS),
+            precise_fragments: !renderer.contains("Mali4") && !renderer.contains("Mali-4"),
         }
     }
 
@@ -144,6 +150,17 @@ impl Capabilities {
     /// emulates it slowly on Metal and Direct3D.
     pub fn interpolation_qualifiers(&self) -> bool {
         !self.is_es && self.version >= (3, 1)
+    }
+
+    /// Whether fragment shaders may loop.
+    pub fn has_loops(&self) -> bool {
+        self.version >= if self.is_es { (3, 0) } else { (3, 1) }
+    }
+
+    /// Whether a fragment shader may have as few as 64 instructions. GLSL cannot be asked, but every
+    /// such chip's textures stop at 2,048.
+    pub fn has_short_shaders(&self) -> bool {
+        self.version.0 < 3 && self.max_texture_size <= 2048
     }
 
     /// ES 2 or WebGL 1.

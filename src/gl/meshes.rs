@@ -147,7 +147,7 @@ impl Meshes {
     ) -> Result<()> {
         let device = guard.device;
         let target = guard.begin(pass, Drawing::Meshes)?;
-        guard.set(State::Blend(false));
+        guard.set(State::Blend(pass.multiply));
         let view = Mat4::from_cols_array(&target.matrix);
         let (mut in_use, mut bound) = (None, None);
         report.drawn = objects.len();
@@ -163,18 +163,11 @@ impl Meshes {
                 continue;
             };
 
-            let technique = match mesh.technique {
-                Technique::Baked { .. } => Define::BAKED,
-                Technique::Master(_) => Define::MASTER,
-                Technique::Gradients(_) => Define::GRADIENTS,
-            };
-            let variant = Variant::default()
-                .with(Define::MESH, true)
-                .with(technique, true)
-                .with(Define::LINEAR, target.is_linear);
+            let variant = variant_for(mesh, pass, target.is_linear);
             let program = programs.select(guard, variant)?;
             if in_use.replace(variant) != Some(variant) {
                 textures.bind_atlas(guard, program);
+                program.set_grade(device, pass);
                 set_light(device, program, pass);
             }
             program.u_matrix.set(device, (view * model).to_cols_array());
@@ -214,6 +207,16 @@ impl Meshes {
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
         self.mirrors.values().flat_map(|mirror| &mirror.textures).chain(&self.master)
     }
+}
+
+pub(super) fn variant_for(mesh: &StoredMesh, pass: &Pass, is_linear: bool) -> Variant {
+    let technique = match mesh.technique {
+        Technique::Baked { .. } => Define::BAKED,
+        Technique::Master(_) => Define::MASTER,
+        Technique::Gradients(_) => Define::GRADIENTS,
+    };
+    let variant = Variant::default().with(Define::MESH, true).with(technique, true);
+    variant.with(Define::LINEAR, is_linear).with(Define::GRADE, pass.color_matrix.is_some())
 }
 
 fn texture_of(guard: &mut Guard, surface: &Surface, report: &mut Report) -> Result<Texture> {

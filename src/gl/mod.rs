@@ -15,6 +15,7 @@ mod meshes;
 mod options;
 mod pass;
 mod pipeline;
+mod plan;
 #[cfg_attr(target_family = "wasm", path = "web.rs")]
 #[cfg_attr(not(target_family = "wasm"), path = "native.rs")]
 mod platform;
@@ -29,7 +30,7 @@ mod uniforms;
 mod variant;
 
 pub use options::RendererOptions;
-pub use pass::{Depth, Pass};
+pub use pass::{Depth, Filter, Pass};
 pub use platform::TextureName;
 pub use renderer::Renderer;
 pub use report::Report;

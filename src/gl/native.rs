@@ -159,6 +159,7 @@ functions! {
     enable_client_state = "glEnableClientState"(array: u32);
     disable_client_state = "glDisableClientState"(array: u32);
     client_active_texture = "glClientActiveTexture"(unit: u32);
+    get_precision = "glGetShaderPrecisionFormat"(stage: u32, kind: u32, range: *mut i32, bits: *mut i32);
     get_indexed = "glGetIntegeri_v"(name: u32, index: u32, out: *mut i32);
     get_attribute = "glGetVertexAttribiv"(index: u32, name: u32, out: *mut i32);
     get_attribute_pointer = "glGetVertexAttribPointerv"(index: u32, name: u32, out: *mut usize);
@@ -169,6 +170,21 @@ functions! {
 impl Device {
     pub fn check_alive(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// Only for ES, which has the query.
+    pub fn has_fragment_highp(&self) -> bool {
+        let (mut range, mut bits) = ([0; 2], 23);
+        // SAFETY: current, and two values and one are written.
+        unsafe {
+            self.platform.get_precision(
+                glow::FRAGMENT_SHADER,
+                glow::HIGH_FLOAT,
+                range.as_mut_ptr(),
+                &mut bits,
+            )
+        };
+        bits > 0
     }
 
     pub fn integer(&self, name: Single) -> i32 {

@@ -22,6 +22,21 @@ pub enum Depth {
     Reversed,
 }
 
+/// How sprites are sampled. Filters blend colors after the lookup, never keys, and clamp at a frame's
+/// border, so tiles stay seamless.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Each pixel is the texel at its center.
+    #[default]
+    Nearest,
+    /// Each pixel is the mean of what it covers: pixel art stays crisp, and does not shimmer at any
+    /// zoom. At whole-number scales and positions it equals nearest.
+    Smooth,
+    /// Bilinear, for enlarged soft art. It shrinks art as smooth does.
+    Linear,
+}
+
 /// The matrix and the target of one draw.
 ///
 /// A pass draws into whatever framebuffer is bound. It inherits the viewport and scissor, and never
@@ -44,6 +59,12 @@ pub struct Pass {
     pub(super) clear_depth: bool,
     pub(super) depth_zero_to_one: bool,
     pub(super) linear_output: bool,
+    pub(super) filter: Filter,
+    pub(super) multiply: bool,
+    pub(super) color_matrix: Option<[[f32; 5]; 4]>,
+    pub(super) stencil_test: bool,
+    pub(super) flip_y: bool,
+    pub(super) front_to_back: bool,
     /// The direction that it shines in, its color, and the ambient color.
     #[cfg(feature = "mesh")]
     pub(super) light: Option<([f32; 3], Color, Color)>,
@@ -62,6 +83,12 @@ impl Pass {
             clear_depth: false,
             depth_zero_to_one: false,
             linear_output: false,
+            filter: Filter::Nearest,
+            multiply: false,
+            color_matrix: None,
+            stencil_test: false,
+            flip_y: false,
+            front_to_back: false,
             #[cfg(feature = "mesh")]
             light: None,
         }
@@ -110,7 +137,7 @@ impl Pass {
         Self { clear_depth: true, ..self }
     }
 
-    /// The default is [`Depth::Off`] for sprites, which never write depth, and [`Depth::Test`] for
+    /// The default is [`Depth::Off`] for sprites, which do not write depth, and [`Depth::Test`] for
     /// meshes, which do.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
@@ -128,6 +155,44 @@ impl Pass {
         Self { linear_output, ..self }
     }
 
+    /// Filters sprites. [`Renderer::filter_for`](crate::Renderer::filter_for) says whether the device can.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// Multiplies the target by what is drawn, as for shadows or a map of light. Its alpha stays.
+    pub fn multiply(self, multiply: bool) -> Self {
+        Self { multiply, ..self }
+    }
+
+    /// Grades all that the pass draws, its clear color too. The four lines give the new red, green, blue
+    /// and alpha from `[r, g, b, a, 1]`, in 0..1 with straight alpha, after tint and flash. Transparent
+    /// pixels stay so, and meshes stay opaque.
+    pub fn color_matrix(self, matrix: [[f32; 5]; 4]) -> Self {
+        Self { color_matrix: Some(matrix), ..self }
+    }
+
+    /// Leaves the host's stencil test as it is, with its function and operations. By default it is off.
+    pub fn keep_stencil_test(self, stencil_test: bool) -> Self {
+        Self { stencil_test, ..self }
+    }
+
+    /// Draws upside down, so that a render target's first line is the picture's top, as in a texture
+    /// from a file. The viewport and the scissor are not flipped.
+    pub fn flip_y(self, flip_y: bool) -> Self {
+        Self { flip_y, ..self }
+    }
+
+    /// Lends the depth buffer to draws of sprites, which clear it within the scissor and then draw in
+    /// reverse, so that hidden pixels cost little. The picture is the same.
+    ///
+    /// That takes opaque or invisible pixels only, an unfiltered pass without perspective, and a target
+    /// with a depth buffer that the pass does not test. Other draws go in order, and
+    /// [`Report::is_front_to_back`](crate::Report::is_front_to_back) says which it was.
+    pub fn front_to_back(self, front_to_back: bool) -> Self {
+        Self { front_to_back, ..self }
+    }
+
     /// Lights meshes, which are unlit by default. `direction` is the way the light travels. A color is
     /// multiplied by `ambient`, plus `color` as far as its surface faces the light.
     #[cfg(feature = "mesh")]
@@ -139,6 +204,24 @@ impl Pass {
         self.depth.unwrap_or(if drawing == Drawing::Sprites { Depth::Off } else { Depth::Test })
     }
 
+    pub(super) fn graded(&self, color: Color) -> [f32; 4] {
+        let ([r, g, b, a], Some(matrix)) =
+            (color.to_unit(), self.color_matrix.filter(|_| color.a != 0))
+        else {
+            return color.to_unit();
+        };
+        matrix.map(|line| {
+            (line[0] * r + line[1] * g + line[2] * b + line[3] * a + line[4]).clamp(0.0, 1.0)
+        })
+    }
+
+    /// Whether an opaque fragment simply replaces the target, and an invisible one does nothing.
+    pub(super) fn keeps_cutouts(&self) -> bool {
+        !self.multiply
+            && !self.stencil_test
+            && self.color_matrix.is_none_or(|matrix| matrix[3] == [0.0, 0.0, 0.0, 1.0, 0.0])
+    }
+
     /// Whether the matrix is free of perspective.
     pub(super) fn is_affine(&self) -> bool {
         [3, 7, 11].map(|index| self.matrix[index]) == [0.0; 3]
@@ -146,6 +229,9 @@ impl Pass {
 
     pub(super) fn matrix_for(&self, drawing: Drawing, has_clip_control: bool) -> [f32; 16] {
         let mut matrix = self.matrix;
+        if self.flip_y {
+            matrix.chunks_mut(4).for_each(|column| column[1] = -column[1]);
+        }
         if self.depth_zero_to_one && !has_clip_control {
             matrix.chunks_mut(4).for_each(|column| column[2] = 2.0 * column[2] - column[3]);
         }

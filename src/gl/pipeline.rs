@@ -10,7 +10,6 @@ use super::queries::Single;
 #[cfg(not(target_family = "wasm"))]
 use super::state::NativeState;
 use super::state::{Binding, State};
-use crate::color::Color;
 use crate::color::oklab::srgb_to_linear;
 use crate::error::{Result, invalid};
 
@@ -78,9 +77,15 @@ impl Guard<'_> {
                 "a {width}x{height} viewport is past this device's limit of {widest}x{tallest}; draw it in parts"
             ));
         }
+        if let Some(matrix) = pass
+            .color_matrix
+            .filter(|matrix| !matrix.as_flattened().iter().all(|number| number.is_finite()))
+        {
+            return Err(invalid!("the color matrix {matrix:?} is not finite"));
+        }
         for (exists, name) in [
             (true, glow::CULL_FACE),
-            (true, glow::STENCIL_TEST),
+            (!pass.stencil_test, glow::STENCIL_TEST),
             (true, glow::POLYGON_OFFSET_FILL),
             (true, glow::DITHER),
             (true, glow::SAMPLE_ALPHA_TO_COVERAGE),
@@ -107,7 +112,7 @@ impl Guard<'_> {
         #[cfg(not(target_family = "wasm"))]
         self.set_native_rasterization(pass);
         self.set_depth(depth, drawing);
-        self.set_color_output();
+        self.set_color_output(pass);
         let target = self.aim(pass, drawing);
         self.clear(pass, &target, (drawing == Drawing::Meshes).then_some(depth));
         Ok(target)
@@ -139,9 +144,26 @@ impl Guard<'_> {
         }
     }
 
-    fn set_color_output(&mut self) {
-        let (source, destination) = (glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
-        self.set(State::BlendFactors([source, destination, source, destination]));
+    /// Takes over the depth buffer, so that each pixel keeps the first fragment that it gets.
+    pub fn let_first_fragments_win(&mut self) {
+        let items = [
+            State::Enabled(glow::DEPTH_TEST, true),
+            State::DepthFunction(glow::LESS),
+            State::DepthMask(true),
+            State::ClearDepth(1.0),
+        ];
+        items.into_iter().for_each(|item| self.set(item));
+        // SAFETY: current.
+        unsafe { self.device.gl.clear(glow::DEPTH_BUFFER_BIT) }
+    }
+
+    fn set_color_output(&mut self, pass: &Pass) {
+        use glow::{DST_COLOR, ONE, ONE_MINUS_SRC_ALPHA as REST, ZERO};
+        self.set(State::BlendFactors(if pass.multiply {
+            [DST_COLOR, REST, ZERO, ONE]
+        } else {
+            [ONE, REST, ONE, REST]
+        }));
         self.set(State::BlendEquations([glow::FUNC_ADD; 2]));
         self.set(State::ColorMask(0, [true; 4]));
         // We write one color, so a host's further attachments would get undefined ones.
@@ -171,15 +193,13 @@ impl Guard<'_> {
         if has.srgb_switch {
             self.set(State::Enabled(glow::FRAMEBUFFER_SRGB, pass.linear_output));
         }
-        // Where encoding cannot be turned off, stored values only survive if we decode them first.
-        let always_encodes = !has.srgb_switch && has.srgb_targets && is_target_srgb(self.device);
         let matrix = pass.matrix_for(drawing, has.clip_control.is_some());
-        Target { matrix, size, is_linear: pass.linear_output || always_encodes }
+        Target { matrix, size, is_linear: writes_linear(self.device, pass) }
     }
 
     fn clear(&mut self, pass: &Pass, target: &Target, depth: Option<Depth>) {
         let mut buffers = 0;
-        if let Some([r, g, b, a]) = pass.clear.map(Color::to_unit) {
+        if let Some([r, g, b, a]) = pass.clear.map(|color| pass.graded(color)) {
             let [r, g, b] =
                 [r, g, b].map(|c| a * if target.is_linear { srgb_to_linear(c) } else { c });
             self.set(State::ClearColor([r, g, b, a]));
@@ -194,6 +214,26 @@ impl Guard<'_> {
             unsafe { self.device.gl.clear(buffers) }
         }
     }
+}
+
+pub(super) fn writes_linear(device: &Device, pass: &Pass) -> bool {
+    // Where encoding cannot be turned off, stored values only survive if we decode them first.
+    let has = device.capabilities;
+    pass.linear_output || !has.srgb_switch && has.srgb_targets && is_target_srgb(device)
+}
+
+pub(super) fn target_has_depth(device: &Device) -> bool {
+    if device.capabilities.is_es || device.capabilities.fixed_function {
+        return device.integer(Single::DEPTH_BITS) > 0;
+    }
+    let is_window = device.bound(Single::FRAMEBUFFER_BINDING) == NO_OBJECT;
+    let attachment = if is_window { glow::DEPTH } else { glow::DEPTH_ATTACHMENT };
+    // SAFETY: current, and the size is asked only of an attachment that exists.
+    let get = |name| unsafe {
+        device.gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, attachment, name)
+    };
+    get(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != 0
+        && get(glow::FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE) > 0
 }
 
 fn is_target_srgb(device: &Device) -> bool {

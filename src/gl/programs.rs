@@ -24,6 +24,10 @@ impl Programs {
         Ok(&self.0[index].2)
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn destroy(self, device: &Device) {
         // SAFETY: current.
         self.0.iter().for_each(|built| unsafe { device.gl.delete_program(built.1) });

@@ -10,10 +10,12 @@ use super::device::Device;
 use super::guard::{Guard, Kept};
 #[cfg(feature = "mesh")]
 use super::meshes::Meshes;
+use super::pipeline::writes_linear;
+use super::plan::Plan;
 use super::programs::Programs;
 use super::sprites::Sprites;
 use super::textures::{Texture, Textures};
-use super::{Pass, RendererOptions, Report, TextureName};
+use super::{Filter, Pass, RendererOptions, Report, TextureName};
 use crate::batch::Batch;
 use crate::error::{Error, Result, invalid};
 use crate::store::{SheetId, Store};
@@ -57,7 +59,9 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub(super) fn on_device(device: Device, options: RendererOptions) -> Result<Self> {
+    pub(super) fn on_device(mut device: Device, options: RendererOptions) -> Result<Self> {
+        device.capabilities.precise_fragments &=
+            !device.capabilities.is_es2() || device.has_fragment_highp();
         let has = device.capabilities;
         let wanted_rows = options.max_rows.unwrap_or(if has.is_es2() { 1024 } else { u32::MAX });
         let tallest = 1 << has.max_texture_size.max(1).ilog2();
@@ -158,6 +162,33 @@ impl Renderer {
             return Err(Error::TooManyRows { limit: self.textures.max_rows });
         }
         Ok(report)
+    }
+
+    /// Builds every shader that this pass can need for the store's sheets and meshes, on the bound
+    /// target, and returns how many were new. Without it each is built by the first draw that needs it,
+    /// such as that of a game's first hit flash.
+    ///
+    /// # Errors
+    /// If the driver fails or the context is lost.
+    pub fn build_shaders(&mut self, store: &Store, pass: &Pass) -> Result<usize> {
+        let (mut guard, before) = (Guard::new(&self.device, &mut self.kept)?, self.programs.len());
+        let is_linear = writes_linear(&self.device, pass);
+        let variants = Plan::new(&self.device, pass, is_linear).every_variant(store.modes());
+        #[cfg(feature = "mesh")]
+        let variants = variants.chain(
+            store.meshes.iter().map(|(_, mesh)| super::meshes::variant_for(mesh, pass, is_linear)),
+        );
+        for variant in variants {
+            self.programs.select(&mut guard, variant)?;
+        }
+        Ok(self.programs.len() - before)
+    }
+
+    /// The filter that this pass gets on the bound target: its own, or [`Filter::Nearest`] where the
+    /// device cannot filter. One with 16-bit fragment math cannot, and one with very short shaders
+    /// cannot while it also grades or writes linear light.
+    pub fn filter_for(&self, pass: &Pass) -> Filter {
+        Plan::new(&self.device, pass, writes_linear(&self.device, pass)).filter
     }
 
     /// Draws a sheet from [`Store::add_host_sheet`] out of this `GL_TEXTURE_2D` texture. It stays the

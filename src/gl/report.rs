@@ -17,6 +17,8 @@ pub struct Report {
     pub first_skipped: Option<(usize, Error)>,
     /// GL draw calls.
     pub draw_calls: usize,
+    /// Whether sprites were drawn [in reverse](crate::Pass::front_to_back).
+    pub is_front_to_back: bool,
     /// Bytes sent to textures: rows, pages and meshes' textures.
     pub texture_bytes: usize,
     /// Bytes sent to vertex and index buffers.

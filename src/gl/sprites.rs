@@ -8,13 +8,13 @@ use super::batches::Batches;
 use super::buffer::Buffer;
 use super::guard::Guard;
 use super::pass::{Drawing, Pass};
+use super::plan::Plan;
 use super::programs::Programs;
 use super::queries::Single;
 use super::report::Report;
 use super::state::State;
 use super::textures::{Textures, exact_sampling};
-use super::variant::{Define, Variant};
-use crate::batch::Batch;
+use crate::batch::{Batch, Run};
 use crate::error::{Error, Result};
 use crate::store::{Source, Store};
 
@@ -25,22 +25,14 @@ type QuadIndices = [u16; 6];
 #[derive(Default)]
 pub(super) struct Sprites {
     batches: Batches,
-    /// Shared by all batches.
-    indices: Buffer,
+    /// Shared by all batches: the quads in order, and in reverse.
+    indices: [Buffer; 2],
 }
 
 impl Sprites {
     pub fn new(guard: &mut Guard) -> Result<Self> {
-        let corners = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner);
-        let indices: Vec<QuadIndices> = (0..QUADS_A_DRAW as u16).map(corners).collect();
         let mut sprites = Self::default();
-        sprites.indices.fill(
-            guard,
-            glow::ELEMENT_ARRAY_BUFFER,
-            bytemuck::cast_slice(&indices),
-            glow::STATIC_DRAW,
-        )?;
-        Ok(sprites)
+        bind_indices(guard, &mut sprites.indices, false).map(|()| sprites)
     }
 
     /// Draws sprites whose textures are on the GPU.
@@ -54,41 +46,37 @@ impl Sprites {
     ) -> Result<Report> {
         let device = guard.device;
         let target = guard.begin(pass, Drawing::Sprites)?;
-        let (mirror, vertex_bytes) = self.batches.sync(guard, store, batch, textures)?;
+        let plan = Plan::new(device, pass, target.is_linear);
+        let view = plan.view(&target, textures.max_rows);
+        let (mirror, vertex_bytes) =
+            self.batches.sync(guard, store, batch, (&textures.pages, view))?;
         let (list, range) = (&mirror.list, range.start..range.end.min(batch.len()));
         let mut report = Report { drawn: range.len(), vertex_bytes, ..Report::default() };
         list.skipped_in(range.clone()).iter().for_each(|(index, error)| report.skip(*index, error));
-        let (Some(indices), false) = (self.indices.name, range.is_empty()) else {
+        if range.is_empty() {
             return Ok(report);
-        };
+        }
+        let needs = plan.needs(list, store, &target);
+        let in_reverse = needs.is_cutout && plan.front_to_back;
+        if in_reverse {
+            guard.let_first_fragments_win();
+        }
+        report.is_front_to_back = in_reverse;
+        guard.set(State::Blend(!needs.is_cutout));
+        bind_indices(guard, &mut self.indices, in_reverse)?;
 
-        // Linear output is rare enough to go without a variant for each mode.
-        let linear = target.is_linear;
-        let affine = pass.is_affine() && !linear && device.capabilities.interpolation_qualifiers();
-        // Tile-based GPUs blend for free and may discard slowly. They are mostly ES, or Apple's.
-        let cutout = affine && !cfg!(target_vendor = "apple") && list.is_cutout(store);
-        let variant = Variant::for_sprites(list.only_mode().filter(|_| !linear))
-            .with(Define::EFFECTS, list.has_effects)
-            .with(Define::LINEAR, linear)
-            .with(Define::AFFINE, affine)
-            .with(Define::CUTOUT, cutout);
-        guard.set(State::Blend(!cutout));
-        let program = programs.select(guard, variant)?;
-        program.u_matrix.set(device, target.matrix);
-        program.u_half_viewport.set(device, target.size.map(|side| side / 2.0));
-        // More than the rasterizer and the texture unit round away, and too little to see.
-        program
-            .u_edge_margin
-            .set(device, 0.5f32.powi(device.capabilities.subpixel_bits.clamp(4, 5) as i32));
-        textures.bind_atlas(guard, program);
-        guard.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, indices);
-
-        // The quads that the indices reach from where the attributes point.
-        let mut window = 0..0;
-        for (source, run) in list.runs_in(range) {
+        // The variant in use, and the quads that the indices reach from where the attributes point.
+        let (mut in_use, mut window) = (None, 0..0);
+        for (Run { source, mode, .. }, run) in either_way(list.runs_in(range), in_reverse) {
+            let variant = plan.variant(needs, mode);
+            let program = programs.select(guard, variant)?;
+            if in_use.replace(variant) != Some(variant) {
+                plan.set_uniforms(program, variant, &target, view);
+                textures.bind_atlas(guard, program);
+            }
             let Some((texture, size)) = textures.source(device, source) else {
                 let is_its = |&index: &usize| {
-                    source == Source::Host(batch.sprites()[index].sheet())
+                    source == Source::Host(batch.sprites()[index].get_frame().sheet())
                         && list.skipped_in(index..index + 1).is_empty()
                 };
                 run.filter(is_its).for_each(|index| report.skip(index, &Error::MissingHostTexture));
@@ -96,23 +84,25 @@ impl Sprites {
             };
             program.u_page.set(guard, texture);
             program.u_inverse_page_size.set(device, size.map(|side| 1.0 / side as f32));
-            for start in run.clone().step_by(QUADS_A_DRAW) {
+            program.u_texel_size.set(device, size.map(|side| 1.0 / side as f32));
+            for start in either_way(run.clone().step_by(QUADS_A_DRAW), in_reverse) {
                 let end = run.end.min(start + QUADS_A_DRAW);
-                if end > window.end {
-                    window = start..start + QUADS_A_DRAW;
-                    guard.point_attributes(&mirror.pointers, start * 4);
+                if start < window.start || end > window.end {
+                    let first = if in_reverse { end.saturating_sub(QUADS_A_DRAW) } else { start };
+                    window = first..first + QUADS_A_DRAW;
+                    guard.point_attributes(
+                        &mirror.pointers[..variant.attributes().len()],
+                        first * 4,
+                    );
                 }
+                let skipped_quads =
+                    if in_reverse { window.end - end } else { start - window.start };
                 let (count, offset) =
-                    ((end - start) as i32 * 6, (start - window.start) * size_of::<QuadIndices>());
+                    ((end - start) as i32 * 6, (skipped_quads * size_of::<QuadIndices>()) as i32);
                 // SAFETY: current. The run lies within the batch, whose streams all hold every quad, and
                 // only attributes that point into them are enabled.
                 let draw = || unsafe {
-                    device.gl.draw_elements(
-                        glow::TRIANGLES,
-                        count,
-                        glow::UNSIGNED_SHORT,
-                        offset as i32,
-                    )
+                    device.gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset)
                 };
                 match source {
                     Source::Host(_) => {
@@ -127,8 +117,29 @@ impl Sprites {
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
-        self.batches.buffers().chain([&self.indices])
+        self.batches.buffers().chain(&self.indices)
     }
+}
+
+fn bind_indices(guard: &mut Guard, buffers: &mut [Buffer; 2], in_reverse: bool) -> Result<()> {
+    let buffer = &mut buffers[usize::from(in_reverse)];
+    if let Some(name) = buffer.name {
+        guard.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, name);
+        return Ok(());
+    }
+    let corners = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner);
+    let indices: Vec<QuadIndices> =
+        either_way(0..QUADS_A_DRAW as u16, in_reverse).map(corners).collect();
+    buffer
+        .fill(guard, glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices), glow::STATIC_DRAW)
+        .map(drop)
+}
+
+fn either_way<I: DoubleEndedIterator>(
+    mut items: I,
+    in_reverse: bool,
+) -> impl Iterator<Item = I::Item> {
+    std::iter::from_fn(move || if in_reverse { items.next_back() } else { items.next() })
 }
 
 fn host_sampling(has_anisotropy: bool) -> impl Iterator<Item = State> {

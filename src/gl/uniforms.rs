@@ -30,7 +30,12 @@ uniforms! {
     u_atlas: Sampler<1>,
     u_matrix: Uniform<[f32; 16]>,
     u_inverse_atlas_height: Uniform<f32>,
-    u_half_viewport: Uniform<[f32; 2]>,
+    u_grade: Uniform<[f32; 16]>,
+    u_grade_offset: Uniform<[f32; 4]>,
+    u_to_pixels: Uniform<[f32; 2]>,
+    u_is_upright: Uniform<f32>,
+    u_footprints: Uniform<[f32; 2]>,
+    u_texel_size: Uniform<[f32; 2]>,
     u_edge_margin: Uniform<f32>,
     u_inverse_page_size: Uniform<[f32; 2]>,
     u_normal_matrix: Uniform<[f32; 9]>,
@@ -40,6 +45,15 @@ uniforms! {
     u_rows: Uniform<[f32; 3]>,
     u_has_rows: Uniform<[f32; 3]>,
     u_repeats: Uniform<f32>,
+}
+
+impl Uniforms {
+    pub fn set_grade(&self, device: &Device, pass: &super::Pass) {
+        if let Some(lines) = pass.color_matrix {
+            self.u_grade.set(device, std::array::from_fn(|i| lines[i % 4][i / 4]));
+            self.u_grade_offset.set(device, lines.map(|line| line[4]));
+        }
+    }
 }
 
 /// A `sampler2D` that reads this texture unit.

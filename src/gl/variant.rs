@@ -26,6 +26,12 @@ options! {
     AFFINE,
     /// Every alpha is 0 or 1, and blending is off.
     CUTOUT,
+    /// A color matrix.
+    GRADE,
+    /// Four lookups for each pixel.
+    FILTER,
+    /// With `FILTER`, as many lookups as a pixel covers texels.
+    SHRINKS,
     /// A mesh, with one of the three techniques that follow.
     MESH,
     BAKED,
@@ -53,11 +59,23 @@ impl Variant {
         self.defines >> define as u32 & 1 == 1
     }
 
-    /// The attributes' names, by location.
+    /// The attributes' names, by location, up to the last that it reads.
     pub fn attributes(self) -> &'static [&'static str] {
-        match self.has(Define::MESH) {
-            true => &["a_position", "a_normal", "a_color", "a_detail"],
-            false => &["a_position", "a_keys", "a_anchor", "a_tint", "a_flash"],
+        const SPRITES: &[&str] = &[
+            "a_position",
+            "a_keys",
+            "a_anchor",
+            "a_tint",
+            "a_flash",
+            "a_axes",
+            "a_box",
+            "a_trimmed",
+        ];
+        match self {
+            _ if self.has(Define::MESH) => &["a_position", "a_normal", "a_color", "a_detail"],
+            _ if self.has(Define::FILTER) => SPRITES,
+            _ if self.has(Define::EFFECTS) => &SPRITES[..5],
+            _ => &SPRITES[..3],
         }
     }
 
@@ -80,7 +98,11 @@ impl Variant {
             text.extend([
                 include_str!("../../glsl/any_mode.glsl"),
                 include_str!("../../glsl/linear.glsl"),
+                include_str!("../../glsl/grade.glsl"),
             ]);
+        }
+        if !self.has(Define::MESH) {
+            text += include_str!("../../glsl/sprite_varyings.glsl");
         }
         text + match (cfg!(feature = "mesh") && self.has(Define::MESH), is_vertex) {
             (false, true) => include_str!("../../glsl/sprite.vert"),

@@ -77,6 +77,14 @@ impl Device {
         check_alive(&self.platform.context)
     }
 
+    pub fn has_fragment_highp(&self) -> bool {
+        let format = self
+            .platform
+            .context
+            .get_shader_precision_format(glow::FRAGMENT_SHADER, glow::HIGH_FLOAT);
+        format.is_some_and(|format| format.precision() > 0)
+    }
+
     pub fn integer(&self, name: Single) -> i32 {
         to_integer(self.platform.context.get_parameter(name.name()))
     }

@@ -125,9 +125,18 @@ impl Region {
         }
     }
 
+    /// Brings the frame into the cache. Its lines are far apart, and reads with no work between them
+    /// miss all at once instead of one after another.
+    pub(crate) fn prefetch(&self, sheet: &Image) {
+        let Rect { x, y, width, height } = self.footprint();
+        let line = |y| sheet.line(y)[x as usize..][..width as usize].iter().step_by(16);
+        std::hint::black_box((y..y + height).flat_map(line).fold(0, |all, pixel| all | pixel.a));
+    }
+
     /// The box around the visible pixels of the upright, stored picture. It is empty if none are.
     /// Also whether any pixel is partly transparent.
     pub(crate) fn survey(&self, sheet: &Image, least_alpha: u8) -> (Rect, bool) {
+        self.prefetch(sheet);
         let area = self.footprint();
         // The highest alpha of each column, and the first and last line with a visible pixel.
         let (mut columns, mut lines, mut is_soft) = (vec![0; area.width as usize], None, false);

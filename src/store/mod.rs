@@ -17,7 +17,7 @@ use std::fmt;
 pub(crate) use atlas::KeySpace;
 #[cfg(feature = "mesh")]
 pub use meshes::MeshId;
-pub(crate) use pages::{PackedSheet, Pages, Source, Spot};
+pub(crate) use pages::{PackedSheet, Pages, Source};
 pub use rows::RowId;
 pub use sheets::{Frame, SheetId};
 pub(crate) use sheets::{Outline, StoredSheet};

@@ -230,19 +230,15 @@ fn copy(
     let Some(art) = &sheet.art else { return };
     let padding = if page.packer.is_some() { PADDING } else { 0 };
     page.surface.grow_to_hold(page.extent[0], page.extent[1]);
-    let (region, [left, right, pad]) =
-        (&art.frames()[picture.frame], [left, right, padding].map(|x| x as usize));
+    let (region, image, visible) =
+        (&art.frames()[picture.frame], art.keyed_image(), picture.visible);
+    region.prefetch(image);
+    let [left, right, pad] = [left, right, padding].map(|x| x as usize);
     for y in top - padding..bottom + padding {
-        let (line, source_y) = (page.surface.line_mut(y), y.clamp(top, bottom - 1) - top);
-        region.copy_line(
-            art.keyed_image(),
-            picture.visible.x,
-            picture.visible.y + source_y,
-            &mut line[left..right],
-        );
-        for step in 1..=pad {
-            (line[left - step], line[right - 1 + step]) = (line[left], line[right - 1]);
-        }
+        let (line, y) = (page.surface.line_mut(y), visible.y + y.clamp(top, bottom - 1) - top);
+        region.copy_line(image, visible.x, y, &mut line[left..right]);
+        line[left - pad..left].fill(region.pixel(image, visible.x, y));
+        line[right..right + pad].fill(region.pixel(image, visible.x + visible.width - 1, y));
     }
 }
 

@@ -30,12 +30,26 @@ pub struct Frame {
     pub(crate) index: u32,
 }
 
+impl Frame {
+    /// The sheet that it is a frame of.
+    pub fn sheet(self) -> SheetId {
+        self.sheet
+    }
+
+    /// Its number in that sheet.
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+}
+
 /// The visible pixels of one or more frames. Packers list one picture under several names.
 pub(crate) struct Picture {
     /// The first frame that shows it.
     pub frame: usize,
     /// Within that frame's stored rectangle.
     pub visible: Rect,
+    /// Whether a texel may be drawn partly transparent.
+    pub is_translucent: bool,
 }
 
 impl Picture {
@@ -47,6 +61,7 @@ impl Picture {
 /// A frame as the batch needs it, in floats.
 pub(crate) struct Outline {
     pub picture: u32,
+    pub is_translucent: bool,
     pub size: [f32; 2],
     /// The left, top, right and bottom of the visible pixels, within the frame.
     pub visible: [f32; 4],
@@ -59,8 +74,6 @@ pub(crate) struct StoredSheet {
     pub space: KeySpace,
     /// `None` where the mode reads no row.
     pub default_row: Option<Handle>,
-    /// Whether a texel may be drawn partly transparent.
-    pub is_translucent: bool,
     pub frames: Vec<Outline>,
     pub pictures: Vec<Picture>,
     /// When it was added or replaced.
@@ -74,23 +87,31 @@ impl StoredSheet {
         look: &Look,
         default_row: Option<Handle>,
     ) -> Self {
-        let (mut pictures, mut seen, mut is_translucent) = (Vec::new(), HashMap::new(), false);
+        let (mut pictures, mut seen) = (Vec::new(), HashMap::new());
         let outline = |(frame, region): (usize, &Region)| {
             let picture = *seen.entry((region.rect, region.rotated)).or_insert_with(|| {
                 let (visible, is_soft) =
                     art.as_ref().map_or((region.rect, true), |art| art.survey(region));
-                is_translucent |= is_soft && !look.rules().has_bands;
-                pictures.push(Picture { frame, visible });
+                pictures.push(Picture {
+                    frame,
+                    visible,
+                    is_translucent: is_soft && !look.rules().has_bands,
+                });
                 pictures.len() - 1
             });
             let Rect { x, y, width, height } = pictures[picture].visible;
             let [x, y] = [x + region.offset[0], y + region.offset[1]];
             let visible = [x, y, x + width, y + height].map(|edge| edge as f32);
-            Outline { picture: picture as u32, size: region.size.map(|side| side as f32), visible }
+            Outline {
+                picture: picture as u32,
+                is_translucent: pictures[picture].is_translucent,
+                size: region.size.map(|side| side as f32),
+                visible,
+            }
         };
         let frames = regions.iter().enumerate().map(outline).collect();
         let (mode, space, stamp) = (look.rules().mode, KeySpace::of(look), next_stamp());
-        Self { art, mode, space, default_row, is_translucent, frames, pictures, stamp }
+        Self { art, mode, space, default_row, frames, pictures, stamp }
     }
 
     /// The full test, for a look of another key space.
@@ -159,6 +180,12 @@ impl Store {
         let no_pixels =
             || invalid!("the sheet stands for a host's texture, so it has no pixels here");
         self.stored_sheet(id)?.art.as_ref().ok_or_else(no_pixels)
+    }
+
+    /// Each mode that a sheet has, once.
+    pub(crate) fn modes(&self) -> Vec<Mode> {
+        let is_used = |&mode: &Mode| self.sheets.iter().any(|(_, sheet)| sheet.mode == mode);
+        crate::color::MODES.iter().map(|rules| rules.mode).filter(is_used).collect()
     }
 
     #[inline]

@@ -20,7 +20,10 @@ pub struct Gl {
 
 impl Gl {
     pub fn new(api: Api, profile: &'static str) -> Self {
-        let context = Context::new(api, 1, 1).expect("GL tests need a context");
+        Self::on(Context::new(api, 1, 1).expect("GL tests need a context"), api, profile)
+    }
+
+    pub fn on(context: Context, api: Api, profile: &'static str) -> Self {
         let [complaints, notes] = [(); 2].map(|()| Arc::new(Mutex::new(Vec::new())));
         // SAFETY: the context is current, here and in every method, until the next one is made.
         let raw = unsafe {

@@ -90,3 +90,32 @@ pub fn premultiplied(image: &Image) -> Image {
     };
     Image::from_fn(image.width(), image.height(), pixel).unwrap()
 }
+
+/// The share of visible pixels whose greatest channel error, times their alpha, passes 16.
+pub fn share_wrong(found: &Image, wanted: &Image) -> f64 {
+    let visible = || found.pixels().iter().zip(wanted.pixels()).filter(|pair| pair.0.a > 0);
+    let is_wrong = |(a, b): &(&Color, &Color)| {
+        u32::from(distance(**a, b.with_alpha(a.a))) * u32::from(a.a) > 16 * 255
+    };
+    visible().filter(is_wrong).count() as f64 / visible().count() as f64
+}
+
+/// From the published matrices.
+pub fn oklab(color: Color) -> [f64; 3] {
+    let [r, g, b] = [color.r, color.g, color.b].map(|byte| match f64::from(byte) / 255.0 {
+        stored @ ..=0.04045 => stored / 12.92,
+        stored => ((stored + 0.055) / 1.055).powf(2.4),
+    });
+    let l = (0.4122214708 * r + 0.5363325363 * g + 0.0514459929 * b).cbrt();
+    let m = (0.2119034982 * r + 0.6806995451 * g + 0.1073969566 * b).cbrt();
+    let s = (0.0883024619 * r + 0.2817188376 * g + 0.6299787005 * b).cbrt();
+    [
+        0.2104542553 * l + 0.7936177850 * m - 0.0040720468 * s,
+        1.9779984951 * l - 2.4285922050 * m + 0.4505937099 * s,
+        0.0259040371 * l + 0.7827717662 * m - 0.8086757660 * s,
+    ]
+}
+
+pub fn oklab_distance(a: Color, b: Color) -> f64 {
+    oklab(a).into_iter().zip(oklab(b)).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+}

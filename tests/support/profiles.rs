@@ -73,12 +73,12 @@ pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
         |name: &str| PROFILES.iter().find(|profile| profile.name == name).expect("a known profile");
     if let Ok(name) = std::env::var(CHOSEN) {
         let profile = find(&name);
-        if Context::new(profile.api, 1, 1).is_err() {
+        let Ok(context) = Context::new(profile.api, 1, 1) else {
             // Mesa offers them all. Another driver is tested on those that it has.
             assert!(!Gl::new(Api::Best, "any").is_mesa(), "Mesa refused {name}");
             return;
-        }
-        let gl = Gl::new(profile.api, profile.name);
+        };
+        let gl = Gl::on(context, profile.api, profile.name);
         if gl.is_software() && !name.ends_with("45") {
             assert_eq!(gl.version(), profile.version);
         }
@@ -94,6 +94,8 @@ pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
         child.envs(
             find(name).environment.split_whitespace().filter_map(|pair| pair.split_once('=')),
         );
+        // llvmpipe would spend longer optimizing its shaders than running them.
+        child.env("GALLIVM_PERF", "nopt");
         if name.ends_with("softpipe") {
             child.envs([("GALLIUM_DRIVER", "softpipe"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
         }

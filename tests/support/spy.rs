@@ -17,7 +17,7 @@ const IN_BOTH: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer 
     PixelStorei Scissor ShaderSource TexImage2D TexParameterf TexParameteri TexSubImage2D Uniform1f Uniform1i \
     Uniform2fv Uniform3fv Uniform4fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
 const IN_GL21: &str = "ClearDepth ClientActiveTexture DisableClientState EnableClientState PixelTransferf PolygonMode";
-const IN_ES2: &str = "ClearDepthf GetFramebufferAttachmentParameteriv";
+const IN_ES2: &str = "ClearDepthf GetFramebufferAttachmentParameteriv GetShaderPrecisionFormat";
 const IN_EXTENSIONS: [(&str, &str); 10] = [
     ("GL_ARB_vertex_array_object", "GenVertexArrays BindVertexArray DeleteVertexArrays"),
     ("GL_OES_vertex_array_object", "GenVertexArraysOES BindVertexArrayOES DeleteVertexArraysOES"),
@@ -62,6 +62,7 @@ thread_local! {
     pub static SHADER_SOURCES: RefCell<Vec<String>> = RefCell::default();
     /// Rewrites each shader on its way to the driver.
     pub static EDIT_SHADER: Cell<Option<ShaderEdit>> = Cell::default();
+    pub static LACKS_HIGHP: Cell<bool> = const { Cell::new(false) };
     /// Pretends to be a smaller device.
     pub static MAX_TEXTURE_SIZE: Cell<Option<i32>> = Cell::default();
 }
@@ -172,6 +173,11 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
         "DeleteVertexArraysOES" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
         "DeleteShader" => note!(address, |shader: u32| { count_objects(-1) }),
         "DeleteProgram" => note!(address, |program: u32| { count_objects(-1) }),
+        "GetShaderPrecisionFormat" => {
+            wrap!(address, |real, stage: u32, kind: u32, range: usize, bits: *mut i32| {
+                if LACKS_HIGHP.get() { *bits = 0 } else { real(stage, kind, range, bits) }
+            })
+        }
         "IsTexture" => {
             note!(address, |name: u32| -> u8 { count(|counts| counts.texture_queries += 1) })
         }

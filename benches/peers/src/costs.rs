@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use glow::HasContext;
-use recolor_gl::RendererOptions;
+use recolor_gl::{Filter, RendererOptions};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -138,4 +138,18 @@ pub fn scaling(gpu: &Gpu, corpus: Option<&Path>) -> Result<Value> {
     Ok(
         json!({"time": times[0].1.median / times[1].1.median, "memory": bytes[0] / bytes[1], "megabytes": bytes[0] / 1e6}),
     )
+}
+
+/// Milliseconds to build every shader that a pass can need for all five modes, and how many they are.
+/// The script turns Mesa's shader cache off.
+pub fn shaders(gpu: &Gpu, corpus: Option<&Path>) -> Result<Value> {
+    let (scene, mut figures) = (Scene::named("mixed", corpus)?, json!({}));
+    let mut ours = Ours::new(gpu, &scene)?;
+    for (name, filter) in [("nearest", Filter::Nearest), ("smooth", Filter::Smooth)] {
+        let start = Instant::now();
+        figures[format!("{name}-count")] =
+            ours.renderer.build_shaders(&ours.store, &PASS.filter(filter))?.into();
+        figures[name] = (start.elapsed().as_secs_f64() * 1e3).into();
+    }
+    Ok(figures)
 }

@@ -36,7 +36,12 @@ impl Engine {
             numbers.extend(
                 actor.cell.into_iter().chain(actor.start).chain(actor.speed).chain(actor.room),
             );
-            numbers.extend([actor.scale, actor.row as u32, actor.mode.into(), actor.flash.into()]);
+            numbers.extend([
+                actor.scale as u32,
+                actor.row as u32,
+                actor.mode.into(),
+                actor.flash.into(),
+            ]);
             numbers.extend(<[u8; 4]>::from(actor.tint).map(u32::from));
         }
         for (name, bytes) in [

@@ -39,7 +39,18 @@ impl Gpu {
     /// For timing our own work alone. It must not draw.
     pub fn renderer_that_sends_nothing(&self) -> Result<Renderer> {
         extern "system" fn buffer_data(_: u32, _: isize, _: usize, _: u32) {}
-        extern "system" fn tex_image(_: u32, _: i32, _: i32, _: i32, _: i32, _: i32, _: u32, _: u32, _: usize) {}
+        extern "system" fn tex_image(
+            _: u32,
+            _: i32,
+            _: i32,
+            _: i32,
+            _: i32,
+            _: i32,
+            _: u32,
+            _: u32,
+            _: usize,
+        ) {
+        }
         let load = |name: &std::ffi::CStr| match name.to_bytes() {
             b"glBufferData" => buffer_data as _,
             b"glTexImage2D" => tex_image as _,

@@ -38,7 +38,8 @@ fn fill_and_empty(count: u32) -> Result {
     let (mut store, mut added) = (Store::new(), Vec::new());
     for number in 0..count {
         let art = Sheet::new(Image::from_fn(4, 4, |_, _| Color::hex(number))?, Mode::Indexed)?;
-        let rows = [store.add_row(art.look())?, store.add_row(art.look())?, store.add_row(art.look())?];
+        let rows =
+            [store.add_row(art.look())?, store.add_row(art.look())?, store.add_row(art.look())?];
         added.push((store.add_sheet(art)?, rows));
         store.flash_row_for(rows[0], Color::WHITE, Duration::from_secs(1))?;
         store.advance(Duration::from_secs(1));
@@ -66,6 +67,75 @@ pub fn sheet(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
         ],
     )?;
     Ok(json!({"recolor-gl": packing / 1e3, "png-decode": decoding / 1e3}))
+}
+
+fn soft_images(side: u32) -> Result<[(&'static str, Image); 4]> {
+    let (mage, mut rng) =
+        (files::load_image(Path::new(ASSETS).join("mage.png"))?, fastrand::Rng::with_seed(5));
+    let wave = |x: u32, y: u32, length: f32| {
+        120.0 + 100.0 * (x as f32 / length).sin() * (y as f32 / length / 1.7).cos()
+    };
+    Ok([
+        (
+            "art",
+            Image::from_fn(side, side, |x, y| {
+                mage.pixel(x % mage.width(), y % mage.height()).unwrap_or_default()
+            })?,
+        ),
+        (
+            "gradient",
+            Image::from_fn(side, side, |x, y| {
+                Color::rgb((x * 256 / side) as u8, (y * 256 / side) as u8, 99)
+            })?,
+        ),
+        (
+            "grainy",
+            Image::from_fn(side, side, |x, y| {
+                [90.0, 200.0, 333.0].map(|length| wave(x, y, length) as u8 + rng.u8(..6)).into()
+            })?,
+        ),
+        ("noise", Image::from_fn(side, side, |_, _| Color::hex(rng.u32(..)))?),
+    ])
+}
+
+/// The time to load a 2048 x 2048 image soft, over that for `image` to decode its PNG.
+pub fn soft(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+    let mut figures = json!({});
+    for (name, image) in soft_images(2048)? {
+        let (png, decoded) = (files::encode_png(&image)?, Cell::new(Vec::new()));
+        let mut decode = |_| Ok(drop(decoded.replace(image::load_from_memory(&png)?.into_bytes())));
+        let mut load =
+            |_| match Sheet::soft(Image::new(2048, 2048, decoded.take())?, &[])?.load_error() {
+                [0.0..32.0, _] => Ok(()),
+                error => Err(format!("{name} came out {error:?} off").into()),
+            };
+        let [decoding, loading] = microseconds(1, [&mut decode, &mut load])?;
+        figures[name] = (loading / decoding).into();
+    }
+    Ok(figures)
+}
+
+/// Microseconds for a swap on a look of soft art, and on one of exact art.
+pub fn soft_swap(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+    let (load, outline) =
+        (|name| files::load_image(Path::new(ASSETS).join(name)), Color::hex(0x2b2140));
+    let sheets = [
+        Sheet::soft(load("mage.png")?, &[outline])?,
+        Sheet::new(load("hero.png")?, Mode::Indexed)?,
+    ];
+    let [mut soft, mut exact] = sheets.each_ref().map(|sheet| {
+        let (mut look, color) = (sheet.look(), sheet.palette().colors()[0]);
+        move |call| -> Result {
+            look.swap(color, Color::hex(call))?;
+            if look.entries()[0] == Color::hex(call) {
+                Ok(())
+            } else {
+                Err("a swap did nothing".into())
+            }
+        }
+    });
+    let [soft, exact] = microseconds(200, [&mut soft, &mut exact])?;
+    Ok(json!({"soft": soft, "exact": exact}))
 }
 
 /// The time to load each kind of file over that for one a tenth of its size.
@@ -98,8 +168,13 @@ pub fn tenfold(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
         Ok(())
     };
     let load_sheet = |bytes: &[u8]| pack(gpu, files::decode_image("sheet", bytes)?);
-    let [few, many] = microseconds(1, [&mut |_| fill_and_empty(300), &mut |_| fill_and_empty(3000)])?;
+    let [few, many] =
+        microseconds(1, [&mut |_| fill_and_empty(300), &mut |_| fill_and_empty(3000)])?;
+    let [[.., (_, small)], [.., (_, large)]] = [soft_images(640)?, soft_images(2024)?];
+    let load_noise =
+        |bytes: &[u8]| Ok(Sheet::soft(files::decode_image("noise", bytes)?, &[]).map(drop)?);
     Ok(json!({
+        "soft-noise": ratio([files::encode_png(&small)?, files::encode_png(&large)?], &load_noise)?,
         "small-sheets": many / few,
         "sheet": ratio(images, &load_sheet)?,
         "palette": ratio(palettes, &|bytes| Ok(files::decode_palette("palette", bytes).map(drop)?))?,

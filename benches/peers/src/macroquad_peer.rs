@@ -58,7 +58,7 @@ fn queue(scene: &Scene, page: &Texture2D, time: u32) {
     for actor in &scene.actors {
         let ([x, y], [left, top, width, height]) =
             (actor.position(time), actor.cell.map(|n| n as f32));
-        let size = vec2(width, height) * actor.scale as f32;
+        let size = vec2(width, height) * actor.scale;
         if !scene.is_mixed() {
             let row = Color::from_rgba((actor.row >> 8) as u8, actor.row as u8, 0, 255);
             let source = Some(Rect::new(left, top, width, height));

@@ -27,12 +27,15 @@ type Measure = fn(&Gpu, Option<&Path>) -> Result<Value>;
 
 const USAGE: &str = "usage: benches/run [--json] [--corpus DIR] [--only NAME]";
 const SECONDS_A_SCENE: u64 = 30;
-const MEASURES: [(&str, Measure); 8] = [
+const MEASURES: [(&str, Measure); 11] = [
     ("queue_ns", costs::queue),
     ("pass_us", costs::guard),
     ("ranges_ms", costs::ranges),
     ("swarm_over_a_tenth", costs::scaling),
     ("sheet_ms", loading::sheet),
+    ("shaders_ms", costs::shaders),
+    ("soft_over_decoding", loading::soft),
+    ("soft_swap_us", loading::soft_swap),
     ("load_over_a_tenth", loading::tenfold),
     ("uv_recolor_us", meshes::by_uv),
     ("forest_ms", meshes::by_row),
@@ -97,16 +100,27 @@ fn race(gpu: &Gpu, name: &str, corpus: Option<&Path>) -> Result<Value> {
     ours.frame(0)?;
     let draw_calls = ours.draw_calls;
     let raw = |style| Raw::new(gpu, &scene, style).map(Box::new);
-    let mut entrants: [Entrant; 7] = [
-        ("recolor-gl", Box::new(ours)),
-        ("macroquad", Box::new(Engine::macroquad(gpu, name, corpus)?)),
-        ("love", Box::new(Engine::love(gpu, &scene)?)),
-        ("raw-gl", raw(Style::Batched)?),
-        ("per-character", raw(Style::PerCharacter)?),
-        ("no-recolor", raw(Style::NoRecolor)?),
-        ("raw-trimmed", raw(Style::Trimmed)?),
-    ];
-    contest::check_pixels(&mut entrants, "no-recolor", if scene.is_mixed() { 2 } else { 0 })?;
+    let mut entrants: Vec<Entrant> =
+        vec![("recolor-gl", Box::new(ours)), ("raw-gl", raw(Style::Batched)?)];
+    if name != "smooth" {
+        entrants.push(("macroquad", Box::new(Engine::macroquad(gpu, name, corpus)?)));
+        entrants.push(("love", Box::new(Engine::love(gpu, &scene)?)));
+        for (name, style) in [
+            ("per-character", Style::PerCharacter),
+            ("no-recolor", Style::NoRecolor),
+            ("raw-trimmed", Style::Trimmed),
+        ] {
+            entrants.push((name, raw(style)?));
+        }
+    }
+    if matches!(name, "heroes" | "fighters") {
+        let mut reversed = ours::Ours::new(gpu, &scene)?;
+        reversed.front_to_back = true;
+        entrants.push((table::WITH_DEPTH, Box::new(reversed)));
+    }
+    // Under a filter, the rasterizer's rounding of corners shows, in each layer.
+    let tolerance = if name == "smooth" { 4 } else { 2 * u8::from(scene.is_mixed()) };
+    contest::check_pixels(&mut entrants, "no-recolor", tolerance)?;
     let (mut medians, mut spreads) = (Map::new(), Map::new());
     for (name, figure) in contest::race(&mut entrants, SECONDS_A_SCENE)? {
         medians.insert(name.into(), figure.median.into());

@@ -19,6 +19,7 @@ pub struct Ours<'a> {
     /// Draws the batch in this many ranges, with the host's draw after each.
     pub ranges: Option<(usize, &'a dyn Fn())>,
     pub draw_calls: usize,
+    pub front_to_back: bool,
     sheets: Vec<SheetId>,
     rows: Vec<RowId>,
 }
@@ -43,6 +44,7 @@ impl<'a> Ours<'a> {
             renderer,
             ranges: None,
             draw_calls: 0,
+            front_to_back: false,
             sheets,
             rows,
         })
@@ -53,7 +55,7 @@ impl<'a> Ours<'a> {
         for actor in self.actors {
             let sprite =
                 Sprite::new(self.sheets[actor.sheet].frame(actor.frame)).row(self.rows[actor.row]);
-            let sprite = sprite.at(actor.position(time)).scale([actor.scale as f32; 2]);
+            let sprite = sprite.at(actor.position(time)).scale([actor.scale; 2]);
             self.batch.push(sprite.tint(actor.tint).flash(Color::WHITE.with_alpha(actor.flash)));
         }
     }
@@ -68,8 +70,14 @@ impl<'a> Ours<'a> {
         for number in 0..count {
             let [start, end] = [number, number + 1].map(|number| self.batch.len() * number / count);
             let pass = if number == 0 { PASS.clear(Color::BLACK) } else { PASS };
-            self.draw_calls +=
-                self.renderer.draw_range(&self.store, &self.batch, start..end, &pass)?.draw_calls;
+            let pass = pass.filter(self.scene.filter).front_to_back(self.front_to_back);
+            let report = self.renderer.draw_range(&self.store, &self.batch, start..end, &pass)?;
+            if (report.is_front_to_back, self.renderer.filter_for(&pass))
+                != (self.front_to_back, self.scene.filter)
+            {
+                return Err("the pass did not draw as it was asked to".into());
+            }
+            self.draw_calls += report.draw_calls;
             host_draw();
         }
         Ok(())

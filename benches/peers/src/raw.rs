@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use glow::{HasContext, PixelUnpackData::Slice, TEXTURE_2D};
-use recolor_gl::Color;
+use recolor_gl::{Color, Filter};
 
 use crate::Result;
 use crate::contest::Contender;
@@ -33,12 +33,13 @@ struct Vertex {
 const VERTEX_SHADER: &str = "
     layout(location = 0) in vec2 position; layout(location = 1) in vec3 texel_and_row;
     layout(location = 2) in vec2 mode_and_flash; layout(location = 3) in vec4 color;
-    out vec2 uv; flat out vec3 extra; flat out vec4 tint;
+    out vec2 uv; flat out vec3 extra; flat out vec4 tint; flat out vec2 cell;
     void main() {
         gl_Position = vec4(position / SCREEN * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0);
         uv = texel_and_row.xy / PAGE;
         extra = vec3((texel_and_row.z + 0.5) / 1024.0, mode_and_flash / vec2(1.0, 255.0));
         tint = color;
+        cell = texel_and_row.xy - CELL * vec2((gl_VertexID + 1) / 2 % 2, gl_VertexID / 2 % 2);
     }";
 const FRAGMENT_SHADER: &str = "
     uniform sampler2D page, atlas; in vec2 uv; flat in vec3 extra; flat in vec4 tint; out vec4 color;
@@ -69,18 +70,22 @@ impl<'a> Raw<'a> {
             _ => cell,
         };
         let boxes = scene.actors.iter().map(|actor| actor.cell).map(drawn).collect();
+        let (cell, scale) = (scene.actors[0].cell[2], scene.actors[0].scale);
+        let fragment = if scene.filter == Filter::Nearest {
+            FRAGMENT_SHADER
+        } else {
+            include_str!("../glsl/smooth.glsl")
+        };
         let header = format!(
-            "#version 330\n#define SAMPLE texture\n#define SCREEN vec2({}, {})\n#define PAGE vec2({}, {})\n",
+            "#version 330\n#define SAMPLE texture\n#define SCREEN vec2({}, {})\n#define PAGE vec2({}, {})\n#define CELL {cell}.0\n#define SCALE {scale:?}\n",
             SIZE[0],
             SIZE[1],
             merged.width(),
             merged.height()
         );
         let shade = if style == Style::NoRecolor { NO_RECOLOR } else { scene.shader() };
-        let program = link(
-            gl,
-            [[&header, VERTEX_SHADER].concat(), [&header, shade, FRAGMENT_SHADER].concat()],
-        )?;
+        let program =
+            link(gl, [[&header, VERTEX_SHADER].concat(), [&header, shade, fragment].concat()])?;
         let rows_a_texture = if style == Style::PerCharacter { 1 } else { ROWS };
         let swaps = scene
             .atlas
@@ -144,8 +149,8 @@ impl<'a> Raw<'a> {
                 ]
                 .map(|[u, v]| Vertex {
                     position: [
-                        x + ((u - actor.cell[0]) * actor.scale) as f32,
-                        y + ((v - actor.cell[1]) * actor.scale) as f32,
+                        x + (u - actor.cell[0]) as f32 * actor.scale,
+                        y + (v - actor.cell[1]) as f32 * actor.scale,
                     ],
                     texel: [u as u16, v as u16],
                     row: actor.row as u16,

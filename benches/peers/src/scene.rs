@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use recolor_gl::{Band, Color, Image, Look, Mode, Sheet, files};
+use recolor_gl::{Band, Color, Filter, Image, Look, Mode, Sheet, files};
 
 use crate::Result;
 
 pub const SIZE: [u32; 2] = [1280, 720];
 pub const ROWS: usize = 1024;
-pub const NAMES: [&str; 5] = ["heroes", "fighters", "mixed", "churn", "swarm"];
+pub const NAMES: [&str; 7] = ["heroes", "fighters", "mixed", "churn", "swarm", "town", "smooth"];
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/assets");
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct Actor {
     pub row: usize,
     /// Left, top, width and height in the merged sheet.
     pub cell: [u32; 4],
-    pub scale: u32,
+    pub scale: f32,
     /// The sheet's place in `Mode`.
     pub mode: u8,
     pub tint: Color,
@@ -44,6 +44,7 @@ pub struct Scene {
     pub actors: Vec<Actor>,
     /// Each frame, row `r` takes look `r + time`.
     pub churns: bool,
+    pub filter: Filter,
     /// The sheets' keyed pixels, one above the other: what the peers draw from.
     pub merged: Image,
     /// Each look's entries.
@@ -89,9 +90,41 @@ impl Scene {
                 ];
                 (arts, 10_000)
             }
+            "smooth" => (indexed(heroes()?), 10_000),
+            "town" => (layers(corpus)?.into_iter().flat_map(indexed).collect(), 10_000),
             _ => (indexed(own("bug.png", [8, 8], 1)?), 100_000),
         };
-        Self::new(&arts, count, name == "churn")
+        let mut scene = Self::new(&arts, count, name == "churn")?;
+        match name {
+            "town" => scene.dress_in_layers(),
+            "smooth" => scene.zoom(2.6),
+            _ => {}
+        }
+        Ok(scene)
+    }
+
+    /// Makes each four actors one character, who walks level. Characters are sorted by y.
+    fn dress_in_layers(&mut self) {
+        let (count, height) = (self.actors.len() as u32 / 4, self.sheets[0].keyed_image().height());
+        for (number, layers) in (0..).zip(self.actors.chunks_mut(4)) {
+            let (mut body, last) = (layers[0], layers[3]);
+            // The hair is missing from more frames than any other layer.
+            (body.frame, body.cell) = (last.frame, last.cell);
+            (body.start[1], body.speed[1]) = (number * body.room[1] / count, 0);
+            for layer in layers {
+                let cell =
+                    [body.cell[0], body.cell[1] % height + layer.sheet as u32 * height, 64, 64];
+                *layer = Actor { sheet: layer.sheet, row: layer.row, cell, ..body };
+            }
+        }
+    }
+
+    fn zoom(&mut self, scale: f32) {
+        self.filter = Filter::Smooth;
+        for actor in &mut self.actors {
+            actor.room = [0, 1].map(|i| SIZE[i] - (actor.cell[i + 2] as f32 * scale) as u32);
+            actor.scale = scale;
+        }
     }
 
     fn new(arts: &[(Art, Mode)], count: usize, churns: bool) -> Result<Self> {
@@ -132,12 +165,12 @@ impl Scene {
             let ((frame, cell), scale) =
                 (cells[sheet][rng.usize(..cells[sheet].len())], arts[sheet].0.2);
             let room = [0, 1].map(|i| SIZE[i] - cell[i + 2] * scale + 1);
-            let effect = if sheets.len() > 1 { rng.u8(..20) } else { u8::MAX };
+            let effect = if is_mixed(&sheets) { rng.u8(..20) } else { u8::MAX };
             Actor {
                 sheet,
                 frame,
                 cell,
-                scale,
+                scale: scale as f32,
                 room,
                 row: number % ROWS,
                 mode: sheets[sheet].mode() as u8,
@@ -149,11 +182,19 @@ impl Scene {
         };
         let actors = (0..count).map(actor).collect();
         let atlas = looks.iter().map(Look::entries).collect();
-        Ok(Self { merged: merge(&sheets)?, sheets, looks, actors, churns, atlas })
+        Ok(Self {
+            merged: merge(&sheets)?,
+            sheets,
+            looks,
+            actors,
+            churns,
+            filter: Filter::Nearest,
+            atlas,
+        })
     }
 
     pub fn is_mixed(&self) -> bool {
-        self.sheets.len() > 1
+        is_mixed(&self.sheets)
     }
 
     /// Rewrites a peer's copy of the atlas for this frame.
@@ -171,6 +212,43 @@ impl Scene {
             include_str!("../glsl/swap.glsl")
         }
     }
+}
+
+fn is_mixed(sheets: &[Sheet]) -> bool {
+    sheets.iter().any(|sheet| sheet.mode() != sheets[0].mode())
+}
+
+/// Four sets of a body, pants, a shirt and hair, as 16 sheets of one size with 64 x 64 frames.
+fn layers(corpus: Option<&Path>) -> Result<Vec<Art>> {
+    let hero = files::load_image(Path::new(ASSETS).join("hero.png"))?;
+    let worn: [&[u32]; 3] =
+        [&[0x7d8a5c, 0x56603f], &[0x5aa0e6, 0x3c6ec8, 0x2d4691], &[0x8c5a32, 0x643c28, 0x42281f]];
+    let layer = |number: u32| -> Result<Art> {
+        let (set, layer) = (number / 4, number as usize % 4);
+        let image = match corpus {
+            // Each set takes five of the sheet's lines of frames.
+            Some(folder) => {
+                let whole = files::load_image(
+                    folder
+                        .join("lpc")
+                        .join(["body.png", "pants.png", "shirt.png", "hair.png"][layer]),
+                )?;
+                Image::from_fn(whole.width(), 320, |x, y| {
+                    whole.pixel(x, y + set * 320).unwrap_or_default()
+                })?
+            }
+            None => {
+                let is_shown = |color: &Color| {
+                    layer == 0 || worn[layer - 1].iter().any(|&shade| Color::hex(shade) == *color)
+                };
+                Image::from_fn(384, 64, |x, y| {
+                    hero.pixel(x / 2, y / 2).filter(is_shown).unwrap_or_default()
+                })?
+            }
+        };
+        Ok(Art(image, [64, 64], 1))
+    };
+    (0..16).map(layer).collect()
 }
 
 /// The box around the visible pixels of a cell.

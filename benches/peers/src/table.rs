@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+/// Front to back. A peer's user could draw so too, so it stands apart from the ratios.
+pub const WITH_DEPTH: &str = "recolor-gl-depth";
+
 fn entries(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
@@ -22,9 +25,15 @@ pub fn print(results: &Value) {
             scene["draw_calls"]
         );
         println!("  {:14} {:>9} {:>7} {:>12}", "", "median ms", "spread", "ours over it");
-        for (name, median) in entries(&scene["ms"]) {
+        for (name, median) in entries(&scene["ms"]).filter(|(name, _)| *name != WITH_DEPTH) {
             let (median, spread) = (number(median), number(&scene["spread"][name]) * 100.0);
             println!("  {name:14} {median:9.2} {spread:6.0}% {:12.2}", ours / median);
+        }
+        if time(WITH_DEPTH).is_finite() {
+            let (median, ratio) = (time(WITH_DEPTH), time(WITH_DEPTH) / best_peer);
+            println!(
+                "  front to back, as a peer's user could also draw: {median:.2} ms, {ratio:.2} of the fastest peer's"
+            );
         }
     }
     println!();

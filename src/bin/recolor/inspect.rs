@@ -43,24 +43,16 @@ fn image(image: &Image, json: bool) -> Result<String> {
         let keys = sheet.palette().colors().into_iter().zip(sheet.key_counts()).enumerate();
         keys.filter(|(_, (_, pixels))| *pixels > 0).collect::<Vec<_>>()
     });
-    // Each main color when loaded soft, with the pixels that are mostly of it.
-    let soft = Sheet::soft(image.clone(), &[])?;
-    let (palette, counts) = (soft.palette(), soft.key_counts());
-    let owners: Vec<_> = (0..=255).map(|key| palette.main_color_of(key)).zip(counts).collect();
-    let pixels_of = |main| {
-        owners.iter().filter(|owner| owner.0 == Some(main)).map(|owner| owner.1).sum::<usize>()
-    };
-    let mains: Vec<_> =
-        palette.main_colors().into_iter().map(|main| (main, pixels_of(main))).collect();
+    let soft = keys.is_err().then(|| Sheet::soft(image.clone(), &[])).transpose()?;
     if json {
-        let mains: Vec<_> = mains
-            .iter()
-            .map(|(color, pixels)| json!({"color": color.to_string(), "pixels": pixels}))
-            .collect();
         let collisions: Vec<_> = collisions.iter().map(|group| names(group)).collect();
         let key = |(key, (color, pixels)): &(usize, (Color, usize))| json!({"key": key, "color": color.to_string(), "pixels": pixels});
         let (colors, keys) = (names(&colors), keys.iter().flatten().map(key).collect::<Vec<_>>());
-        let object = json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions, "keys": keys, "main_colors": mains});
+        let mut object = json!({"width": width, "height": height, "colors": colors, "red_collisions": collisions, "keys": keys});
+        if let Some(soft) = &soft {
+            let main = |(color, pixels): (Color, usize)| json!({"color": color.to_string(), "pixels": pixels});
+            object["main_colors"] = main_colors(soft).into_iter().map(main).collect();
+        }
         return Ok(format!("{object}\n"));
     }
     let mut table = format!("{width}x{height} image, {} colors\n", colors.len());
@@ -72,13 +64,13 @@ fn image(image: &Image, json: bool) -> Result<String> {
             }
         }
         Err(error) => {
-            let [mean, greatest] = soft.load_error();
+            let [mean, greatest] = soft.as_ref().map_or([0.0; 2], Sheet::load_error);
             writeln!(
                 table,
                 "{error}\nloaded soft, colors move by {mean:.2} of 255 on average, and {greatest:.0} at most"
             )?;
             table += "   pixels  main color\n";
-            for (color, pixels) in mains {
+            for (color, pixels) in soft.iter().flat_map(main_colors) {
                 writeln!(table, "{pixels:>9}  {}", swatch(color))?;
             }
             // Listing these would bury the main colors.
@@ -97,6 +89,15 @@ fn image(image: &Image, json: bool) -> Result<String> {
         )?;
     }
     Ok(table)
+}
+
+/// Each with the count of pixels that are mostly of it.
+fn main_colors(soft: &Sheet) -> Vec<(Color, usize)> {
+    let owners: Vec<_> =
+        (0..=255).map(|key| soft.palette().main_color_of(key)).zip(soft.key_counts()).collect();
+    let pixels_of =
+        |main| owners.iter().filter(|owner| owner.0 == Some(main)).map(|owner| owner.1).sum();
+    soft.palette().main_colors().into_iter().map(|main| (main, pixels_of(main))).collect()
 }
 
 fn palette(colors: &[Color], json: bool) -> Result<String> {

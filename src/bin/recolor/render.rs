@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use clap::CommandFactory;
 use recolor_gl::headless::{Api, Context};
-use recolor_gl::{Band, Batch, Color, Image, Look, Mode, Pass, Sheet, Sprite, Store, files};
+use recolor_gl::{
+    Band, Batch, Color, Filter, Image, Look, Mode, Pass, Sheet, Sprite, Store, files,
+};
 
 use crate::values::{self, Swap};
 use crate::{Result, in_file};
 
 /// The image is drawn in tiles of this side, so that its size is not bound by the device's.
 const TILE: u32 = 1000;
+/// Texels past a tile that a filter may read.
+const MARGIN: f64 = 4.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,9 +50,12 @@ pub struct Arguments {
     /// Mixes in a flat color, by its alpha
     #[arg(long, value_name = "COLOR")]
     flash: Option<Color>,
-    /// Enlarges by a whole number
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    scale: u32,
+    /// Enlarges or shrinks; N may be fractional
+    #[arg(long, value_name = "N", default_value_t = 1.0, value_parser = values::scale)]
+    scale: f64,
+    /// nearest; smooth, which keeps pixel art crisp at any scale; or linear
+    #[arg(long, default_value = "nearest", value_parser = values::filter)]
+    filter: Filter,
     /// Draws over this color; without it the output has straight alpha
     #[arg(long, value_name = "COLOR")]
     background: Option<Color>,
@@ -65,7 +72,8 @@ pub fn run(arguments: &Arguments) -> Result {
         image = image.with_color_key(key);
     }
     let size = [image.width(), image.height()];
-    let [width, height] = size.map(|side| side.saturating_mul(arguments.scale));
+    let [width, height] =
+        size.map(|side| ((f64::from(side) * arguments.scale).round() as u32).max(1));
     let too_large = |error| format!("at --scale {}, {error}", arguments.scale);
     let mut pixels = Image::from_fn(width, height, |_, _| Color::TRANSPARENT)
         .map_err(too_large)?
@@ -77,7 +85,7 @@ pub fn run(arguments: &Arguments) -> Result {
         true => Sheet::soft(image, &arguments.swap.iter().filter_map(named).collect::<Vec<_>>()),
         false => Sheet::new(image, arguments.mode),
     };
-    let sheet = sheet.map_err(&name_image)?.regions(tiles(size)).map_err(&name_image)?;
+    let sheet = sheet.map_err(&name_image)?;
     let [mean, greatest] = sheet.load_error();
     if greatest > 0.0 {
         eprintln!(
@@ -89,28 +97,30 @@ pub fn run(arguments: &Arguments) -> Result {
     }
     let mut store = Store::new();
     let row = store.add_row(look(arguments, &sheet)?)?;
-    let sheet = store.add_sheet(sheet)?;
-    let scale = arguments.scale as f32;
-    let sprite = |(index, [x, y, ..]): (usize, [u32; 4])| {
-        let sprite = Sprite::new(sheet.frame(index))
-            .row(row)
-            .at([x as f32 * scale, y as f32 * scale])
-            .scale([scale; 2]);
-        sprite
-            .tint(arguments.tint.unwrap_or(Color::WHITE))
-            .flash(arguments.flash.unwrap_or(Color::TRANSPARENT))
-    };
-    let batch: Batch = tiles(size).enumerate().map(sprite).collect();
-
-    let view = [width.min(TILE), height.min(TILE)];
+    let (scale, side) =
+        (arguments.scale, ((f64::from(TILE) * arguments.scale) as u32).clamp(1, TILE));
+    let view = [width.min(side), height.min(side)];
     let mut context = Context::new(arguments.gl.unwrap_or_default(), view[0], view[1])?;
-    for [left, top, tile_width, tile_height] in tiles([width, height]) {
-        let pass = Pass::view([left, top, view[0], view[1]].map(|number| number as f32));
-        let report = context.draw(
-            &store,
-            &batch,
-            &pass.clear(arguments.background.unwrap_or(Color::TRANSPARENT)),
-        )?;
+    let pass = Pass::pixels(view[0] as f32, view[1] as f32).filter(arguments.filter);
+    let pass = pass.clear(arguments.background.unwrap_or(Color::TRANSPARENT));
+    for [left, top, tile_width, tile_height] in tiles([width, height], side) {
+        // Each tile of the output is drawn from the part of the art under it.
+        let [(x, right), (y, bottom)] = [(0, left), (1, top)].map(|(axis, start)| {
+            let [first, end] = [start, start + side].map(|pixel| f64::from(pixel) / scale);
+            (
+                ((first - MARGIN) as u32).min(size[axis] - 1),
+                ((end + MARGIN).ceil() as u32).min(size[axis]),
+            )
+        });
+        let part = store.add_sheet(sheet.clone().regions([[x, y, right - x, bottom - y]])?)?;
+        let corner = [(x, left), (y, top)]
+            .map(|(texel, pixel)| (f64::from(texel) * scale - f64::from(pixel)) as f32);
+        let sprite = Sprite::new(part.frame(0)).row(row).at(corner).scale([scale as f32; 2]);
+        let sprite = sprite
+            .tint(arguments.tint.unwrap_or(Color::WHITE))
+            .flash(arguments.flash.unwrap_or(Color::TRANSPARENT));
+        let report = context.draw(&store, &Batch::from_iter([sprite]), &pass)?;
+        store.remove_sheet(part)?;
         if let Some((_, error)) = report.first_skipped {
             return Err(name_image(error).into());
         }
@@ -124,10 +134,10 @@ pub fn run(arguments: &Arguments) -> Result {
     Ok(files::save_png(&arguments.output, &image)?)
 }
 
-fn tiles([width, height]: [u32; 2]) -> impl Iterator<Item = [u32; 4]> {
-    let starts = |length| (0..length).step_by(TILE as usize);
+fn tiles([width, height]: [u32; 2], side: u32) -> impl Iterator<Item = [u32; 4]> {
+    let starts = move |length| (0..length).step_by(side as usize);
     starts(height).flat_map(move |y| {
-        starts(width).map(move |x| [x, y, TILE.min(width - x), TILE.min(height - y)])
+        starts(width).map(move |x| [x, y, side.min(width - x), side.min(height - y)])
     })
 }
 

@@ -1,7 +1,7 @@
 //! Reads the values of flags.
 
 use recolor_gl::headless::Api;
-use recolor_gl::{Band, Color};
+use recolor_gl::{Band, Color, Filter};
 
 type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -39,6 +39,18 @@ pub fn band_mapping(text: &str) -> Parsed<(Color, Band, u8)> {
 
 fn band(name: &str) -> Parsed<Band> {
     choose(name, &[("a", Band::A), ("b", Band::B)])
+}
+
+pub fn scale(text: &str) -> Parsed<f64> {
+    let scale = text.trim().parse().ok().filter(|scale: &f64| scale.is_finite() && *scale >= 0.001);
+    Ok(scale.ok_or("a scale is a number from 0.001 up, such as 3 or 0.5")?)
+}
+
+pub fn filter(name: &str) -> Parsed<Filter> {
+    choose(
+        name,
+        &[("nearest", Filter::Nearest), ("smooth", Filter::Smooth), ("linear", Filter::Linear)],
+    )
 }
 
 pub fn api(name: &str) -> Parsed<Api> {

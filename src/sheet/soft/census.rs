@@ -164,7 +164,9 @@ impl<'a> Census<'a> {
     /// The shades beside a pixel, if it lies inside a gradient or a flat area.
     pub fn smooth_neighbors(&self, place: Place) -> Option<impl Iterator<Item = usize> + use<>> {
         let (own, around) = (self.at(place)?.1, DIRECTIONS.map(|step| self.at(place.moved(step))));
-        let is_smooth = around.iter().all(|pixel| pixel.is_some_and(|pixel| own.distance(pixel.1) <= SMOOTH_STEP));
+        let is_smooth = around
+            .iter()
+            .all(|pixel| pixel.is_some_and(|pixel| own.distance(pixel.1) <= SMOOTH_STEP));
         is_smooth.then(|| around.into_iter().flatten().map(|pixel| pixel.0))
     }
 }

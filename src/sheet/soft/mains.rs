@@ -116,7 +116,8 @@ impl<'a> Mains<'a> {
     fn is_its_own(&self, shade: usize, area: f32, farthest: f32) -> bool {
         let (mix, gradient) = (self.mix(shade), self.gradients[shade]);
         if gradient.is_none() || self.census.shades[shade].part.is_some() {
-            let shading: f32 = mix.shares.iter().filter(|share| share.0.is_none()).map(|share| share.1).sum();
+            let shading: f32 =
+                mix.shares.iter().filter(|share| share.0.is_none()).map(|share| share.1).sum();
             mix.miss > farthest || shading > 0.5
         } else if self.list.iter().any(|&main| self.gradients[main] == gradient) {
             mix.miss > FARTHEST_IN_GRADIENT
@@ -202,7 +203,10 @@ pub(super) fn rgb(color: Color) -> [f32; 3] {
 /// Whether it fills blocks that end in edges. The bands of a slow gradient end in more of the same, and
 /// a thin line is more likely the shading of what it borders.
 fn is_flat(census: &Census, shade: &Shade) -> bool {
-    let in_blocks = shade.samples.iter().filter(|&&place| shade.is_exact && census.block_color(place).is_some());
+    let in_blocks = shade
+        .samples
+        .iter()
+        .filter(|&&place| shade.is_exact && census.block_color(place).is_some());
     let mut in_blocks = in_blocks.peekable();
     in_blocks.peek().is_some() && {
         let borders: Vec<_> = in_blocks.flat_map(|&place| census.borders(place)).collect();
@@ -245,8 +249,12 @@ fn gradients(census: &Census) -> Vec<Option<usize>> {
         if smooth.len() * 2 <= shade.samples.len() || is_flat(census, shade) {
             continue;
         }
-        let bands =
-            shade.samples.iter().step_by(4).flat_map(|&place| census.borders(place)).filter(|border| border.1);
+        let bands = shade
+            .samples
+            .iter()
+            .step_by(4)
+            .flat_map(|&place| census.borders(place))
+            .filter(|border| border.1);
         for other in smooth.into_iter().flatten().chain(bands.map(|border| border.0)) {
             if census.shades[other].part == shade.part {
                 let (a, b) = (root(&mut parents, number), root(&mut parents, other));

@@ -1,0 +1,23 @@
+// What sprite.vert hands to sprite.frag.
+
+// Unfiltered, a vec2 that is sampled untouched: the only kind that Mali-400 keeps in full precision.
+// Filtered, it counts texels from the corner of the visible ones.
+INTERPOLATED vec2 v_uv;
+CONSTANT float v_row;
+#ifdef ANY_MODE
+CONSTANT vec4 v_key_weights;
+CONSTANT vec3 v_rules;
+#endif
+#ifdef EFFECTS
+CONSTANT vec4 v_tint;
+// The flash, and how much the sprite covers what is under it: 0 if it is additive.
+CONSTANT vec4 v_glow;
+#endif
+#ifdef FILTER
+// How many pixels a texel covers.
+INTERPOLATED vec2 v_zoom;
+// The center of the first visible texel in the page, and how many there are across and down.
+CONSTANT vec4 v_box;
+// Where the filter stops. Past the visible texels a frame is transparent, and past its border it clamps.
+CONSTANT vec4 v_limits;
+#endif

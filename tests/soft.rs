@@ -1,0 +1,286 @@
+//! Soft art and masks.
+
+mod support;
+
+use recolor_gl::{Color, Image, Look, Mode, Palette, Parts, Sheet, Sprite, Store, files};
+use support::*;
+
+/// Hair, skin, a coat's two shades, an outline, and a badge that lies halfway from hair to skin.
+const OWN: [Color; 6] = [
+    Color::hex(0x8c3c14),
+    Color::hex(0xf0c8a0),
+    Color::hex(0x3c6ec8),
+    Color::hex(0x284682),
+    Color::hex(0x141020),
+    Color::hex(0xbe825a),
+];
+
+/// What an artist's program would export: each pixel is the mean of 64 points.
+fn anti_aliased(size: u32, color_at: impl Fn(f32, f32) -> Option<Color>) -> Image {
+    let pixel = |x: u32, y: u32| {
+        let point =
+            |i: u32| [(x * 8 + i % 8), (y * 8 + i / 8)].map(|at| at as f32 / (size * 8) as f32);
+        let hits: Vec<_> = (0..64).map(point).filter_map(|[x, y]| color_at(x, y)).collect();
+        let mean = |channel: fn(&Color) -> u8| {
+            (hits.iter().map(|hit| usize::from(channel(hit))).sum::<usize>() + hits.len() / 2)
+                / hits.len().max(1)
+        };
+        [mean(|c| c.r), mean(|c| c.g), mean(|c| c.b), hits.len() * 255 / 64]
+            .map(|value| value as u8)
+            .into()
+    };
+    Image::from_fn(size, size, pixel).unwrap()
+}
+
+fn character([hair, skin, coat, shadow, outline, badge]: [Color; 6]) -> Image {
+    anti_aliased(96, |x, y| match (x - 0.5).hypot(y - 0.5) {
+        0.47.. => None,
+        0.44.. => Some(outline),
+        _ if (x - 0.4).hypot(y - 0.75) < 0.07 => Some(badge),
+        _ if y > 0.55 + (x * 9.0).sin() * 0.05 => {
+            Some(if x + y * 0.3 > 0.85 { shadow } else { coat })
+        }
+        _ if y < 0.3 + (x * 23.0).sin() * 0.07 => Some(hair),
+        _ => Some(skin),
+    })
+}
+
+fn swapped(sheet: &Sheet, swaps: impl IntoIterator<Item = (Color, Color)>) -> Look {
+    let mut look = sheet.look();
+    swaps.into_iter().for_each(|(from, to)| look.swap(from, to).unwrap());
+    look
+}
+
+#[test]
+fn edges_follow_the_main_colors_and_leave_no_halo() {
+    let (art, mut rng) = (character(OWN), fastrand::Rng::with_seed(1));
+    assert_fails(Sheet::new(art.clone(), Mode::Indexed), &["Sheet::soft", "--soft"]);
+    let sheet = Sheet::soft(art.clone(), &OWN[..4]).unwrap();
+    assert_eq!(
+        sheet.palette().main_colors(),
+        OWN,
+        "the named ones, and then the flat ones by area"
+    );
+    for _ in 0..10 {
+        let new: [Color; 6] =
+            std::array::from_fn(|i| if i < 4 { Color::hex(rng.u32(..)) } else { OWN[i] });
+        let found = sheet.recolored(&swapped(&sheet, OWN.into_iter().zip(new))).unwrap();
+        assert!(share_wrong(&found, &character(new)) < 0.003, "{new:?}");
+        for (art, found) in art.pixels().iter().zip(found.pixels()) {
+            let main = OWN.iter().position(|&main| main == art.with_alpha(255));
+            assert!(main.is_none_or(|main| *found == new[main].with_alpha(art.a)));
+        }
+    }
+}
+
+#[test]
+fn a_gradient_follows_its_named_ends_whatever_its_slope() {
+    let face = |size, [light, deep]: [Color; 2]| {
+        let ramp = Look::gradient(&[light, deep]).unwrap().entries();
+        anti_aliased(size, move |x, y| match (x - 0.5).hypot(y - 0.5) {
+            0.48.. => None,
+            _ if (x - 0.35).hypot(y - 0.4) < 0.08 => Some(Color::hex(0x402010)),
+            far => Some(ramp[((far - 0.05) * 680.0).clamp(0.0, 255.0) as usize]),
+        })
+    };
+    let (own, new) = ([0xffe040, 0xf0a020].map(Color::hex), [0x70c0ff, 0x2040a0].map(Color::hex));
+    for size in [48, 300] {
+        let sheet = Sheet::soft(face(size, own), &own).unwrap();
+        let found = sheet.recolored(&swapped(&sheet, own.into_iter().zip(new))).unwrap();
+        assert!(share_wrong(&found, &face(size, new)) < 0.01, "at {size}");
+    }
+}
+
+#[test]
+fn up_to_256_colors_are_exact_and_past_that_the_error_is_reported() {
+    let few = Image::from_fn(32, 8, |x, y| numbered((x + y * 32) as usize)).unwrap();
+    let sheet = Sheet::soft(few.clone(), &[]).unwrap();
+    assert_eq!((sheet.recolored(&sheet.look()), sheet.load_error()), (Ok(few), [0.0; 2]));
+
+    let mut rng = fastrand::Rng::with_seed(2);
+    let noise =
+        Image::from_fn(128, 128, |x, _| if x < 8 { RED } else { Color::hex(rng.u32(..)) }).unwrap();
+    let [sheet, again] =
+        [(); 2].map(|()| Sheet::soft(noise.clone(), &[noise.pixels()[99]]).unwrap());
+    let found = sheet.recolored(&sheet.look()).unwrap();
+    let errors: Vec<_> = found
+        .pixels()
+        .iter()
+        .zip(noise.pixels())
+        .map(|(&a, &b)| f32::from(distance(a, b)))
+        .collect();
+    let [mean, greatest] = sheet.load_error();
+    assert!(
+        (mean - errors.iter().sum::<f32>() / errors.len() as f32).abs() < 0.01 && mean < 24.0,
+        "{mean}"
+    );
+    assert_eq!(greatest, errors.iter().copied().fold(0.0, f32::max));
+    assert_eq!(sheet.palette().main_colors()[..2], [noise.pixels()[99], RED]);
+    assert_eq!((errors[0], errors[99], sheet.keyed_image()), (0.0, 0.0, again.keyed_image()));
+}
+
+#[test]
+fn edits_name_main_colors_only_and_never_drift() {
+    let sheet = Sheet::soft(character(OWN), &[OWN[0], MAGENTA]).unwrap();
+    let mut look = sheet.look();
+    (0..500).for_each(|number| look.swap(OWN[0], numbered(number * 131)).unwrap());
+    look.swap(OWN[0], GREEN).unwrap();
+    assert_eq!((look.edits(), &look), (vec![(OWN[0], GREEN)], &swapped(&sheet, [(OWN[0], GREEN)])));
+    let mut loaded = sheet.look();
+    assert_eq!((loaded.apply_edits(&look.edits()), &loaded), (vec![], &look));
+    look.reset(OWN[0]).unwrap();
+    assert_eq!(look, sheet.look());
+
+    let edge = sheet
+        .palette()
+        .colors()
+        .into_iter()
+        .find(|&color| (1..30).contains(&distance(color, OWN[0])))
+        .unwrap();
+    assert_fails(look.swap(edge, RED), &["nearest is 8c3c14"]);
+    assert_eq!(sheet.recolored(&look.faded_to(BLUE, 1.0)).unwrap().colors(), [BLUE]);
+    assert_eq!(sheet.palette().main_color_of(sheet.key_at(0, 48, 40).unwrap()), Some(OWN[1]));
+}
+
+#[test]
+fn hiding_a_main_color_leaves_the_other_side_of_its_edges() {
+    let sheet = Sheet::soft(strip(&[RED, Color::rgb(64, 0, 191), BLUE]), &[RED, BLUE]).unwrap();
+    let mut look = sheet.look();
+    look.hide(RED).unwrap();
+    assert_near(sheet.recolored(&look).unwrap().pixels()[1], BLUE.with_alpha(191), 1);
+}
+
+#[test]
+fn sheets_loaded_together_share_a_row_and_a_draw_call_with_exact_art() {
+    on_profiles(&["gl21", "es2", "gl33"], |gl| {
+        let mut other = OWN;
+        other.swap(0, 2);
+        let sheets = Sheet::soft_together([character(OWN), character(other)], &OWN[..4]).unwrap();
+        let (look, mut store) = (swapped(&sheets[0], [(OWN[0], GREEN)]), Store::new());
+        let row = store.add_row(look.clone()).unwrap();
+        let mut sprite =
+            |sheet: &Sheet| Sprite::new(store.add_sheet(sheet.clone()).unwrap().frame(0));
+        let batch = [
+            sprite(&sheets[0]).row(row),
+            sprite(&sheet_of(&[CLEAR, RED], Mode::Indexed)).at([0.0, 192.0]),
+            sprite(&sheets[1]).row(row).at([0.0, 96.0]),
+        ];
+        let (image, report) =
+            gl.draw_with(&mut gl.renderer(), &store, &batch.into_iter().collect(), [96, 192]);
+        assert_eq!((report.drawn, report.draw_calls), (3, 1));
+        let wanted = sheets
+            .iter()
+            .flat_map(|sheet| premultiplied(&sheet.recolored(&look).unwrap()).pixels().to_vec());
+        image
+            .pixels()
+            .iter()
+            .zip(wanted)
+            .for_each(|(&found, wanted)| assert_near(found, wanted, 1));
+    });
+}
+
+#[test]
+fn hot_reload_keeps_a_soft_looks_edits() {
+    let (art, mut store) = (Sheet::soft(character(OWN), &OWN[..4]).unwrap(), Store::new());
+    let row = store.add_row(swapped(&art, [(OWN[0], GREEN)])).unwrap();
+    let id = store.add_sheet(art).unwrap();
+    for save in 0..6 {
+        let mut colors = OWN;
+        (colors[1], colors[2]) =
+            (Color::hex(0xf0c8a0 - save * 0x0810), Color::hex(0x3c6ec8 + save * 0x100000));
+        store
+            .replace_sheet(id, Sheet::soft(character(colors), &[colors[1], colors[0]]).unwrap())
+            .unwrap();
+        colors[0] = GREEN;
+        let found = store.sheet(id).unwrap().recolored(store.look(row).unwrap()).unwrap();
+        assert!(share_wrong(&found, &character(colors)) < 0.005, "save {save}");
+    }
+}
+
+#[test]
+fn a_mask_splits_a_color_and_a_look_on_it_can_be_saved() {
+    let (tan, parts) = (OWN[1], Parts::new().with_mask("belt", RED).with_mask("cape", BLUE));
+    let masked = |art: &[Color], mask: &[Color]| strip(art).with_mask(&strip(mask)).unwrap();
+    for load in [|image| Sheet::new(image, Mode::Indexed), |image| Sheet::soft(image, &[OWN[1]])] {
+        let sheet = load(masked(&[tan, tan, OWN[4]], &[CLEAR, RED, CLEAR])).unwrap();
+        let mut look = sheet.look();
+        look.set_part(&parts, "belt", GREEN).unwrap();
+        assert_eq!(sheet.recolored(&look).unwrap().pixels(), [tan, GREEN, OWN[4]]);
+        assert_fails(look.set_part(&parts, "cape", GREEN), &["0000ff", "cape", "mask"]);
+
+        let redrawn = load(masked(&[tan, OWN[4], tan], &[RED, CLEAR, CLEAR])).unwrap();
+        let mut loaded = redrawn.look();
+        assert_eq!(loaded.apply_edits(&look.edits()), []);
+        assert_eq!(redrawn.recolored(&loaded).unwrap().pixels(), [GREEN, OWN[4], tan]);
+        look.swap(tan, BLUE).unwrap();
+        assert_eq!(sheet.recolored(&look).unwrap().pixels(), [BLUE, BLUE, OWN[4]]);
+    }
+    let (palette, image) = (Palette::new(), masked(&[tan], &[RED]));
+    assert_fails(Sheet::with_palette(image, Mode::RedKey, &palette), &["red-key", "mask"]);
+}
+
+#[test]
+fn a_painted_cape_of_thousands_of_colors_is_one_part() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let paint = |x: u32, y: u32| {
+        Color::rgb(
+            90 + y as u8 + rng.u8(..6),
+            20 + (x % 128 / 4 + y / 3) as u8 + rng.u8(..4),
+            30 + (x % 128 / 3) as u8 + rng.u8(..4),
+        )
+    };
+    let art = Image::from_fn(256, 128, paint).unwrap();
+    let mask = Image::from_fn(256, 128, |x, _| if x < 128 { RED } else { CLEAR }).unwrap();
+    assert!(art.colors().len() > 10_000);
+    let sheet = Sheet::soft(art.with_mask(&mask).unwrap(), &[]).unwrap();
+    let (mut look, mut loaded) = (sheet.look(), sheet.look());
+    look.set_part(&Parts::new().with_mask("cape", RED), "cape", gray(120)).unwrap();
+    let [before, after] = [&loaded, &look].map(|look| sheet.recolored(look).unwrap());
+    for ((&before, &after), mark) in before.pixels().iter().zip(after.pixels()).zip(mask.pixels()) {
+        if mark.a == 0 { assert_eq!(after, before) } else { assert_near(after, gray(after.g), 12) }
+    }
+    assert!(
+        after.pixel(64, 5).unwrap().g + 50 < after.pixel(64, 120).unwrap().g,
+        "its shading stays"
+    );
+    assert_eq!((loaded.apply_edits(&look.edits()), loaded), (vec![], look));
+}
+
+#[test]
+fn bad_masks_and_too_many_names_are_refused() {
+    let colors: Vec<_> = (0..300).map(numbered).collect();
+    assert_fails(strip(&[RED]).with_mask(&strip(&[RED; 2])), &["2x1", "1x1"]);
+    assert_fails(strip(&[RED; 300]).with_mask(&strip(&colors)), &["300 colors", "255 parts"]);
+    assert_fails(Sheet::soft(strip(&colors), &colors), &["256"]);
+    let art = Image::from_fn(200, 2, |_, y| [RED, BLUE][y as usize]).unwrap();
+    let art = art.with_mask(&Image::from_fn(200, 2, |x, _| colors[x as usize]).unwrap()).unwrap();
+    assert_fails(Sheet::new(art.clone(), Mode::Indexed), &["400 colors"]);
+    assert_fails(Sheet::soft(art.clone(), &[RED, BLUE]), &["400 entries"]);
+    assert!(Sheet::soft(art, &[]).unwrap().palette().colors().len() <= 256);
+    assert_eq!(Sheet::soft(strip(&[CLEAR]), &[RED]).unwrap().palette().colors(), []);
+}
+
+#[test]
+fn the_command_loads_soft_art_and_lists_its_main_colors() {
+    let (folder, mut new) = (command::Folder::with(&character(OWN)), OWN);
+    new[0] = GREEN;
+    assert!(
+        share_wrong(&folder.image("render in.png --soft --swap 8c3c14=00ff00"), &character(new))
+            < 0.003
+    );
+    assert!(folder.run("render in.png -o out.png").errors.contains("--soft"));
+    assert_eq!(folder.json("in.png")["main_colors"].as_array().unwrap().len(), 6);
+    assert!(folder.run("inspect in.png").output.contains("  be825a"));
+}
+
+/// A change here changes which keys users' art gets, so it is made on purpose or not at all.
+#[test]
+fn the_same_art_gives_the_same_entries_everywhere() {
+    let sheet = Sheet::soft(files::load_image("examples/assets/mage.png").unwrap(), &[]).unwrap();
+    let colors = sheet.palette().colors();
+    let bytes = sheet.keyed_image().as_bytes().iter().chain(bytemuck::cast_slice(&colors));
+    assert_eq!(
+        bytes.fold(0u32, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into())),
+        938_808_767
+    );
+}
