@@ -128,6 +128,13 @@ def small_examples():
             Image.frombytes("RGB", (2, 1), bytes([0, 90, 0, 200, 0, 0])).save(file.name)
             wanted = [(0, 90, 0), (200, 0, 0), (0, 90, 0), (0, 0, 200)]
             window.shows("hot_reload: a new color, and the same edit", lambda picture: texels(picture) == wanted)
+            looks = Path(file.name).with_suffix(".toml")
+            looks.write_text('version = 1\n[parts]\ncoat = ["#c80000"]\n[looks.gold]\ncoat = "#c89830"\n')
+            wanted[3] = GOLD
+            window.shows("hot_reload: a look from the file", lambda picture: texels(picture) == wanted)
+            looks.write_text(looks.read_text().replace('coat = "', 'caot = "'))
+            window.shows("hot_reload: the error, and the last good look", lambda p: count(p, (255, 128, 112)) > 500 and texels(p) == wanted)
+            looks.unlink()
 
 
 def engines():

@@ -6,7 +6,7 @@ use glutin::surface::{Surface, WindowSurface};
 use glutin::{display::GetGlDisplay, prelude::*};
 use glutin_winit::{DisplayBuilder, GlWindow};
 use raw_window_handle::HasWindowHandle;
-use recolor_gl::{Batch, Color, Parts, Pass, Renderer, Sprite, Store, files};
+use recolor_gl::{Batch, Color, Pass, Renderer, Sprite, Store, files};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 use winit::{application::ApplicationHandler, event::WindowEvent};
@@ -14,10 +14,10 @@ use winit::{application::ApplicationHandler, event::WindowEvent};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn scene() -> Result<(Store, Batch)> {
-    let art = files::load_sheet(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/assets/hero.png"))?;
-    let parts = Parts::new().with("tunic", [0x5aa0e6, 0x3c6ec8, 0x2d4691].map(Color::hex));
-    let mut look = art.look();
-    look.set_part(&parts, "tunic", Color::hex(0x2e9e4b))?;
+    let assets = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/assets");
+    let looks = files::load_looks(assets.join("hero.toml"))?;
+    let art = looks.load_sheet(assets.join("hero.png"))?;
+    let look = looks.look(&art, "ranger")?;
 
     let mut store = Store::new();
     let (hero, row) = (store.add_sheet(art.grid(32, 32)?)?, store.add_row(look)?);

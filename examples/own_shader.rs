@@ -124,8 +124,9 @@ impl Scene for Engine {
         if self.rows.len() < HEROES {
             let (mut look, mut rng) =
                 (self.sheet.look(), fastrand::Rng::with_seed(self.rows.len() as u64));
+            let parts = art::parts("hero.toml")?;
             for part in ["hair", "tunic", "cape"] {
-                look.set_part(&art::hero_parts(), part, art::vivid(&mut rng))?;
+                look.set_part(&parts, part, art::vivid(&mut rng))?;
             }
             self.rows.push(self.store.add_row(look)?);
         }

@@ -220,13 +220,30 @@ impl Error {
             name.bytes().zip(wanted.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
         };
         let mut known: Vec<_> = known.collect();
-        known.sort_by_cached_key(|name| std::cmp::Reverse(shared_start(name)));
+        // A slip of the fingers comes first, and else the name that starts most alike.
+        known.sort_by_cached_key(|name| {
+            (typos(name, wanted).min(3), std::cmp::Reverse(shared_start(name)))
+        });
         Self::UnknownNames {
             kind,
             similar: known.into_iter().take(3).map(String::from).collect(),
             names,
         }
     }
+}
+
+/// How many letters must be added, dropped or changed, case aside, in the first 64.
+fn typos(a: &str, b: &str) -> usize {
+    let mut costs: Vec<_> = (0..=b.chars().take(64).count()).collect();
+    for (line, a) in a.chars().take(64).enumerate() {
+        let mut diagonal = std::mem::replace(&mut costs[0], line + 1);
+        for (i, b) in b.chars().take(64).enumerate() {
+            let cost = (diagonal + usize::from(!a.eq_ignore_ascii_case(&b)))
+                .min(costs[i].min(costs[i + 1]) + 1);
+            diagonal = std::mem::replace(&mut costs[i + 1], cost);
+        }
+    }
+    costs[costs.len() - 1]
 }
 
 fn quoted(names: &[String]) -> String {

@@ -5,6 +5,9 @@
 //! Each mode takes the atlas, the row's coordinate and a straight-alpha texel, sampled with nearest
 //! filtering, and returns a straight-alpha color.
 //!
+//! If your engine has its own function to sample a texture, name it before [`ENTRY`], as in
+//! `#define RECOLOR_SAMPLE Texel`.
+//!
 //! Call [`Renderer::upload`](crate::Renderer::upload) each frame, and then bind
 //! [`Renderer::atlas_texture`](crate::Renderer::atlas_texture). `examples/own_shader.rs` shows it all.
 

@@ -38,7 +38,8 @@
 //! |---|---|
 //! | `image` (default) | the `files` module, with PNG, GIF and BMP |
 //! | `soft` (default) | anti-aliased and painted art, and masks |
-//! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON |
+//! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON, Starling XML |
+//! | `aseprite`, `looks` | `.aseprite` files; the looks file |
 //! | `mesh` | the `mesh` module |
 //! | `obj`, `gltf` | model files, and `mesh` |
 //! | `headless` | the `headless` module: a context with no window |
@@ -79,5 +80,5 @@ fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 }
 
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/art.md"), include_str!("../docs/scenes.md"), include_str!("../docs/meshes.md"), include_str!("../docs/embedding.md"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/art.md"), include_str!("../docs/files.md"), include_str!("../docs/scenes.md"), include_str!("../docs/meshes.md"), include_str!("../docs/embedding.md"))]
 struct ManualExamples;

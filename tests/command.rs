@@ -149,13 +149,7 @@ fn files_past_the_limits_are_refused_within_512_mb_and_a_second_of_work() {
         ("render in.png -o out.png --palette large.gpl", "1 MiB"),
         ("render in.png -o out.png --scale 9000", "64 Mi"),
     ] {
-        let mut shell = std::process::Command::new("sh");
-        shell.args([
-            "-c",
-            &format!("ulimit -v 524288; ulimit -t 1; exec \"$0\" {arguments}"),
-            env!("CARGO_BIN_EXE_recolor"),
-        ]);
-        let outcome = folder.outcome_of(&mut shell);
+        let outcome = folder.run_capped(1, arguments);
         assert!(
             outcome.code == Some(1) && outcome.errors.contains(words),
             "{arguments}: {}",

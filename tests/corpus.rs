@@ -123,8 +123,7 @@ fn palettes_agree_across_formats() {
     let db32 = load("db32.gpl");
     assert_eq!((db32.len(), db32[1]), (32, Color::hex(0x222034)));
     assert_eq!(load("db32.jasc.pal")[..32], db32);
-    // This file's trailer names entry 0 as its transparent one.
-    assert_eq!(load("db32.act"), [&[db32[0].with_alpha(0)], &db32[1..]].concat());
+    assert_eq!(load("db32.act"), db32);
     assert_eq!(
         ["arne16.jasc.pal", "db16-comments.gpl", "pal16Trans.act", "pal256.act"]
             .map(|name| load(name).len()),
@@ -320,4 +319,36 @@ fn shades_from_one_color_come_close_to_the_artists_ramps() {
     let mean = distances.iter().sum::<f64>() / distances.len() as f64;
     println!("{mean:.4} from the artists' ramps");
     assert!(distances.len() == 462 * 6 && mean <= 0.080);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn aseprite_files_equal_their_export() {
+    let frames = |sheet: Sheet| {
+        let colors = sheet.palette().colors();
+        let pixel = |frame, at: u32| {
+            sheet.key_at(frame, at % 64, at / 64).map(|key| colors[usize::from(key)])
+        };
+        let pictures: Vec<Vec<_>> = (0..sheet.frames().len())
+            .map(|frame| (0..64 * 64).map(|at| pixel(frame, at)).collect())
+            .collect();
+        let clips: Vec<_> = sheet
+            .clips()
+            .map(|(name, clip)| {
+                (name.to_owned(), clip.duration(), clip.frame_at(clip.duration() / 2))
+            })
+            .collect();
+        (pictures, clips)
+    };
+    let exported = files::load_frame_list(path("aseprite/beetle.json")).unwrap();
+    let exported = exported.apply(files::load_sheet(path("aseprite/beetle.png")).unwrap()).unwrap();
+    assert!(
+        frames(files::load_sheet(path("aseprite/beetle.aseprite")).unwrap()) == frames(exported)
+    );
+    for file in listed("aseprite").iter().filter(|file| file.extension().unwrap() == "aseprite") {
+        assert!(
+            files::load_sheet(file).unwrap().key_counts().iter().any(|&count| count > 0),
+            "{file:?}"
+        );
+    }
 }

@@ -276,4 +276,35 @@ fn saving_over_a_file_keeps_its_permissions_and_links() {
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o740);
     assert!(link.is_symlink());
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+
+    // A chain of links, one of them relative, to a file that is not there yet.
+    let first = folder.path().join("first.png");
+    symlink("link.png", &first).unwrap();
+    fs::remove_file(&file).unwrap();
+    files::save_png(&first, &image).unwrap();
+    assert!(first.is_symlink() && link.is_symlink() && files::load_image(&file).unwrap() == image);
+    fs::remove_file(&file).unwrap();
+    symlink(&first, &file).unwrap();
+    assert_fails(files::save_png(&first, &image), &["first.png", "link"]);
+}
+
+#[test]
+fn fields_that_writers_leave_at_zero_hide_nothing() {
+    let bmp = |alphas: [u8; 2]| {
+        let mut header = [0u32; 30];
+        // A version 4 header, with masks for red, green, blue and alpha.
+        header[..8].copy_from_slice(&[130, 0, 122, 108, 2, 1, 1 | 32 << 16, 3]);
+        header[13..17].copy_from_slice(&[0xff_0000, 0xff00, 0xff, 0xff00_0000]);
+        let pixels = alphas.map(|alpha| [0, 0, 255, alpha]);
+        decode_image(
+            "a",
+            &[b"BM", header.map(u32::to_le_bytes).as_flattened(), pixels.as_flattened()].concat(),
+        )
+        .unwrap()
+    };
+    assert_eq!(bmp([0, 0]), strip(&[RED; 2]));
+    assert_eq!(bmp([0, 9]), strip(&[RED.with_alpha(0), RED.with_alpha(9)]));
+    let act =
+        |clear| decode_palette("a.act", &[&[0; 768][..], &[0, 2, 0, clear]].concat()).unwrap();
+    assert_eq!([act(0), act(1)], [[Color::BLACK; 2], [Color::BLACK, CLEAR]]);
 }

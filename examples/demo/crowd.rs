@@ -40,7 +40,8 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn new(store: &mut Store, count: usize) -> Result<Self> {
-        let (hero, villager, mage) = (art::hero_parts(), art::hero_parts(), art::mage_parts());
+        let (hero, villager, mage) =
+            (art::parts("hero.toml")?, art::parts("hero.toml")?, art::parts("mage.toml")?);
         let shades: Vec<_> = mage.iter().flat_map(|part| part.1.iter().copied()).collect();
         let sheets = [
             (files::load_sheet(art::path("hero.png"))?.grid(32, 32)?, hero, 6, 1.0),

@@ -35,6 +35,8 @@ struct Demo {
     easel: Easel,
     filter: Filter,
     time: Duration,
+    /// In days since a noon.
+    hour: f32,
     is_paused: bool,
     last_frame: Instant,
     milliseconds: f32,
@@ -52,12 +54,17 @@ impl Demo {
             crowd: Crowd::new(&mut store, 1000)?,
             easel: Easel::new(&mut store, image.unwrap_or(&art::path("mage.png")))?,
             filter: Filter::Smooth,
-            time: Duration::from_secs(9),
+            time: Duration::ZERO,
+            hour: 0.2,
             is_paused: false,
             last_frame: Instant::now(),
             milliseconds: 0.0,
             store,
         })
+    }
+
+    fn darkness(&self) -> f32 {
+        (0.4 - (self.hour * std::f32::consts::TAU).cos()).clamp(0.0, 1.0)
     }
 
     fn queue_status(&mut self, [width, height]: [f32; 2], town: &Report) {
@@ -85,9 +92,8 @@ impl Scene for Demo {
             // So that no later frame stops to build one.
             screen.renderer.build_shaders(&self.store, &pass)?;
         }
-        let darkness = (0.4
-            - (self.time.as_secs_f32() / SECONDS_A_DAY * std::f32::consts::TAU).cos())
-        .clamp(0.0, 1.0);
+        self.hour += step.as_secs_f32() / SECONDS_A_DAY;
+        let darkness = self.darkness();
         let daylight = [175.0, 165.0, 105.0].map(|lost| (255.0 - lost * darkness) as u8).into();
 
         self.town.clear();
@@ -115,7 +121,7 @@ impl Scene for Demo {
             Input::Key('+' | '=') => self.crowd.resize((self.crowd.len() * 2).min(MOST_CHARACTERS)),
             Input::Key('-') => self.crowd.resize(self.crowd.len().div_ceil(2)),
             Input::Key('s') => self.crowd.shuffle(&mut self.store)?,
-            Input::Key('n') => self.time += Duration::from_secs_f32(SECONDS_A_DAY / 2.0),
+            Input::Key('n') => self.hour = if self.darkness() < 0.5 { 0.5 } else { 0.0 },
             Input::Key('f') if self.filter == Filter::Smooth => self.filter = Filter::Nearest,
             Input::Key('f') => self.filter = Filter::Smooth,
             Input::Key(' ') => self.is_paused ^= true,

@@ -9,8 +9,9 @@ use gltf::json::validation::Checked;
 use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Document, Primitive};
 
+use super::decode_image;
 use super::neighbors::Neighbors;
-use super::{decode_image, text};
+use super::text::text;
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;
 use crate::mesh::{Material, Mesh, normal_matrix};

@@ -1,8 +1,8 @@
 //! PNG, GIF and BMP. Paletted files keep their indices.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Cursor, Read, Seek, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
 use image::{ImageDecoder, ImageFormat, ImageReader};
@@ -12,18 +12,35 @@ use crate::error::{Error, Result, invalid};
 use crate::image::{Image, check_size};
 use crate::sheet::Sheet;
 
-/// Reads an image as an indexed sheet of one frame. For another mode, a color key or a shared
-/// palette, pass [`load_image`]'s result to [`Sheet::new`] or [`Sheet::with_palette`].
+/// Reads an image as an indexed sheet of one frame, or an Aseprite file with its frames and clips. For
+/// another mode, a color key or a shared palette, pass [`load_image`]'s result to [`Sheet::new`] or
+/// [`Sheet::with_palette`].
 pub fn load_sheet(path: impl AsRef<Path>) -> Result<Sheet> {
-    Sheet::new(load_image(&path)?, Mode::Indexed)
-        .map_err(|error| error.in_file(path.as_ref().display()))
+    load_as(path.as_ref(), |image| Sheet::new(image, Mode::Indexed))
 }
 
-/// Reads a PNG, a BMP, or the first frame of a GIF. Gamma and color profiles are ignored.
+pub(super) fn load_as(path: &Path, to_sheet: impl FnOnce(Image) -> Result<Sheet>) -> Result<Sheet> {
+    let load = || {
+        #[allow(unused_mut)]
+        let mut file = open(path)?;
+        #[cfg(feature = "aseprite")]
+        if is_aseprite(file.fill_buf().map_err(Error::from_io)?) {
+            let (image, frames) = super::load_aseprite(path, &[])?;
+            return frames.apply(to_sheet(image)?);
+        }
+        to_sheet(read(file)?)
+    };
+    load().map_err(|error| error.in_file(path.display()))
+}
+
+fn open(path: &Path) -> Result<BufReader<File>> {
+    File::open(path).map(BufReader::new).map_err(Error::from_io)
+}
+
+/// Reads a PNG, a BMP, the first frame of a GIF, or with the `aseprite` feature such a file's frames side
+/// by side. Gamma and color profiles are ignored.
 pub fn load_image(path: impl AsRef<Path>) -> Result<Image> {
-    let file = File::open(&path).map_err(Error::from_io);
-    file.and_then(|file| read(BufReader::new(file)))
-        .map_err(|error| error.in_file(path.as_ref().display()))
+    open(path.as_ref()).and_then(read).map_err(|error| error.in_file(path.as_ref().display()))
 }
 
 /// As [`load_image`], from bytes.
@@ -47,28 +64,7 @@ pub fn encode_png(image: &Image) -> Result<Vec<u8>> {
 
 /// Writes an RGBA PNG. If that fails, a file already there stays as it was.
 pub fn save_png(path: impl AsRef<Path>, image: &Image) -> Result<()> {
-    let (path, bytes) = (path.as_ref(), encode_png(image)?);
-    let write = || {
-        // Renaming onto a link or a device would replace it.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return fs::write(&target, &bytes);
-        }
-        let draft = target.with_extension(format!("{}.tmp", std::process::id()));
-        // The block closes the file before it is renamed.
-        let written = {
-            let mut file = File::create_new(&draft)?;
-            file.write_all(&bytes).and_then(|()| match existing {
-                Some(existing) => file.set_permissions(existing.permissions()),
-                None => Ok(()),
-            })
-        };
-        written
-            .and_then(|()| fs::rename(&draft, &target))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-    };
-    write().map_err(|error| Error::from_io(error).in_file(path.display()))
+    super::save::replace(path.as_ref(), &encode_png(image)?)
 }
 
 fn damaged(cause: impl Display) -> Error {
@@ -83,8 +79,19 @@ pub(super) fn format_of(start: &[u8]) -> Option<ImageFormat> {
     image::guess_format(start).ok().filter(is_readable)
 }
 
+pub(super) fn is_aseprite(start: &[u8]) -> bool {
+    // The magic number, and a color depth.
+    matches!(start, [_, _, _, _, 0xe0, 0xa5, _, _, _, _, _, _, 8 | 16 | 32, 0, ..])
+}
+
 fn read(mut file: impl BufRead + Seek) -> Result<Image> {
     let start = file.fill_buf().map_err(Error::from_io)?;
+    if is_aseprite(start) {
+        #[cfg(feature = "aseprite")]
+        return super::aseprite::read_image(file);
+        #[cfg(not(feature = "aseprite"))]
+        return Err(invalid!("this is an Aseprite file, which needs the `aseprite` feature"));
+    }
     let format = format_of(start).ok_or_else(|| invalid!("this is not a PNG, GIF or BMP image"))?;
     // The header's own fields, since a decoder may refuse a huge size in its own words, or allocate.
     let field = |at: usize| start.get(at..).and_then(|rest| rest.first_chunk::<4>()).copied();
@@ -175,7 +182,15 @@ fn read_bmp(mut file: impl BufRead + Seek) -> Result<Image> {
     let decoder = image::codecs::bmp::BmpDecoder::new(&mut file).map_err(damaged)?;
     let table = decoder.get_palette().map(|table| table_of(table.as_flattened()));
     file.rewind().map_err(Error::from_io)?;
-    let Some(mut table) = table else { return read_true_color(file, ImageFormat::Bmp) };
+    let Some(mut table) = table else {
+        let mut image = read_true_color(file, ImageFormat::Bmp)?;
+        // Writers that do not use the alpha byte leave it at 0.
+        let pixels = image.pixels_mut();
+        if pixels.iter().all(|pixel| pixel.a == 0) {
+            pixels.iter_mut().for_each(|pixel| pixel.a = 255);
+        }
+        return Ok(image);
+    };
 
     // The decoder's own indexed output ignores run-length coding. With entry `i` of the table
     // rewritten as gray `i`, its colors are the indices in every coding.

@@ -7,14 +7,20 @@
 //! |---|---|
 //! | `image` (default) | PNG, GIF, BMP |
 //! | `palette-files` | GIMP, JASC, RIFF, Lospec hex, Paint.NET, Photoshop ACT, images |
-//! | `frame-lists` | Aseprite and TexturePacker JSON |
+//! | `frame-lists` | Aseprite and TexturePacker JSON, Starling and Sparrow XML |
+//! | `aseprite` | `.aseprite` and `.ase`, wherever an image, a frame list or a palette is read |
+//! | `looks` | the looks file: named parts and looks, as TOML |
 //! | `obj`, `gltf` | OBJ with MTL; glTF and GLB. Either adds JPEG, which models use for textures |
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
 #[cfg(feature = "frame-lists")]
 mod frames;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod images;
+#[cfg(feature = "looks")]
+mod looks;
 #[cfg(any(feature = "obj", feature = "gltf"))]
 mod models;
 #[cfg(any(feature = "obj", feature = "gltf"))]
@@ -23,13 +29,28 @@ mod neighbors;
 mod obj;
 #[cfg(feature = "palette-files")]
 mod palettes;
+mod save;
+// Each reader's feature uses only some of this.
+#[allow(dead_code)]
+#[cfg(any(
+    feature = "palette-files",
+    feature = "frame-lists",
+    feature = "looks",
+    feature = "obj",
+    feature = "gltf"
+))]
+mod text;
 
 use std::fmt::Display;
 use std::io;
 
+#[cfg(feature = "aseprite")]
+pub use aseprite::{decode_aseprite, load_aseprite};
 #[cfg(feature = "frame-lists")]
 pub use frames::{FrameList, decode_frame_list, load_frame_list};
 pub use images::{decode_image, encode_png, load_image, load_sheet, save_png};
+#[cfg(feature = "looks")]
+pub use looks::{Looks, decode_looks, encode_looks, load_looks, save_looks};
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub use models::{decode_mesh, load_mesh};
 #[cfg(feature = "palette-files")]
@@ -49,56 +70,7 @@ impl Error {
         }
     }
 
-    /// Notes the line. `in_file` adds the name.
-    #[cfg(any(
-        feature = "palette-files",
-        feature = "frame-lists",
-        feature = "obj",
-        feature = "gltf"
-    ))]
-    fn at_line(self, line: usize) -> Self {
-        Self::File { name: String::new(), line: Some(line), cause: self.into() }
-    }
-
     fn from_io(error: io::Error) -> Self {
         Self::Io { kind: error.kind(), message: error.to_string() }
-    }
-}
-
-/// UTF-8, or what a byte order mark says. A stray byte becomes U+FFFD.
-#[cfg(any(feature = "palette-files", feature = "frame-lists", feature = "obj", feature = "gltf"))]
-fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// The size limit of a kind of file, in MiB.
-#[cfg(any(feature = "palette-files", feature = "frame-lists"))]
-#[derive(Clone, Copy)]
-struct Limit(&'static str, usize);
-
-#[cfg(any(feature = "palette-files", feature = "frame-lists"))]
-impl Limit {
-    /// Reads one byte past the limit at most, which is enough for `check` to refuse it.
-    fn read(self, path: &std::path::Path) -> crate::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| {
-                io::Read::read_to_end(
-                    &mut io::Read::take(file, (self.1 << 20) as u64 + 1),
-                    &mut bytes,
-                )
-            })
-            .map_err(|error| Error::from_io(error).in_file(path.display()))?;
-        Ok(bytes)
-    }
-
-    fn check(self, bytes: &[u8]) -> crate::Result<()> {
-        let Self(kind, mebibytes) = self;
-        if bytes.len() > mebibytes << 20 {
-            return Err(crate::error::invalid!(
-                "a {kind} may be at most {mebibytes} MiB; is this the right file?"
-            ));
-        }
-        Ok(())
     }
 }

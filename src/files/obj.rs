@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::decode_image;
 use super::neighbors::Neighbors;
-use super::{decode_image, text};
+use super::text::text;
 use crate::error::{Result, invalid};
 use crate::image::Image;
 use crate::mesh::{Material, Mesh};

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::images::{decode_image, format_of};
-use super::{Limit, text};
+use super::images::{decode_image, format_of, is_aseprite};
+use super::text::{Limit, text};
 use crate::color::Color;
 use crate::error::{Result, invalid};
 
 const LIMIT: Limit = Limit("palette file", 1);
 
 /// Reads the colors of a GIMP `.gpl`, JASC or RIFF `.pal`, Lospec `.hex`, Paint.NET `.txt` or
-/// Photoshop `.act` file, or of an image, of at most 1 MiB.
+/// Photoshop `.act` file, or of an image or an Aseprite file, of at most 1 MiB.
 ///
 /// A paletted image gives its table, opaque. Any other gives its distinct visible colors in reading
 /// order, so its scale does not matter.
@@ -29,6 +29,11 @@ pub fn decode_palette(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
             read_act(bytes)
         } else if bytes.starts_with(b"RIFF") {
             read_riff(bytes)
+        } else if is_aseprite(bytes) {
+            #[cfg(feature = "aseprite")]
+            return super::aseprite::read_palette(bytes);
+            #[cfg(not(feature = "aseprite"))]
+            decode_image(name, bytes).map(|image| image.colors())
         } else if format_of(bytes).is_some() {
             let image = decode_image(name, bytes)?;
             Ok(image
@@ -63,6 +68,8 @@ fn read_act(bytes: &[u8]) -> Result<Vec<Color>> {
     if count > 256 {
         return Err(invalid!("it claims {count} colors, and an ACT palette holds 256"));
     }
+    // Many writers leave this at 0 without meaning it.
+    let transparent = transparent.filter(|&index| index != 0);
     let color = |(index, rgb): (u16, &[u8])| {
         Color::rgba(rgb[0], rgb[1], rgb[2], if Some(index) == transparent { 0 } else { 255 })
     };

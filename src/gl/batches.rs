@@ -1,6 +1,6 @@
 //! Keeps each batch's vertices on the GPU for as long as the batch lives.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::Weak;
 
 use bytemuck::cast_slice;
@@ -95,12 +95,12 @@ impl Batches {
             if mirror.batch.strong_count() > 0 {
                 live += 1;
             } else if let Some(mut mirror) = self.mirrors.remove(&key) {
-                if self.mirrors.contains_key(&address) {
-                    mirror.buffers.iter().for_each(|buffer| buffer.delete(guard.device));
-                } else {
+                if let Entry::Vacant(place) = self.mirrors.entry(address) {
                     // A program that makes a new batch each frame inherits the last one's buffers.
                     mirror.list.forget();
-                    self.mirrors.insert(address, BatchMirror { batch: batch.identity(), ..mirror });
+                    place.insert(BatchMirror { batch: batch.identity(), ..mirror });
+                } else {
+                    mirror.buffers.iter().for_each(|buffer| buffer.delete(guard.device));
                 }
             }
         }

@@ -44,7 +44,8 @@ pub struct Sheet {
     pub(crate) membership: Arc<index::Membership>,
     frames: Arc<[Region]>,
     frames_by_name: Arc<HashMap<Arc<str>, usize>>,
-    pub(crate) clips: Arc<[(String, Clip)]>,
+    /// A tag that could not be matched to frames has the reason instead.
+    pub(crate) clips: Arc<[(String, Result<Clip>)]>,
     #[cfg(feature = "soft")]
     load_error: [f32; 2],
 }
@@ -93,25 +94,41 @@ impl Sheet {
     /// Cuts the sheet into cells, numbered in reading order. Empty cells keep their numbers.
     ///
     /// # Errors
-    /// If no cell fits, or visible pixels would be left over. For margins and spacing, use
-    /// [`regions`](Self::regions).
+    /// If no cell fits, or visible pixels would be left over.
     pub fn grid(self, width: u32, height: u32) -> Result<Self> {
+        self.spaced_grid(width, height, 0, 0)
+    }
+
+    /// As [`grid`](Self::grid), with `margin` pixels before the first cell and `spacing` between cells,
+    /// as in Tiled. What lies there is not drawn, and a margin after the last cell is optional.
+    ///
+    /// # Errors
+    /// As [`grid`](Self::grid).
+    pub fn spaced_grid(self, width: u32, height: u32, margin: u32, spacing: u32) -> Result<Self> {
         let (full_width, full_height) = (self.keyed.width(), self.keyed.height());
         let misfit = |how: &str| {
             invalid!(
                 "{width}x{height} cells {how} the {full_width}x{full_height} image; check the size"
             )
         };
-        if !(1..=full_width).contains(&width) || !(1..=full_height).contains(&height) {
-            return Err(misfit("do not fit"));
-        }
-        let (columns, lines) = (full_width / width, full_height / height);
-        let right = Region::new(columns * width, 0, full_width % width, full_height);
-        let below = Region::new(0, lines * height, full_width, full_height % height);
+        // How many cells there are along a side, their step, and where the leftovers start.
+        let cut = |full: u32, cell: u32| {
+            let room = full.checked_sub(margin)?.checked_sub(cell).filter(|_| cell > 0)?;
+            let step = cell.saturating_add(spacing);
+            let end = margin + room / step * step + cell;
+            Some((room / step + 1, step, end.saturating_add(margin.max(spacing)).min(full)))
+        };
+        let ((columns, step_x, end_x), (lines, step_y, end_y)) = cut(full_width, width)
+            .zip(cut(full_height, height))
+            .ok_or_else(|| misfit("do not fit"))?;
+        let right = Region::new(end_x, 0, full_width - end_x, full_height);
+        let below = Region::new(0, end_y, full_width, full_height - end_y);
         if [right, below].iter().any(|rest| self.survey(rest).0.width > 0) {
             return Err(misfit("leave out visible pixels at the edge of"));
         }
-        let cell = |i| Region::new(i % columns * width, i / columns * height, width, height);
+        let cell = |i| {
+            Region::new(margin + i % columns * step_x, margin + i / columns * step_y, width, height)
+        };
         self.regions((0..columns * lines).map(cell))
     }
 
@@ -187,15 +204,15 @@ impl Sheet {
     /// The clip for a tag of the sheet's frame list. For art without tags, use [`Clip::new`].
     ///
     /// # Errors
-    /// If there is none with this name.
+    /// If there is none with this name, or the frame list does not show which frames the tag means.
     pub fn clip(&self, name: &str) -> Result<Clip> {
         let unknown = || Error::unknown("clip", vec![name.into()], self.clips().map(|clip| clip.0));
-        self.clips().find(|clip| clip.0 == name).map(|clip| clip.1.clone()).ok_or_else(unknown)
+        self.clips.iter().find(|clip| clip.0 == name).ok_or_else(unknown)?.1.clone()
     }
 
     /// Each tag of the sheet's frame list, with its clip.
     pub fn clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
-        self.clips.iter().map(|(name, clip)| (name.as_str(), clip))
+        self.clips.iter().filter_map(|(name, clip)| Some((name.as_str(), clip.as_ref().ok()?)))
     }
 
     pub(crate) fn survey(&self, region: &Region) -> (Rect, bool) {

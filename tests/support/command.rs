@@ -37,6 +37,16 @@ impl Folder {
         )
     }
 
+    /// With 512 MB of memory, and some seconds of processor time.
+    pub fn run_capped(&self, seconds: u32, arguments: &str) -> Outcome {
+        let script = format!("ulimit -v 524288; ulimit -t {seconds}; exec \"$0\" {arguments}");
+        self.outcome_of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_recolor")]))
+    }
+
+    pub fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
     /// What a run that must succeed writes with `-o`.
     #[track_caller]
     pub fn image(&self, arguments: &str) -> Image {

@@ -60,13 +60,24 @@ pub fn link(gl: &Gl, vertex: &str, fragment: &str, attributes: &[&str]) -> glow:
             "#define varying in\n#define texture2D texture\nout vec4 COLOR;",
         ],
     };
+    let [vertex, fragment] = [(words[0], vertex), (words[1], fragment)]
+        .map(|(words, body)| format!("#version {version}\n{words}\n{body}"));
+    link_as_written(gl, &vertex, &fragment, attributes)
+}
+
+pub fn link_as_written(
+    gl: &Gl,
+    vertex: &str,
+    fragment: &str,
+    attributes: &[&str],
+) -> glow::Program {
     let stages = [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)];
     // SAFETY: current.
     unsafe {
         let program = gl.raw.create_program().unwrap();
-        for ((stage, body), words) in stages.into_iter().zip(words) {
+        for (stage, source) in stages {
             let shader = gl.raw.create_shader(stage).unwrap();
-            gl.raw.shader_source(shader, &format!("#version {version}\n{words}\n{body}"));
+            gl.raw.shader_source(shader, source);
             gl.raw.compile_shader(shader);
             assert!(
                 gl.raw.get_shader_compile_status(shader),

@@ -14,7 +14,9 @@ pub fn describe(path: &Path, json: bool) -> Result<String> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
         "obj" | "gltf" | "glb" => model(&files::load_mesh(path)?.bake(), json),
-        "png" | "gif" | "bmp" | "jpg" | "jpeg" => image(&files::load_image(path)?, json),
+        "png" | "gif" | "bmp" | "jpg" | "jpeg" | "aseprite" | "ase" => {
+            image(&files::load_image(path)?, json)
+        }
         _ => match files::load_image(path) {
             Ok(found) => image(&found, json),
             Err(_) => palette(&files::load_palette(path)?, json),

@@ -2,7 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod coloring;
+mod export;
 mod inspect;
+mod parts;
 mod render;
 mod values;
 
@@ -10,12 +13,12 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use recolor_gl::{Band, Color, files};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Recolors images on the GPU, and inspects images, palettes and models. Needs no display.
+/// Recolors images, finds their parts, and inspects images, palettes and models. Needs no display.
 ///
 /// A COLOR is RRGGBB or RRGGBBAA, with or without "#".
 #[derive(Parser)]
@@ -23,9 +26,13 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Command {
     /// Draws the whole image once, through the GL renderer
     Render(render::Arguments),
+    /// Writes exact recolored images, or a kit for another engine, without GL
+    Export(export::Arguments),
+    /// Groups the art's colors into parts, and writes a first looks file
+    Parts(parts::Arguments),
     /// Converts ordinary art to alpha-band art
     Bands {
-        /// A PNG, GIF or BMP file
+        /// A PNG, GIF, BMP or Aseprite file
         image: PathBuf,
         /// The PNG file to write
         #[arg(short, long, value_name = "OUT.png")]
@@ -57,6 +64,8 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result {
     match command {
         Command::Render(arguments) => render::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
+        Command::Parts(arguments) => parts::run(&arguments),
         Command::Bands { image, output, map } => {
             let (art, snapped) =
                 files::load_image(&image)?.to_bands(&map).map_err(in_file(&image))?;
@@ -64,14 +73,20 @@ fn run(command: Command) -> Result {
             eprintln!("recolor: snapped the alpha of {snapped} pixels to 0 or 255");
             Ok(())
         }
-        Command::Inspect { file, json } => {
-            match std::io::stdout().write_all(inspect::describe(&file, json)?.as_bytes()) {
-                // A reader such as `head` has seen all that it wants.
-                Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-                written => Ok(written?),
-            }
-        }
+        Command::Inspect { file, json } => print(&inspect::describe(&file, json)?),
     }
+}
+
+fn print(text: &str) -> Result {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        // A reader such as `head` has seen all that it wants.
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
+    }
+}
+
+fn refuse_usage(complaint: &str) -> ! {
+    Command::command().error(clap::error::ErrorKind::ArgumentConflict, complaint).exit()
 }
 
 fn in_file(path: &std::path::Path) -> impl Fn(recolor_gl::Error) -> String {

@@ -59,7 +59,10 @@ impl Sheet {
         }
         let (entries, keys) = choose_entries(&census, &named)?;
         let (numbers, palette) = (census.numbers, Palette::new());
-        palette.edit(|swatches| Ok(swatches.extend(&entries)))?;
+        palette.edit(|swatches| {
+            swatches.extend(&entries);
+            Ok(())
+        })?;
         let key = |(image, numbers): (Image, Vec<u16>)| {
             to_sheet(image, &numbers, &keys, entries.clone(), &palette)
         };

@@ -33,11 +33,9 @@ impl Editor {
         let renderer = unsafe { Renderer::new(|name| load(name)) }?;
         let image = files::decode_image("hero.png", include_bytes!("../../../assets/hero.png"))?;
         let (art, mut store) = (Sheet::new(image, Mode::Indexed)?.grid(32, 32)?, Store::new());
-        let parts = Parts::new()
-            .with("hair", [0x8c5a32, 0x643c28, 0x42281f].map(Color::hex))
-            .with("skin", [0xf2c09a, 0xd9946c, 0xa8644e].map(Color::hex))
-            .with("tunic", [0x5aa0e6, 0x3c6ec8, 0x2d4691].map(Color::hex))
-            .with("cape", [0xe65a50, 0xb43746, 0x78233c].map(Color::hex));
+        let parts = files::decode_looks("hero.toml", include_bytes!("../../../assets/hero.toml"))?
+            .parts()
+            .clone();
         Ok(Self {
             sheet: store.add_sheet(art.clone())?,
             row: store.add_row(art.look())?,

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char, c_void};
 
 use macroquad::prelude as mq;
-use recolor_gl::{Batch, Color, Mode, Parts, Pass, Renderer, Sheet, Sprite, Store, files};
+use recolor_gl::{Batch, Color, Mode, Pass, Renderer, Sheet, Sprite, Store, files};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -31,7 +31,9 @@ fn renderer() -> Result<Renderer> {
 fn heroes(store: &mut Store) -> Result<Batch> {
     let image = files::decode_image("hero.png", include_bytes!("../../../assets/hero.png"))?;
     let art = Sheet::new(image, Mode::Indexed)?.grid(32, 32)?;
-    let parts = Parts::new().with("tunic", [0x5aa0e6, 0x3c6ec8, 0x2d4691].map(Color::hex));
+    let parts = files::decode_looks("hero.toml", include_bytes!("../../../assets/hero.toml"))?
+        .parts()
+        .clone();
     let (plain, hero, mut batch) = (art.look(), store.add_sheet(art)?, Batch::new());
     for (x, team) in [(32.0, 0xc83838), (224.0, 0x2e9e4b), (416.0, 0xc89830)] {
         let mut look = plain.clone();

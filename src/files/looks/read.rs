@@ -1,0 +1,158 @@
+//! Reads a looks file, with the line of whatever is wrong.
+
+use std::collections::HashSet;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::{Change, Looks, Setting, VERSION, find};
+use crate::color::Color;
+use crate::error::{Error, Result, invalid};
+
+const MOST_PARTS: usize = 1024;
+const KEYS: [&str; 5] = ["version", "soft", "mask", "parts", "looks"];
+
+type Value<'a> = Spanned<DeValue<'a>>;
+
+/// Where each line ends.
+struct Lines(Vec<usize>);
+
+pub(super) fn read(text: &str) -> Result<Looks> {
+    let lines = Lines(text.match_indices('\n').map(|end| end.0).collect());
+    let table = DeTable::parse(text).map_err(|error| {
+        let at = error.span().map_or(0, |span| span.start);
+        // An unquoted color is a comment to TOML.
+        let is_color = text
+            .get(at..)
+            .is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with('#'));
+        let hint = if is_color { "; a color needs quotes, as in \"#8c5a32\"" } else { "" };
+        invalid!("this is not valid TOML: {}{hint}", error.message()).at_line(lines.at(at))
+    })?;
+    let mut entries = in_order(table.get_ref());
+    // The version comes first, as a later one may have other keys, and parts come before looks.
+    entries.sort_by_key(|entry| find(KEYS.into_iter(), entry.0).unwrap_or(1));
+    if !entries.first().is_some_and(|entry| entry.0.eq_ignore_ascii_case("version")) {
+        return Err(invalid!("a looks file starts with `version = {VERSION}`").at_line(1));
+    }
+    let (mut looks, mut seen) = (Looks::default(), HashSet::new());
+    for (key, line, value) in entries {
+        let here = |error: Error| error.at_line(lines.at(line));
+        let key = key.to_ascii_lowercase();
+        if !seen.insert(key.clone()) {
+            return Err(here(invalid!("{key} is given twice")));
+        }
+        match (key.as_str(), value.get_ref()) {
+            ("version", DeValue::Integer(number)) if number.as_str().parse() == Ok(VERSION) => {}
+            ("version", DeValue::Integer(number)) => {
+                return Err(here(invalid!(
+                    "it has version {number}, and this release reads version {VERSION}"
+                )));
+            }
+            ("version", _) => return Err(lines.expected("a whole number with no quotes", value)),
+            ("soft", &DeValue::Boolean(is_soft)) => looks.is_soft = is_soft,
+            ("soft", _) => return Err(lines.expected("true or false", value)),
+            ("mask", DeValue::String(file)) => looks.mask = Some(file.to_string()),
+            ("mask", _) => return Err(lines.expected("a file's name in quotes", value)),
+            ("parts", _) => lines.read_parts(value, &mut looks)?,
+            ("looks", _) => {
+                for (name, _, look) in lines.table(value, "a table such as [looks.ginger]")? {
+                    looks.looks.push((name.into(), lines.read_look(look, &looks)?));
+                }
+            }
+            _ => return Err(here(Error::unknown("key", vec![key], KEYS.into_iter()))),
+        }
+    }
+    Ok(looks)
+}
+
+/// Each key, where it starts, and its value.
+fn in_order<'a>(table: &'a DeTable<'a>) -> Vec<(&'a str, usize, &'a Value<'a>)> {
+    let mut entries: Vec<_> =
+        table.iter().map(|(key, value)| (&**key.get_ref(), key.span().start, value)).collect();
+    entries.sort_by_key(|entry| entry.1);
+    entries
+}
+
+impl Lines {
+    fn at(&self, offset: usize) -> usize {
+        self.0.partition_point(|&end| end < offset) + 1
+    }
+
+    fn expected(&self, wanted: &str, found: &Value) -> Error {
+        invalid!("expected {wanted}, and found a TOML {}", found.get_ref().type_str())
+            .at_line(self.at(found.span().start))
+    }
+
+    fn table<'a>(
+        &self,
+        value: &'a Value<'a>,
+        wanted: &str,
+    ) -> Result<Vec<(&'a str, usize, &'a Value<'a>)>> {
+        value.get_ref().as_table().map(in_order).ok_or_else(|| self.expected(wanted, value))
+    }
+
+    fn color(&self, value: &Value) -> Result<Color> {
+        let text = value
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| self.expected("a color in quotes, such as \"#8c5a32\"", value))?;
+        text.parse().map_err(|error: Error| error.at_line(self.at(value.span().start)))
+    }
+
+    /// One color, or a list of them.
+    fn colors(&self, value: &Value) -> Result<Vec<Color>> {
+        match value.get_ref() {
+            DeValue::Array(list) => list.iter().map(|color| self.color(color)).collect(),
+            _ => Ok(vec![self.color(value)?]),
+        }
+    }
+
+    fn read_parts(&self, value: &Value, looks: &mut Looks) -> Result<()> {
+        for (number, (name, start, part)) in
+            self.table(value, "the table [parts]")?.into_iter().enumerate()
+        {
+            let here = |error: Error| Err(error.at_line(self.at(start)));
+            let parts = std::mem::take(&mut looks.parts);
+            looks.parts = match part.get_ref().as_table().map(in_order).as_deref() {
+                _ if number == MOST_PARTS => {
+                    return here(invalid!("a looks file may have {MOST_PARTS} parts"));
+                }
+                None => parts.with(name, self.colors(part)?),
+                Some([(key, _, color)]) if key.eq_ignore_ascii_case("mask") => {
+                    parts.with_mask(name, self.color(color)?)
+                }
+                Some(keys) => {
+                    let unknown = keys
+                        .iter()
+                        .find(|key| key.0 != "mask")
+                        .map_or(String::new(), |key| format!(", with no {:?}", key.0));
+                    return here(invalid!(
+                        "the part {name:?} must be a list of colors, or {{ mask = \"#ff0000\" }}{unknown}"
+                    ));
+                }
+            };
+        }
+        Ok(())
+    }
+
+    fn read_look(&self, value: &Value, looks: &Looks) -> Result<Vec<Setting>> {
+        let (mut settings, mut seen) = (Vec::new(), HashSet::new());
+        for (key, start, value) in self.table(value, "a table such as [looks.ginger]")? {
+            let (line, is_part) =
+                (self.at(start), find(looks.parts.iter().map(|part| part.0), key).is_some());
+            let change = if !is_part && key.trim().starts_with('#') {
+                Change::Color(
+                    key.parse::<Color>().map_err(|error| error.at_line(line))?.opaque(),
+                    self.color(value)?,
+                )
+            } else {
+                looks.part_change(key, self.colors(value)?).map_err(|error| error.at_line(line))?
+            };
+            if !seen.insert(change.target().map(String::from)) {
+                return Err(invalid!("{key:?} is set twice in this look").at_line(line));
+            }
+            settings.push(Setting { change, line: Some(line) });
+        }
+        Ok(settings)
+    }
+}

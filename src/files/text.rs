@@ -1,0 +1,50 @@
+//! What the readers of text share: size limits, decoding and line numbers.
+
+use std::borrow::Cow;
+use std::io::{self, Read};
+
+use crate::error::{Error, Result, invalid};
+
+/// UTF-8, or what a byte order mark says. A stray byte becomes U+FFFD.
+pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// As `text`, for parsers that only know one kind of line end.
+pub(super) fn text_with_line_feeds(bytes: &[u8]) -> String {
+    text(bytes).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+impl Error {
+    /// Notes the line. `in_file` adds the name.
+    pub(super) fn at_line(self, line: usize) -> Self {
+        Self::File { name: String::new(), line: Some(line), cause: self.into() }
+    }
+}
+
+/// The size limit of a kind of file, in MiB.
+#[derive(Clone, Copy)]
+pub(super) struct Limit(pub &'static str, pub usize);
+
+impl Limit {
+    /// Reads one byte past the limit at most, which is enough for `check` to refuse it.
+    pub fn read(self, path: &std::path::Path) -> Result<Vec<u8>> {
+        let bytes = std::fs::File::open(path).and_then(|file| self.take(file));
+        bytes.map_err(|error| Error::from_io(error).in_file(path.display()))
+    }
+
+    pub fn take(self, file: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        file.take((self.1 << 20) as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    }
+
+    pub fn check(self, bytes: &[u8]) -> Result<()> {
+        let Self(kind, mebibytes) = self;
+        if bytes.len() > mebibytes << 20 {
+            return Err(invalid!(
+                "a {kind} may be at most {mebibytes} MiB; is this the right file?"
+            ));
+        }
+        Ok(())
+    }
+}
