@@ -76,7 +76,7 @@ def demo():
         window.drop(path)
         window.shows("demo: a dropped PNG is shown", lambda picture: count(picture, red) > 20000)
         window.drag(1070, 70, 1190, 70)
-        window.shows("demo: a drag turns a color's hue", lambda p: count(p, red) == 0 and count(p, (10, 20, 250)) > 20000)
+        window.shows("demo: a drag turns a color's hue", lambda p: count(p, red) == 0 and count(p, (20, 250, 10)) > 20000)
         xdotool("windowsize", window.id, 900, 1000)
         window.shows("demo: it follows a resize", lambda p: p.size == (900, 1000) and colors(p.crop((0, 800, 900, 900))) > 500)
         window.key("Escape")
@@ -113,6 +113,9 @@ def small_examples():
         first = window.shows("own_shader: a hero", lambda p: colors(p.crop((0, 0, 64, 64))) > 12).crop((0, 0, 64, 64))
         grown = window.shows("own_shader: 220 heroes", lambda picture: colors(picture.crop((1216, 640, 1280, 704))) > 12)
         assert grown.crop((0, 0, 64, 64)) == first, "the first hero changed when the atlas grew"
+    with Window("bend", EXAMPLES / "bend") as window:
+        first = window.shows("bend: trees in their own colors", lambda picture: colors(picture) > 12)
+        window.shows("bend: they sway", lambda picture: picture != first)
     with Window("effects", EXAMPLES / "effects") as window:
         is_team = lambda picture, tunic: count(picture.crop((320, 0, 640, 200)), tunic) > 100
         for tunic in [GREEN, RED]:

@@ -132,9 +132,7 @@ impl Forest {
     /// The user's model in a grid: as it is in the front left, and the others recolored.
     fn exhibit(&mut self, rng: &mut Rng, path: &Path) -> Result {
         let model = files::load_mesh(path)?.bake();
-        let corners = || model.positions().iter().map(|&position| Vec3::from(position));
-        let (low, high) =
-            (corners().fold(Vec3::MAX, Vec3::min), corners().fold(Vec3::MIN, Vec3::max));
+        let [low, high] = model.bounds().map(Vec3::from);
         let foot =
             Mat4::from_translation(-vec3((low.x + high.x) / 2.0, low.y, (low.z + high.z) / 2.0));
         let fit = Mat4::from_scale(Vec3::splat(2.2 / (high - low).max_element())) * foot;

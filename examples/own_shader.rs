@@ -5,7 +5,7 @@ mod common;
 
 use std::time::Duration;
 
-use common::{Result, Scene, Screen, art};
+use common::{Result, Scene, Screen, art, shader};
 use glow::HasContext;
 use recolor_gl::{RowId, Sheet, Store, files, glsl};
 
@@ -37,21 +37,9 @@ struct Engine {
 /// # Safety
 /// The context must be current.
 unsafe fn set_up(Screen { gl, renderer, .. }: &Screen, sheet: &Sheet) -> Result<glow::Program> {
-    let is_modern = !gl.version().is_embedded && (gl.version().major, gl.version().minor) >= (3, 3);
-    let preludes = match (is_modern, gl.version().is_embedded) {
-        (true, _) => [
-            "#version 330\n#define attribute in\n#define varying out\n",
-            "#version 330\n#define varying in\n#define texture2D texture\nout vec4 COLOR;\n",
-        ],
-        (_, true) => ["", "precision mediump float;\n#define COLOR gl_FragColor\n"],
-        _ => ["#version 120\n", "#version 120\n#define COLOR gl_FragColor\n"],
-    };
-    let stages = [
-        (glow::VERTEX_SHADER, [preludes[0], glsl::ROW, VERTEX_SHADER].concat()),
-        (
-            glow::FRAGMENT_SHADER,
-            [preludes[1], glsl::ENTRY, glsl::INDEXED, FRAGMENT_SHADER].concat(),
-        ),
+    let sources = [
+        [glsl::ROW, VERTEX_SHADER].concat(),
+        [glsl::ENTRY, glsl::INDEXED, FRAGMENT_SHADER].concat(),
     ];
     // The keyed pixels hold each color's index in red, and must not be filtered.
     let art = sheet.keyed_image();
@@ -62,20 +50,11 @@ unsafe fn set_up(Screen { gl, renderer, .. }: &Screen, sheet: &Sheet) -> Result<
     );
     // SAFETY: the context is current, the size matches the pixels, and attributes point into a buffer.
     unsafe {
-        let program = gl.create_program()?;
-        for (stage, source) in stages {
-            let shader = gl.create_shader(stage)?;
-            gl.shader_source(shader, &source);
-            gl.compile_shader(shader);
-            gl.attach_shader(program, shader);
-        }
-        gl.bind_attrib_location(program, 0, "position_and_uv");
-        gl.bind_attrib_location(program, 1, "row_index");
-        gl.link_program(program);
-        if !gl.get_program_link_status(program) {
-            return Err(gl.get_program_info_log(program).into());
-        }
-        gl.use_program(Some(program));
+        let program = shader::use_new_program(
+            gl,
+            [&sources[0], &sources[1]],
+            &["position_and_uv", "row_index"],
+        )?;
 
         gl.bind_texture(glow::TEXTURE_2D, Some(gl.create_texture()?));
         gl.tex_image_2d(
@@ -104,9 +83,6 @@ unsafe fn set_up(Screen { gl, renderer, .. }: &Screen, sheet: &Sheet) -> Result<
         );
         gl.uniform_1_i32(gl.get_uniform_location(program, "atlas").as_ref(), 1);
 
-        if is_modern {
-            gl.bind_vertex_array(Some(gl.create_vertex_array()?));
-        }
         gl.bind_buffer(glow::ARRAY_BUFFER, Some(gl.create_buffer()?));
         for (index, size, offset) in [(0, 4, 0), (1, 1, 16)] {
             gl.enable_vertex_attrib_array(index);

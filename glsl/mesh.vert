@@ -1,31 +1,65 @@
-uniform mat4 u_matrix;
-uniform mat3 u_normal_matrix;
 uniform vec3 u_to_light;
 uniform vec3 u_light;
 uniform vec3 u_ambient;
 uniform float u_inverse_atlas_height;
-uniform vec3 u_rows;
+#ifdef ENTRY_IN_VERTEX
+uniform sampler2D u_atlas;
+#endif
 
 attribute vec3 a_position;
 attribute vec3 a_normal;
 // The baked color, or the three gradients' weights.
 attribute vec3 a_color;
-// The part and the brightness, or texture coordinates.
+// The gain, or texture coordinates.
 attribute vec2 a_detail;
+// The part's color and key.
+attribute vec4 a_part;
 
-varying vec3 v_light;
-varying vec2 v_detail;
-varying vec3 v_color;
-varying vec3 v_rows;
+#ifdef INSTANCED
+#define PER_OBJECT attribute
+#else
+#define PER_OBJECT uniform
+#endif
+// The columns of the matrix to clip space.
+PER_OBJECT vec4 o_x;
+PER_OBJECT vec4 o_y;
+PER_OBJECT vec4 o_z;
+PER_OBJECT vec4 o_w;
+// The columns of the matrix for normals. Each one's w is a row, or -1 for none.
+PER_OBJECT vec4 o_first;
+PER_OBJECT vec4 o_second;
+PER_OBJECT vec4 o_third;
+#ifdef EFFECTS
+PER_OBJECT vec4 o_tint;
+PER_OBJECT vec4 o_flash;
+#endif
 
 void main() {
-    gl_Position = u_matrix * vec4(a_position, 1.0);
-    vec3 normal = u_normal_matrix * a_normal;
+    gl_Position = mat4(o_x, o_y, o_z, o_w) * vec4(a_position, 1.0);
+    vec3 normal = mat3(o_first.xyz, o_second.xyz, o_third.xyz) * a_normal;
     normal *= inversesqrt(max(dot(normal, normal), 1e-12));
-    v_light = u_ambient + u_light * max(dot(normal, u_to_light), 0.0);
-    v_detail = a_detail;
-    v_color = a_color;
-    v_rows.x = recolor_row(u_rows.x, u_inverse_atlas_height);
-    v_rows.y = recolor_row(u_rows.y, u_inverse_atlas_height);
-    v_rows.z = recolor_row(u_rows.z, u_inverse_atlas_height);
+    vec3 light = u_ambient + u_light * max(dot(normal, u_to_light), 0.0);
+#ifdef EFFECTS
+    light *= o_tint.rgb * (1.0 - o_flash.a);
+    v_glow = o_flash.rgb * o_flash.a;
+#endif
+    vec3 rows = vec3(o_first.w, o_second.w, o_third.w);
+    vec3 has_rows = min(rows + 1.0, 1.0);
+#ifdef BAKED
+    vec4 gain_and_row = vec4(light * (a_detail.x * has_rows.x), recolor_row(rows.x, u_inverse_atlas_height));
+    v_color = a_color * light;
+#ifdef ENTRY_IN_VERTEX
+    v_color += gain_and_row.rgb * moved(u_atlas, gain_and_row.a, a_part);
+#else
+    v_gain_and_row = gain_and_row;
+    v_part = a_part;
+#endif
+#else
+    v_light = light;
+    v_uv = a_detail;
+#endif
+#ifdef GRADIENTS
+    v_weights = vec4(a_color * has_rows, a_color.r + a_color.g + a_color.b);
+    v_rows = (rows + 0.5) * u_inverse_atlas_height;
+#endif
 }

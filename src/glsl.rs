@@ -24,3 +24,7 @@ pub const RED_KEY: &str = include_str!("../glsl/red_key.glsl");
 pub const ALPHA_BAND: &str = include_str!("../glsl/alpha_band.glsl");
 /// `vec4 recolor_gradient(sampler2D atlas, float row, vec4 texel)`
 pub const GRADIENT: &str = include_str!("../glsl/gradient.glsl");
+/// `vec3 recolor_mesh_part(sampler2D atlas, float row, vec3 color, vec4 part, float gain)`, for a baked
+/// mesh. Its vertices' values are its `colors`, `keyed_parts` and `gains`, with bytes scaled to 0..1.
+#[cfg(feature = "mesh")]
+pub const MESH_PART: &str = include_str!("../glsl/mesh_part.glsl");

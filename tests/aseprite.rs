@@ -138,6 +138,11 @@ fn indexed_files_keep_their_indices_and_gray_ones_load() {
         assert_eq!([0, 1, 2].map(|x| sheet.key_at(0, x, 0)), [Some(2), middle, Some(1)]);
         assert_eq!(files::decode_palette("a", &bytes).unwrap(), [GREEN, RED, RED]);
     }
+    let stray = any_cel(0, 0, 255, 0, 0, [words(&[2, 1]), vec![200, 1]].concat());
+    let image =
+        files::decode_image("a", &file([2, 1], 8, &[vec![palette, layer("a", SHOWN), stray]]))
+            .unwrap();
+    assert_eq!(Sheet::new(image, Mode::Indexed).unwrap().key_counts()[..3], [0, 1, 0]);
     let bytes = file(
         [1, 1],
         16,

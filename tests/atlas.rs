@@ -337,9 +337,7 @@ fn an_artist_may_save_new_colors_without_end() {
             };
             let (art, mut store, mut renderer) = (version(0, GREEN).0, Store::new(), gl.renderer());
             let mut look = art.look();
-            look.apply_edits(&[(RED, BLUE), (GREEN, MAGENTA), (numbered(0), BLUE)])
-                .iter()
-                .for_each(|lost| panic!("{lost:?}"));
+            assert_eq!(look.apply_edits(&[(RED, BLUE), (GREEN, MAGENTA), (numbered(0), BLUE)]), []);
             let (row, sheet) =
                 (store.add_row(look.clone()).unwrap(), store.add_sheet(art).unwrap());
             let batch = Batch::from_iter([Sprite::new(sheet.frame(0)).row(row)]);

@@ -352,3 +352,22 @@ fn aseprite_files_equal_their_export() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_knight_keeps_his_colors_and_can_lay_down_his_spare_gear() {
+    let knight = files::load_mesh(path("meshes/kaykit/Knight.glb")).unwrap();
+    let unarmed = knight.drop_nodes(&["handslot.l", "handslot.r"]).unwrap();
+    assert_eq!([&knight, &unarmed].map(|mesh| mesh.node_names().len()), [15, 8]);
+    for baked in [knight.bake(), unarmed.bake_by_swatch(8, 4).unwrap()] {
+        let mut look = baked.look().unwrap();
+        (0..=255).zip(baked.parts()).for_each(|(key, part)| look.set_entry(key, part.color));
+        assert!(baked.recolored(&look).unwrap() == baked.colors());
+        let file = files::encode_glb(&baked, Some(&look)).unwrap();
+        let read = files::decode_mesh("a.glb", &file, |_| unreachable!()).unwrap().bake();
+        let corners = |mesh: &recolor_gl::mesh::BakedMesh| {
+            mesh.indices().iter().map(|&vertex| mesh.colors()[vertex as usize]).collect::<Vec<_>>()
+        };
+        assert!(corners(&read) == corners(&baked));
+    }
+}

@@ -116,7 +116,7 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
                     assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().draw_calls, 1);
                 }
             }
-            assert_eq!(renderer.draw_meshes(&meshes, &objects, &pass).unwrap().draw_calls, 3);
+            assert_eq!(renderer.draw_meshes(&meshes, &objects[..3], &pass).unwrap().draw_calls, 3);
         }
     }
     target.read();
@@ -144,9 +144,14 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
                 renderer.draw(&store, &batch, pass).unwrap();
             }
         }
-        renderer.draw_meshes(&meshes, &objects, pass).unwrap();
+        for (copies, flash) in [(1, CLEAR), (2, CLEAR), (1, RED), (2, RED)] {
+            let objects: Vec<_> = objects[..3].iter().map(|object| object.flash(flash)).collect();
+            renderer.draw_meshes(&meshes, &objects.repeat(copies), pass).unwrap();
+        }
     }
-    renderer.build_shaders(&store, &passes[1]).unwrap();
+    for store in [&store, &meshes] {
+        renderer.build_shaders(store, &passes[1]).unwrap();
+    }
     [sources, spy::SHADER_SOURCES.take()].concat()
 }
 

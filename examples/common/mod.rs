@@ -3,6 +3,7 @@
 #![allow(dead_code)]
 
 pub mod art;
+pub mod shader;
 pub mod text;
 mod window;
 

@@ -223,7 +223,8 @@ mod tests {
     #[test]
     fn only_what_the_batch_names_is_in_its_key() {
         for which in [0, 1] {
-            let changes: [&dyn Fn(&mut Scene) -> Result<()>; 4] = [
+            type Change<'a> = &'a dyn Fn(&mut Scene) -> Result<()>;
+            let changes: [Change; 4] = [
                 &|scene| scene.store.remove_sheet(scene.sheets[which]),
                 &|scene| scene.store.replace_sheet(scene.sheets[which], art(3)),
                 &|scene| scene.store.remove_row(scene.rows[which]),

@@ -1,6 +1,6 @@
 //! One mesh, placed and colored.
 
-use crate::color::{MESH_PARTS, Mode};
+use crate::color::{Color, MESH_PARTS, Mode};
 use crate::error::{Error, Result, invalid};
 use crate::mesh::check_part_count;
 use crate::store::{MeshId, RowId, Store, StoredMesh, Technique};
@@ -13,12 +13,20 @@ pub struct Object {
     pub(crate) mesh: MeshId,
     pub(crate) matrix: [f32; 16],
     rows: [Option<RowId>; 3],
+    pub(crate) tint: Color,
+    pub(crate) flash: Color,
 }
 
 impl Object {
     /// The mesh in its own colors, at the origin.
     pub fn new(mesh: MeshId) -> Self {
-        Self { mesh, matrix: glam::Mat4::IDENTITY.to_cols_array(), rows: [None; 3] }
+        Self {
+            mesh,
+            matrix: glam::Mat4::IDENTITY.to_cols_array(),
+            rows: [None; 3],
+            tint: Color::WHITE,
+            flash: Color::TRANSPARENT,
+        }
     }
 
     /// The model matrix, in column-major order, as glam's `to_cols_array` gives.
@@ -35,6 +43,16 @@ impl Object {
     /// of the texture as it is.
     pub fn rows(self, rows: [impl Into<Option<RowId>>; 3]) -> Self {
         Self { rows: rows.map(Into::into), ..self }
+    }
+
+    /// Multiplies the object's colors. Alpha is ignored, since meshes are opaque.
+    pub fn tint(self, tint: Color) -> Self {
+        Self { tint, ..self }
+    }
+
+    /// Mixes in a flat color, by its alpha, after the tint and the light.
+    pub fn flash(self, flash: Color) -> Self {
+        Self { flash, ..self }
     }
 
     /// The mesh, and each row's line in the atlas.

@@ -79,6 +79,20 @@ pub(super) fn format_of(start: &[u8]) -> Option<ImageFormat> {
     image::guess_format(start).ok().filter(is_readable)
 }
 
+/// From the header alone.
+#[cfg(any(feature = "obj", feature = "gltf"))]
+pub(super) fn size_of_image(bytes: &[u8]) -> Option<[u32; 2]> {
+    match format_of(bytes)? {
+        ImageFormat::Gif => {
+            gif::Decoder::new(bytes).ok().map(|gif| [gif.width(), gif.height()].map(u32::from))
+        }
+        format => ImageReader::with_format(Cursor::new(bytes), format)
+            .into_dimensions()
+            .ok()
+            .map(Into::into),
+    }
+}
+
 pub(super) fn is_aseprite(start: &[u8]) -> bool {
     // The magic number, and a color depth.
     matches!(start, [_, _, _, _, 0xe0, 0xa5, _, _, _, _, _, _, 8 | 16 | 32, 0, ..])

@@ -48,6 +48,8 @@ use std::io;
 pub use aseprite::{decode_aseprite, load_aseprite};
 #[cfg(feature = "frame-lists")]
 pub use frames::{FrameList, decode_frame_list, load_frame_list};
+#[cfg(feature = "gltf")]
+pub use gltf::write::{encode_glb, save_glb};
 pub use images::{decode_image, encode_png, load_image, load_sheet, save_png};
 #[cfg(feature = "looks")]
 pub use looks::{Looks, decode_looks, encode_looks, load_looks, save_looks};

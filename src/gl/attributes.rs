@@ -38,6 +38,10 @@ impl Pointer {
     pub fn new<V, F: Field>(buffer: glow::Buffer, offset: usize, _: fn(V) -> F) -> Self {
         Self { buffer, format: F::FORMAT, stride: size_of::<V>(), offset }
     }
+
+    pub fn starting_at(self, first: usize) -> Self {
+        Self { offset: self.offset + first * self.stride, ..self }
+    }
 }
 
 /// A [`Pointer`] to one field of the vertices in a buffer.
@@ -56,15 +60,29 @@ impl Guard<'_> {
         self.enable_attributes(pointers.len() as u32);
         let mut bound = None;
         for (index, pointer) in (0..).zip(pointers) {
-            let &Pointer { buffer, format: (size, kind, normalized), stride, offset } = pointer;
+            let Pointer { buffer, format: (size, kind, normalized), stride, offset } =
+                pointer.starting_at(first_vertex);
             if bound.replace(buffer) != Some(buffer) {
                 self.bind_buffer(glow::ARRAY_BUFFER, buffer);
             }
-            let (gl, stride, offset) =
-                (&self.device.gl, stride as i32, (offset + first_vertex * stride) as i32);
+            let (gl, stride, offset) = (&self.device.gl, stride as i32, offset as i32);
             // SAFETY: current, and a buffer is bound, so the offset is no address.
             unsafe { gl.vertex_attrib_pointer_f32(index, size, kind, normalized, stride, offset) }
         }
+    }
+
+    /// Has these enabled attributes advance by instance while `draw` runs.
+    #[cfg(feature = "mesh")]
+    pub fn with_divisors(&mut self, attributes: std::ops::Range<u32>, draw: impl FnOnce()) {
+        // A host's own were saved when the attributes were enabled.
+        let set = |divisor| {
+            attributes
+                .clone()
+                .for_each(|index| State::AttributeDivisor(index, divisor).write(self.device))
+        };
+        set(1);
+        draw();
+        set(0);
     }
 
     fn enable_attributes(&mut self, count: u32) {

@@ -163,6 +163,12 @@ impl Capabilities {
         self.version.0 < 3 && self.max_texture_size <= 2048
     }
 
+    /// Whether a mesh's objects can go out in one call. NVIDIA's own extension for divisors has no such call.
+    #[cfg(feature = "mesh")]
+    pub fn has_instancing(&self) -> bool {
+        self.divisors.is_some_and(|suffix| suffix != "NV") && self.attributes >= 14
+    }
+
     /// ES 2 or WebGL 1.
     pub fn is_es2(&self) -> bool {
         self.is_es && self.version.0 < 3

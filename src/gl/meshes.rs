@@ -1,6 +1,7 @@
 //! Mirrors the store's meshes, and draws them.
 
 use std::collections::BTreeMap;
+use std::mem::offset_of;
 
 use bytemuck::cast_slice;
 use glam::{Mat4, Vec3};
@@ -10,7 +11,8 @@ use super::attributes::{Pointer, field};
 use super::buffer::Buffer;
 use super::device::Device;
 use super::guard::Guard;
-use super::pass::{Drawing, Pass};
+use super::instances::{Instance, Instances};
+use super::pass::{Depth, Drawing, Pass};
 use super::programs::Programs;
 use super::report::Report;
 use super::state::State;
@@ -19,8 +21,12 @@ use super::uniforms::Uniforms;
 use super::variant::{Define, Variant};
 use crate::color::Color;
 use crate::error::{Error, Result};
-use crate::mesh::{Object, master_texture, normal_matrix};
-use crate::store::{Handle, MasterUvs, MeshVertex, Store, StoredMesh, Surface, Technique};
+use crate::mesh::{Object, master_texture};
+use crate::store::{
+    Chunk, Handle, MasterUvs, MeshVertex, PartDetail, Store, StoredMesh, Surface, Technique,
+};
+
+const VERTEX_ATTRIBUTES: usize = 5;
 
 #[derive(Default)]
 struct Mirror {
@@ -69,9 +75,15 @@ impl Mirror {
         total
     }
 
-    fn point_at(&self, guard: &mut Guard, first_vertex: usize) {
-        let [Some(vertices), Some(indices), uvs] =
-            self.buffers.each_ref().map(|buffer| buffer.name)
+    /// Points `count` attributes: the mesh's own, and then any of `instances`.
+    fn point_at(
+        &self,
+        guard: &mut Guard,
+        first_vertex: usize,
+        instances: Option<[Pointer; 9]>,
+        count: usize,
+    ) {
+        let [Some(vertices), indices, uvs] = self.buffers.each_ref().map(|buffer| buffer.name)
         else {
             return;
         };
@@ -81,14 +93,25 @@ impl Mirror {
             stride: 4,
             offset: 0,
         };
-        let pointers = [
+        let own: [_; VERTEX_ATTRIBUTES] = [
             field!(vertices, MeshVertex.position),
             field!(vertices, MeshVertex.normal),
             field!(vertices, MeshVertex.color),
             uvs.map_or(field!(vertices, MeshVertex.detail), normalized),
+            Pointer::new(
+                vertices,
+                offset_of!(MeshVertex, detail) + offset_of!(PartDetail, part),
+                |vertex: MeshVertex| vertex.color,
+            ),
         ];
-        guard.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, indices);
-        guard.point_attributes(&pointers, first_vertex);
+        let mut pointers = [own[0]; VERTEX_ATTRIBUTES + 9];
+        let all = own
+            .map(|pointer| pointer.starting_at(first_vertex))
+            .into_iter()
+            .chain(instances.into_iter().flatten());
+        pointers.iter_mut().zip(all).for_each(|(place, pointer)| *place = pointer);
+        indices.inspect(|&indices| guard.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, indices));
+        guard.point_attributes(&pointers[..count], 0);
     }
 
     fn delete(&self, device: &Device) {
@@ -101,6 +124,7 @@ impl Mirror {
 pub(super) struct Meshes {
     mirrors: BTreeMap<Handle, Mirror>,
     master: Option<Texture>,
+    instances: Instances,
     /// The store's `mesh_stamp` when all was last sent.
     sent: u64,
 }
@@ -137,7 +161,7 @@ impl Meshes {
     }
 
     pub fn draw(
-        &self,
+        &mut self,
         guard: &mut Guard,
         (programs, textures): (&mut Programs, &Textures),
         store: &Store,
@@ -149,59 +173,80 @@ impl Meshes {
         let target = guard.begin(pass, Drawing::Meshes)?;
         guard.set(State::Blend(pass.multiply));
         let view = Mat4::from_cols_array(&target.matrix);
-        let (mut in_use, mut bound) = (None, None);
+        self.instances.clear();
         report.drawn = objects.len();
         for (index, object) in objects.iter().enumerate() {
             let resolved = object.resolve(store, textures.max_rows);
             let resolved =
                 resolved.and_then(|found| check_textures(found.0, device).map(|()| found));
-            let Ok((mesh, rows)) = resolved.inspect_err(|error| report.skip(index, error)) else {
+            let Ok((_, rows)) = resolved.inspect_err(|error| report.skip(index, error)) else {
                 continue;
             };
-            let model = Mat4::from_cols_array(&object.matrix);
-            let (Some(mirror), true) = (self.mirrors.get(&object.mesh.0), model.is_finite()) else {
+            if Mat4::from_cols_array(&object.matrix).is_finite() {
+                self.instances.push(object.mesh, Instance::new(object, view, rows));
+            }
+        }
+        // Without a depth test, or when the target shows through, order is the picture.
+        self.instances.arrange(
+            pass.depth_for(Drawing::Meshes) == Depth::Off || pass.multiply || pass.stencil_test,
+        );
+        let has_instancing = device.capabilities.has_instancing();
+        if has_instancing
+            && self.instances.places.windows(2).any(|pair| pair[0].group == pair[1].group)
+        {
+            report.vertex_bytes += self.instances.send(guard)?;
+        }
+        let (mut in_use, mut first) = (None, 0);
+        for group in self.instances.places.chunk_by(|a, b| a.group == b.group) {
+            let (id, list) = (group[0].mesh, &self.instances.list[first..][..group.len()]);
+            let buffer = self.instances.buffer.name.filter(|_| has_instancing && list.len() > 1);
+            let instances = buffer.map(|buffer| Instance::pointers(buffer, first));
+            first += list.len();
+            let (mesh, Some(mirror)) = (store.stored_mesh(id)?, self.mirrors.get(&id.0)) else {
                 continue;
             };
-
-            let variant = variant_for(mesh, pass, target.is_linear);
+            let variant = variant_for(mesh, pass, target.is_linear)
+                .with(Define::INSTANCED, instances.is_some())
+                .with(Define::EFFECTS, list.iter().any(Instance::has_effects));
             let program = programs.select(guard, variant)?;
             if in_use.replace(variant) != Some(variant) {
                 textures.bind_atlas(guard, program);
                 program.set_grade(device, pass);
                 set_light(device, program, pass);
             }
-            program.u_matrix.set(device, (view * model).to_cols_array());
-            program.u_normal_matrix.set(device, normal_matrix(model).to_cols_array());
-            program.u_rows.set(device, rows.map(|row| row.unwrap_or(0) as f32));
-            program.u_has_rows.set(device, rows.map(|row| f32::from(row.is_some())));
-            for (number, chunk) in mesh.geometry.chunks.iter().enumerate() {
-                if bound.replace((object.mesh, number)) != Some((object.mesh, number)) {
-                    mirror.point_at(guard, chunk.first_vertex);
-                    match (&mesh.technique, &self.master) {
-                        (Technique::Master(_), Some(master)) => {
-                            program.u_page.set(guard, &master.name)
-                        }
-                        (Technique::Gradients(textures), _) => {
-                            program.u_page.set(guard, &mirror.textures[chunk.texture].name);
-                            program.u_repeats.set(device, textures[chunk.texture].1.into());
-                        }
-                        _ => {}
+            for chunk in &mesh.geometry.chunks {
+                let attributes = variant.attributes().len();
+                mirror.point_at(guard, chunk.first_vertex, instances, attributes);
+                match (&mesh.technique, &self.master) {
+                    (Technique::Master(_), Some(master)) => program.u_page.set(guard, &master.name),
+                    (Technique::Gradients(textures), _) => {
+                        program.u_page.set(guard, &mirror.textures[chunk.texture].name);
+                        program.u_repeats.set(device, textures[chunk.texture].1.into());
                     }
+                    _ => {}
                 }
-                let (count, offset) = (chunk.indices.len() as i32, chunk.indices.start as i32 * 2);
-                // SAFETY: current. A mirror is only kept once its buffers are full, and a chunk's indices
-                // stay within its vertices.
-                unsafe {
-                    device.gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset)
+                let draw = |instances| {
+                    draw_chunk(device, chunk, !mesh.geometry.indices.is_empty(), instances)
                 };
-                report.draw_calls += 1;
+                if instances.is_some() {
+                    guard.with_divisors(VERTEX_ATTRIBUTES as u32..attributes as u32, || {
+                        draw(Some(list.len() as i32))
+                    });
+                    report.draw_calls += 1;
+                    continue;
+                }
+                for instance in list {
+                    instance.set_uniforms(device, program);
+                    draw(None);
+                }
+                report.draw_calls += list.len();
             }
         }
         Ok(())
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
-        self.mirrors.values().flat_map(|mirror| &mirror.buffers)
+        self.mirrors.values().flat_map(|mirror| &mirror.buffers).chain([&self.instances.buffer])
     }
 
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
@@ -209,7 +254,45 @@ impl Meshes {
     }
 }
 
-pub(super) fn variant_for(mesh: &StoredMesh, pass: &Pass, is_linear: bool) -> Variant {
+/// The attributes must point at the chunk's vertices, and at as many instances as are drawn.
+fn draw_chunk(Device { gl, .. }: &Device, chunk: &Chunk, is_indexed: bool, instances: Option<i32>) {
+    let (count, offset) = (chunk.indices.len() as i32, chunk.indices.start as i32 * 2);
+    // SAFETY: current. A mirror is only kept once its buffers are full, and a chunk stays within its vertices.
+    unsafe {
+        match (is_indexed, instances) {
+            (true, None) => gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset),
+            (true, Some(instances)) => gl.draw_elements_instanced(
+                glow::TRIANGLES,
+                count,
+                glow::UNSIGNED_SHORT,
+                offset,
+                instances,
+            ),
+            (false, None) => gl.draw_arrays(glow::TRIANGLES, 0, count),
+            (false, Some(instances)) => {
+                gl.draw_arrays_instanced(glow::TRIANGLES, 0, count, instances)
+            }
+        }
+    }
+}
+
+/// What any objects of this mesh can get, with repeats.
+pub(super) fn every_variant(
+    device: &Device,
+    mesh: &StoredMesh,
+    pass: &Pass,
+    is_linear: bool,
+) -> [Variant; 4] {
+    let (plain, has_instancing) =
+        (variant_for(mesh, pass, is_linear), device.capabilities.has_instancing());
+    [0, 1, 2, 3].map(|choices| {
+        plain
+            .with(Define::EFFECTS, choices & 1 != 0)
+            .with(Define::INSTANCED, choices & 2 != 0 && has_instancing)
+    })
+}
+
+fn variant_for(mesh: &StoredMesh, pass: &Pass, is_linear: bool) -> Variant {
     let technique = match mesh.technique {
         Technique::Baked { .. } => Define::BAKED,
         Technique::Master(_) => Define::MASTER,

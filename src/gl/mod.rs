@@ -11,6 +11,8 @@ mod capabilities;
 mod device;
 mod guard;
 #[cfg(feature = "mesh")]
+mod instances;
+#[cfg(feature = "mesh")]
 mod meshes;
 mod options;
 mod pass;

@@ -25,12 +25,12 @@ pub(super) const NO_OBJECT: Object = 0;
 const REQUIRED: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer BindTexture \
     BlendEquation BlendEquationSeparate BlendFuncSeparate BufferData BufferSubData Clear ClearColor \
     ColorMask CompileShader CreateProgram CreateShader DeleteBuffers DeleteProgram DeleteShader \
-    DeleteTextures DepthFunc DepthMask Disable DisableVertexAttribArray DrawElements Enable \
+    DeleteTextures DepthFunc DepthMask Disable DisableVertexAttribArray DrawArrays DrawElements Enable \
     EnableVertexAttribArray GenBuffers GenTextures GetBooleanv GetFloatv GetIntegerv GetProgramInfoLog \
     GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetUniformLocation \
     GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram PixelStorei \
     Scissor ShaderSource TexImage2D TexParameterf TexSubImage2D Uniform1f Uniform1i Uniform2fv \
-    Uniform3fv Uniform4fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
+    Uniform3fv Uniform4fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
 
 impl Renderer {
     /// A renderer for the current context, which finds GL's functions with `loader`.
@@ -101,7 +101,9 @@ unsafe fn check_context(load: &mut impl FnMut(&str) -> *const c_void) -> Result<
 fn local_name(name: &str, has: &Capabilities) -> String {
     let suffix = match name {
         "glGenVertexArrays" | "glBindVertexArray" | "glDeleteVertexArrays" => has.vertex_arrays,
-        "glVertexAttribDivisor" => has.divisors,
+        "glVertexAttribDivisor" | "glDrawArraysInstanced" | "glDrawElementsInstanced" => {
+            has.divisors
+        }
         "glEnablei" | "glDisablei" | "glColorMaski" | "glGetIntegeri_v" => has.indexed_enables,
         "glBlendFuncSeparatei" | "glBlendEquationi" | "glBlendEquationSeparatei" => {
             has.indexed_blending

@@ -175,9 +175,9 @@ impl Renderer {
         let is_linear = writes_linear(&self.device, pass);
         let variants = Plan::new(&self.device, pass, is_linear).every_variant(store.modes());
         #[cfg(feature = "mesh")]
-        let variants = variants.chain(
-            store.meshes.iter().map(|(_, mesh)| super::meshes::variant_for(mesh, pass, is_linear)),
-        );
+        let variants = variants.chain(store.meshes.iter().flat_map(|(_, mesh)| {
+            super::meshes::every_variant(&self.device, mesh, pass, is_linear)
+        }));
         for variant in variants {
             self.programs.select(&mut guard, variant)?;
         }

@@ -38,13 +38,19 @@ uniforms! {
     u_texel_size: Uniform<[f32; 2]>,
     u_edge_margin: Uniform<f32>,
     u_inverse_page_size: Uniform<[f32; 2]>,
-    u_normal_matrix: Uniform<[f32; 9]>,
     u_to_light: Uniform<[f32; 3]>,
     u_light: Uniform<[f32; 3]>,
     u_ambient: Uniform<[f32; 3]>,
-    u_rows: Uniform<[f32; 3]>,
-    u_has_rows: Uniform<[f32; 3]>,
     u_repeats: Uniform<f32>,
+    o_x: Uniform<[f32; 4]>,
+    o_y: Uniform<[f32; 4]>,
+    o_z: Uniform<[f32; 4]>,
+    o_w: Uniform<[f32; 4]>,
+    o_first: Uniform<[f32; 4]>,
+    o_second: Uniform<[f32; 4]>,
+    o_third: Uniform<[f32; 4]>,
+    o_tint: Uniform<[f32; 4]>,
+    o_flash: Uniform<[f32; 4]>,
 }
 
 impl Uniforms {
@@ -98,6 +104,5 @@ setters! {
     [f32; 2] => |gl, at, value| gl.uniform_2_f32_slice(at, &value),
     [f32; 3] => |gl, at, value| gl.uniform_3_f32_slice(at, &value),
     [f32; 4] => |gl, at, value| gl.uniform_4_f32_slice(at, &value),
-    [f32; 9] => |gl, at, value| gl.uniform_matrix_3_f32_slice(at, false, &value),
     [f32; 16] => |gl, at, value| gl.uniform_matrix_4_f32_slice(at, false, &value),
 }

@@ -37,6 +37,8 @@ options! {
     BAKED,
     MASTER,
     GRADIENTS,
+    /// A mesh's objects come as attributes, and not one by one as uniforms.
+    INSTANCED,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -71,8 +73,26 @@ impl Variant {
             "a_box",
             "a_trimmed",
         ];
+        const MESHES: &[&str] = &[
+            "a_position",
+            "a_normal",
+            "a_color",
+            "a_detail",
+            "a_part",
+            "o_x",
+            "o_y",
+            "o_z",
+            "o_w",
+            "o_first",
+            "o_second",
+            "o_third",
+            "o_tint",
+            "o_flash",
+        ];
         match self {
-            _ if self.has(Define::MESH) => &["a_position", "a_normal", "a_color", "a_detail"],
+            _ if self.has(Define::INSTANCED) && self.has(Define::EFFECTS) => MESHES,
+            _ if self.has(Define::INSTANCED) => &MESHES[..12],
+            _ if self.has(Define::MESH) => &MESHES[..5],
             _ if self.has(Define::FILTER) => SPRITES,
             _ if self.has(Define::EFFECTS) => &SPRITES[..5],
             _ => &SPRITES[..3],
@@ -103,6 +123,13 @@ impl Variant {
         }
         if !self.has(Define::MESH) {
             text += include_str!("../../glsl/sprite_varyings.glsl");
+        }
+        #[cfg(feature = "mesh")]
+        if self.has(Define::MESH) {
+            text.extend([
+                if is_vertex && has.has_loops() { glsl::ENTRY } else { "" },
+                include_str!("../../glsl/mesh_varyings.glsl"),
+            ]);
         }
         text + match (cfg!(feature = "mesh") && self.has(Define::MESH), is_vertex) {
             (false, true) => include_str!("../../glsl/sprite.vert"),

@@ -128,6 +128,19 @@ impl Look {
         }
     }
 
+    /// As [`set_part_ramp`](Self::set_part_ramp), for a mesh's parts by number.
+    #[cfg(all(feature = "looks", feature = "mesh"))]
+    pub(crate) fn set_keys(&mut self, keys: &[usize], ramp: &[Color]) {
+        let old = || keys.iter().map(|&key| self.swatches[key].color);
+        let new: Vec<_> = match (keys, ramp) {
+            ([], _) => return,
+            (_, &[color]) => shades::from_one_color(old(), color)
+                .map_or(Vec::new(), |new| old().map(new).collect()),
+            _ => old().map(shades::from_ramp(old(), ramp)).collect(),
+        };
+        keys.iter().zip(new).for_each(|(&key, entry)| self.entries[key] = entry);
+    }
+
     /// The keys and main colors under a part of the mask.
     fn under_mask(&self, part: &Part) -> impl Iterator<Item = (usize, Color)> + Clone {
         let mask = part.mask;

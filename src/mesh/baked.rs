@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::Mesh;
+use super::names::{Label, Node, SourceVertex};
+use super::{Mesh, bounds_of, shading};
 use crate::color::{Color, KEYS, MESH_PARTS, Palette, Swatch};
-use crate::error::{Error, Result, invalid};
+use crate::error::{Result, invalid};
 use crate::image::Image;
 use crate::look::Look;
 
@@ -13,7 +14,7 @@ use crate::look::Look;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MeshPart {
-    /// The brightest of its colors.
+    /// The brightest of its colors, or by swatch the one at the swatch's center.
     pub color: Color,
     /// How many triangles it has.
     pub triangles: usize,
@@ -36,22 +37,51 @@ pub struct MeshPart {
 /// let object = recolor_gl::mesh::Object::new(store.add_baked_mesh(&leaf)).row(store.add_row(autumn)?);
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct BakedMesh {
-    positions: Vec<[f32; 3]>,
-    normals: Vec<[f32; 3]>,
-    indices: Vec<u32>,
-    colors: Vec<Color>,
-    vertex_parts: Vec<u32>,
+    pub(super) positions: Vec<[f32; 3]>,
+    pub(super) normals: Vec<[f32; 3]>,
+    pub(super) indices: Vec<u32>,
+    pub(super) colors: Vec<Color>,
+    pub(super) vertex_parts: Vec<u32>,
+    pub(super) origins: Vec<Origin>,
     brightness: Vec<f32>,
-    parts: Vec<MeshPart>,
+    gains: Vec<f32>,
+    pub(super) parts: Vec<MeshPart>,
+    /// Each part's number when it was baked, or that of the part that it was split from.
+    pub(crate) first_numbers: Vec<usize>,
+    pub(super) is_by_swatch: bool,
+    /// By piece.
+    pub(super) labels: Vec<Label>,
+    pub(super) nodes: Vec<Node>,
+}
+
+/// A vertex's piece, and its number there.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub piece: u32,
+    vertex: u32,
+}
+
+/// Meshes are equal when they draw and recolor alike, whatever their names.
+impl PartialEq for BakedMesh {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.positions, &self.normals, &self.indices)
+            == (&other.positions, &other.normals, &other.indices)
+            && (&self.colors, &self.vertex_parts, &self.parts)
+                == (&other.colors, &other.vertex_parts, &other.parts)
+    }
 }
 
 impl Mesh {
     /// Gives each vertex the texel under its UV, times its material's and its own color.
     pub fn bake(&self) -> BakedMesh {
         let mut colors = Vec::with_capacity(self.positions.len());
-        for piece in &self.pieces {
+        let mut origins = Vec::with_capacity(self.positions.len());
+        for (number, piece) in (0..).zip(&self.pieces) {
+            origins.extend(
+                (0..piece.vertices.len() as u32).map(|vertex| Origin { piece: number, vertex }),
+            );
             colors.extend(piece.vertices.clone().map(|vertex| {
                 let texture = piece.material.texture.as_deref().zip(self.uvs[vertex]);
                 let texel = texture.map_or(Color::WHITE, |(texture, uv)| texel_under(texture, uv));
@@ -65,8 +95,14 @@ impl Mesh {
             indices: self.indices.clone(),
             colors,
             vertex_parts: groups,
+            origins,
             brightness: Vec::new(),
+            gains: Vec::new(),
             parts: Vec::new(),
+            first_numbers: Vec::new(),
+            is_by_swatch: false,
+            labels: self.pieces.iter().map(|piece| piece.label.clone()).collect(),
+            nodes: self.nodes.clone(),
         };
         baked.number_parts();
         baked
@@ -74,7 +110,7 @@ impl Mesh {
 }
 
 impl BakedMesh {
-    /// Each vertex's position, in the order of the source mesh.
+    /// Each vertex's position, in the order of the source mesh. By swatch, copies of some may follow.
     pub fn positions(&self) -> &[[f32; 3]] {
         &self.positions
     }
@@ -104,25 +140,54 @@ impl BakedMesh {
         &self.brightness
     }
 
-    /// The parts, in the order of their first triangles.
+    /// The parts, in the order of their first triangles or of their swatches.
     pub fn parts(&self) -> &[MeshPart] {
         &self.parts
     }
 
-    /// Makes these parts one. It takes the lowest of their numbers, and later parts move up.
+    /// How far each vertex's color moves when its part's does, for [`glsl::MESH_PART`](crate::glsl::MESH_PART).
+    pub fn gains(&self) -> &[f32] {
+        &self.gains
+    }
+
+    /// Each vertex's `part` for [`glsl::MESH_PART`](crate::glsl::MESH_PART): its part's color, with its
+    /// number in alpha.
     ///
     /// # Errors
-    /// If there is no such part.
-    pub fn merge_parts(&mut self, parts: &[usize]) -> Result<()> {
-        let count = self.parts.len();
-        if let Some(&index) = parts.iter().find(|&&part| part >= count) {
-            return Err(Error::OutOfRange { kind: "part", index, count });
-        }
-        for part in self.vertex_parts.iter_mut().filter(|part| parts.contains(&(**part as usize))) {
-            *part = parts[0] as u32;
-        }
-        self.number_parts();
-        Ok(())
+    /// If there are more than 256 parts.
+    pub fn keyed_parts(&self) -> Result<Vec<Color>> {
+        check_part_count(self.parts.len())?;
+        Ok((0..self.positions.len()).map(|vertex| self.keyed_part(vertex)).collect())
+    }
+
+    pub(crate) fn keyed_part(&self, vertex: usize) -> Color {
+        let part = self.vertex_parts[vertex];
+        self.parts[part as usize].color.with_alpha(part as u8)
+    }
+
+    /// Where a vertex came from. `None` past the last one.
+    pub fn source_vertex(&self, vertex: usize) -> Option<SourceVertex> {
+        let origin = self.origins.get(vertex)?;
+        let first = self.labels[origin.piece as usize].source;
+        Some(SourceVertex { vertex: first.vertex + origin.vertex as usize, ..first })
+    }
+
+    /// The least and the greatest corner of the box around the triangles.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        bounds_of(self.indices.iter().map(|&vertex| self.positions[vertex as usize]))
+    }
+
+    /// Each vertex's color in a look.
+    ///
+    /// # Errors
+    /// If the look is not for a baked mesh, or there are more than 256 parts.
+    pub fn recolored(&self, look: &Look) -> Result<Vec<Color>> {
+        look.rules().require(&MESH_PARTS)?;
+        let (entries, parts) = (look.entries(), self.keyed_parts()?);
+        let shade = |((&color, &gain), part): ((&Color, &f32), Color)| {
+            shading::shaded(color, gain, part, entries[usize::from(part.a)])
+        };
+        Ok(self.colors.iter().zip(&self.gains).zip(parts).map(shade).collect())
     }
 
     /// A look that changes nothing, and fits any baked mesh. A part's number is its key, so set it with
@@ -140,32 +205,44 @@ impl BakedMesh {
         Ok(Look::blank(&MESH_PARTS, Some(palette)))
     }
 
-    /// Turns the groups in `vertex_parts` into part numbers, and derives the rest from them.
+    /// Turns the groups in `vertex_parts` into part numbers.
     fn number_parts(&mut self) {
         let mut numbers = HashMap::new();
-        self.parts.clear();
         for triangle in self.indices.chunks_exact(3) {
-            let part =
-                *numbers.entry(self.vertex_parts[triangle[0] as usize]).or_insert(self.parts.len());
-            if part == self.parts.len() {
-                self.parts.push(MeshPart { color: Color::BLACK, triangles: 0 });
-            }
-            let part = &mut self.parts[part];
-            part.triangles += 1;
-            for color in triangle.iter().map(|&vertex| self.colors[vertex as usize]) {
-                part.color = std::cmp::max_by_key(color, part.color, |color| color.luma());
-            }
+            let next = numbers.len() as u32;
+            numbers.entry(self.vertex_parts[triangle[0] as usize]).or_insert(next);
         }
         // A vertex that no triangle uses is never seen, so any part will do.
-        for part in &mut self.vertex_parts {
-            *part = numbers.get(part).map_or(0, |&number| number as u32);
+        self.vertex_parts
+            .iter_mut()
+            .for_each(|part| *part = numbers.get(part).copied().unwrap_or(0));
+        self.parts = vec![MeshPart { color: Color::BLACK, triangles: 0 }; numbers.len()];
+        self.first_numbers = (0..numbers.len()).collect();
+        self.describe_parts();
+    }
+
+    /// Derives the rest from `vertex_parts`.
+    pub(super) fn describe_parts(&mut self) {
+        self.parts.iter_mut().for_each(|part| part.triangles = 0);
+        for triangle in self.indices.chunks_exact(3) {
+            let part = &mut self.parts[self.vertex_parts[triangle[0] as usize] as usize];
+            if !self.is_by_swatch {
+                let colors = triangle.iter().map(|&vertex| self.colors[vertex as usize]);
+                let so_far = if part.triangles == 0 { Color::BLACK } else { part.color };
+                part.color = colors.fold(so_far, |best, color| {
+                    std::cmp::max_by_key(color, best, |color| color.luma())
+                });
+            }
+            part.triangles += 1;
         }
-        let brightness =
-            |(color, &part): (&Color, &u32)| match self.parts[part as usize].color.luma() {
-                0 => 1.0,
-                brightest => (color.luma() as f32 / brightest as f32).min(1.0),
-            };
-        self.brightness = self.colors.iter().zip(&self.vertex_parts).map(brightness).collect();
+        let pairs = self
+            .colors
+            .iter()
+            .zip(&self.vertex_parts)
+            .map(|(&color, &part)| (color, self.parts[part as usize].color));
+        self.brightness =
+            pairs.clone().map(|(color, part)| shading::brightness(color, part).min(1.0)).collect();
+        self.gains = pairs.map(|(color, part)| shading::gain(color, part)).collect();
     }
 }
 
@@ -184,7 +261,7 @@ pub(crate) fn check_part_count(count: usize) -> Result<()> {
     Ok(())
 }
 
-fn texel_under(texture: &Image, [u, v]: [f32; 2]) -> Color {
+pub(super) fn texel_under(texture: &Image, [u, v]: [f32; 2]) -> Color {
     let texel = |coordinate: f32, size: u32| {
         // In f64 the product is exact, so a coordinate just short of a boundary stays short of it.
         let coordinate = f64::from(coordinate);

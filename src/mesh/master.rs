@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 
-use super::BakedMesh;
+use super::shading::{gain, shaded};
+use super::{BakedMesh, bounds_of};
 use crate::color::{Color, to_byte};
 use crate::error::{Error, Result};
 use crate::image::Image;
@@ -25,11 +26,6 @@ pub(crate) fn master_texel(color: Color) -> [u16; 2] {
     let level = |channel: u8| (u32::from(channel) * 63 + 127) / 255;
     let index = level(color.r) << 12 | level(color.g) << 6 | level(color.b);
     [(index % SIDE) as u16, (index / SIDE) as u16]
-}
-
-#[inline]
-pub(crate) fn shaded(color: Color, brightness: f32) -> Color {
-    [color.r, color.g, color.b].map(|channel| (f32::from(channel) * brightness + 0.5) as u8).into()
 }
 
 fn master_uv(color: Color) -> [f32; 2] {
@@ -55,9 +51,10 @@ pub struct UvMesh {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     indices: Vec<u32>,
-    pub(crate) brightness: Vec<f32>,
-    /// Each part's vertices. The triangles are in the same order.
-    pub(crate) parts: Vec<Range<usize>>,
+    /// Each vertex's baked color and gain.
+    pub(crate) shades: Vec<(Color, f32)>,
+    /// Each part's vertices and color. The triangles are in the same order.
+    pub(crate) parts: Vec<(Range<usize>, Color)>,
 }
 
 impl BakedMesh {
@@ -77,30 +74,26 @@ impl BakedMesh {
         triangles.sort_by_key(|&(part, color, _)| (part, color));
 
         let [positions, normals] = [Vec::new(), Vec::new()];
-        let (uvs, indices, brightness, parts) = Default::default();
-        let mut mesh = UvMesh { positions, normals, uvs, indices, brightness, parts };
+        let (uvs, indices, shades, parts) = Default::default();
+        let mut mesh = UvMesh { positions, normals, uvs, indices, shades, parts };
         let mut copies = HashMap::new();
-        for part in triangles.chunk_by(|a, b| a.0 == b.0) {
-            let start = mesh.positions.len();
-            let brightest = self.parts()[part[0].0 as usize].color.luma();
-            for &(_, color, corners) in part {
+        let mut rest = &triangles[..];
+        for (number, part) in (0..).zip(self.parts()) {
+            let (start, count) =
+                (mesh.positions.len(), rest.partition_point(|triangle| triangle.0 == number));
+            for &(_, color, corners) in rest.split_off(..count).unwrap_or_default() {
                 for vertex in corners {
                     let copy = *copies.entry((vertex, color)).or_insert(mesh.positions.len());
                     if copy == mesh.positions.len() {
-                        let share = if brightest == 0 {
-                            1.0
-                        } else {
-                            color.luma() as f32 / brightest as f32
-                        };
                         mesh.positions.push(self.positions()[vertex]);
                         mesh.normals.push(self.normals()[vertex]);
                         mesh.uvs.push(master_uv(color));
-                        mesh.brightness.push(share);
+                        mesh.shades.push((color, gain(color, part.color)));
                     }
                     mesh.indices.push(copy as u32);
                 }
             }
-            mesh.parts.push(start..mesh.positions.len());
+            mesh.parts.push((start..mesh.positions.len(), part.color));
         }
         mesh
     }
@@ -114,9 +107,10 @@ impl UvMesh {
     /// If there is no such part.
     pub fn set_part(&mut self, part: usize, color: Color) -> Result<Range<usize>> {
         let missing = Error::OutOfRange { kind: "part", index: part, count: self.parts.len() };
-        let vertices = self.parts.get(part).ok_or(missing)?;
+        let (vertices, own) = self.parts.get(part).ok_or(missing)?;
         for vertex in vertices.clone() {
-            self.uvs[vertex] = master_uv(shaded(color, self.brightness[vertex]));
+            let (shade, gain) = self.shades[vertex];
+            self.uvs[vertex] = master_uv(shaded(shade, gain, *own, color.opaque()));
         }
         Ok(vertices.clone())
     }
@@ -134,6 +128,11 @@ impl UvMesh {
     /// Each vertex's texel center on the master texture, with `v` pointing down.
     pub fn uvs(&self) -> &[[f32; 2]] {
         &self.uvs
+    }
+
+    /// The least and the greatest corner of the box around the triangles.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        bounds_of(self.positions.iter().copied())
     }
 
     /// Three vertex numbers for each triangle.

@@ -15,15 +15,24 @@
 
 mod baked;
 mod master;
+mod names;
+mod parts;
+mod shading;
 mod source;
+mod swatches;
 
 pub(crate) use baked::check_part_count;
 pub use baked::{BakedMesh, MeshPart};
+pub(crate) use master::master_texel;
 pub use master::{UvMesh, master_texture};
-pub(crate) use master::{master_texel, shaded};
+pub use names::SourceVertex;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+pub(crate) use names::{Label, Node};
+pub(crate) use shading::shaded;
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub(crate) use source::Material;
 pub use source::Mesh;
+pub(crate) use source::bounds_of;
 pub(crate) use source::normal_matrix;
 
 pub use crate::batch::Object;

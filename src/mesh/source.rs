@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Mat3, Mat4};
+use glam::{Mat3, Mat4, Vec3};
 
+use super::names::{Label, Node};
 use crate::color::Color;
 use crate::color::oklab::{linear_to_srgb, srgb_to_linear};
 use crate::error::{Result, invalid};
@@ -52,6 +53,7 @@ pub(crate) struct Piece {
     pub vertices: Range<usize>,
     pub indices: Range<usize>,
     pub material: Material,
+    pub label: Label,
 }
 
 /// Static triangles with any of normals, UVs, a texture and vertex colors.
@@ -76,6 +78,7 @@ pub struct Mesh {
     pub(crate) colors: Vec<Option<[f32; 3]>>,
     pub(crate) indices: Vec<u32>,
     pub(crate) pieces: Vec<Piece>,
+    pub(crate) nodes: Vec<Node>,
 }
 
 impl Mesh {
@@ -99,7 +102,13 @@ impl Mesh {
         check_each_vertex("position", &positions, count)?;
         let material = Material { texture: None, factor: [1.0; 3], is_linear: false };
         Ok(Self {
-            pieces: vec![Piece { vertices: 0..count, indices: 0..indices.len(), material }],
+            pieces: vec![Piece {
+                vertices: 0..count,
+                indices: 0..indices.len(),
+                material,
+                label: Label::default(),
+            }],
+            nodes: Vec::new(),
             normals: vec![[0.0; 3]; count],
             uvs: vec![None; count],
             colors: vec![None; count],
@@ -152,17 +161,16 @@ impl Mesh {
     /// Adds another mesh's triangles, which keep their own texture.
     pub fn append(&mut self, other: Self) {
         let (first_vertex, first_index) = (self.positions.len(), self.indices.len());
-        for Piece { vertices, indices, material } in other.pieces {
+        let first_node = self.nodes.len();
+        let moved =
+            |node: Node| Node { parent: node.parent.map(|parent| parent + first_node), ..node };
+        self.nodes.extend(other.nodes.into_iter().map(moved));
+        for Piece { vertices, indices, material, mut label } in other.pieces {
+            label.node = label.node.map(|node| node + first_node);
+            label.source.vertex += if label.source.primitive.is_none() { first_vertex } else { 0 };
             let vertices = vertices.start + first_vertex..vertices.end + first_vertex;
             let indices = indices.start + first_index..indices.end + first_index;
-            match self
-                .pieces
-                .last_mut()
-                .filter(|last| last.material.identity() == material.identity())
-            {
-                Some(last) => (last.vertices.end, last.indices.end) = (vertices.end, indices.end),
-                None => self.pieces.push(Piece { vertices, indices, material }),
-            }
+            self.pieces.push(Piece { vertices, indices, material, label });
         }
         self.indices.extend(other.indices.iter().map(|index| index + first_vertex as u32));
         self.positions.extend(other.positions);
@@ -181,18 +189,28 @@ impl Mesh {
         &self.indices
     }
 
+    /// The least and the greatest corner of the box around the triangles.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        bounds_of(self.indices.iter().map(|&vertex| self.positions[vertex as usize]))
+    }
+
+    #[cfg(any(feature = "obj", feature = "gltf"))]
+    pub(crate) fn labeled(mut self, label: Label) -> Self {
+        self.pieces[0].label = label;
+        self
+    }
+
     pub(crate) fn with_unit_colors(self, colors: &[[f32; 3]]) -> Result<Self> {
         check_each_vertex("color", colors, self.positions.len())?;
         Ok(Self { colors: colors.iter().copied().map(Some).collect(), ..self })
     }
 
-    pub(crate) fn with_material(self, material: Material) -> Result<Self> {
+    pub(crate) fn with_material(mut self, material: Material) -> Result<Self> {
         if material.texture.is_some() && self.uvs.contains(&None) {
             return Err(invalid!("the mesh has a texture but is missing UVs; export it with them"));
         }
-        let piece =
-            Piece { vertices: 0..self.positions.len(), indices: 0..self.indices.len(), material };
-        Ok(Self { pieces: vec![piece], ..self })
+        self.pieces.iter_mut().for_each(|piece| piece.material = material.clone());
+        Ok(self)
     }
 }
 
@@ -200,6 +218,11 @@ impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Mesh({} vertices, {} triangles)", self.positions.len(), self.indices.len() / 3)
     }
+}
+
+pub(crate) fn bounds_of(points: impl Iterator<Item = [f32; 3]>) -> [[f32; 3]; 2] {
+    let grow = |[least, greatest]: [Vec3; 2], point: Vec3| [least.min(point), greatest.max(point)];
+    points.map(Vec3::from).fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow).map(Into::into)
 }
 
 fn check_each_vertex<const N: usize>(what: &str, values: &[[f32; N]], count: usize) -> Result<()> {

@@ -18,8 +18,16 @@ pub(crate) struct MeshVertex {
     pub normal: [f32; 3],
     /// The baked color, or three weights.
     pub color: Color,
-    /// The part's key and the brightness, or a UV.
+    /// A UV, or a [`PartDetail`].
     pub detail: [f32; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PartDetail {
+    pub gain: f32,
+    /// The part's color and key.
+    pub part: Color,
 }
 
 /// One draw call's worth.
@@ -33,11 +41,28 @@ pub(crate) struct Chunk {
 #[derive(Default)]
 pub(crate) struct Geometry {
     pub vertices: Vec<MeshVertex>,
+    /// If there are none, the chunks count vertices instead.
     pub indices: Vec<u16>,
     pub chunks: Vec<Chunk>,
 }
 
 impl Geometry {
+    /// Gives each corner a vertex of its own where few were shared anyway, as in flat-shaded art, since
+    /// such a mesh draws faster without indices.
+    pub fn drop_idle_indices(&mut self) {
+        if self.vertices.len() * 4 > self.indices.len() * 3 {
+            let corners = |chunk: &Chunk| {
+                let vertices = &self.vertices[chunk.first_vertex..];
+                self.indices[chunk.indices.clone()]
+                    .iter()
+                    .map(|&index| vertices[usize::from(index)])
+            };
+            self.vertices = self.chunks.iter().flat_map(corners).collect();
+            self.chunks.iter_mut().for_each(|chunk| chunk.first_vertex = chunk.indices.start);
+            self.indices = Vec::new();
+        }
+    }
+
     /// Adds triangles, giving them their own normal where a vertex has none. Returns the source of each
     /// vertex added, in the order of first use.
     pub fn add(

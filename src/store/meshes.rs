@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::geometry::{Geometry, MeshVertex};
+use super::geometry::{Geometry, MeshVertex, PartDetail};
 use super::{Handle, Store, Surface, next_stamp};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
-use crate::mesh::{BakedMesh, Mesh, UvMesh, master_texel, shaded};
+use crate::mesh::{BakedMesh, Mesh, UvMesh, bounds_of, master_texel, shaded};
 
 const STALE_MESH: Error = Error::StaleHandle { kind: "mesh" };
 
@@ -18,6 +18,7 @@ pub struct MeshId(pub(crate) Handle);
 pub(crate) struct StoredMesh {
     pub geometry: Geometry,
     pub technique: Technique,
+    bounds: [[f32; 3]; 2],
 }
 
 pub(crate) enum Technique {
@@ -39,8 +40,9 @@ pub(crate) struct MasterUvs {
 pub(crate) struct UvPart {
     pub vertices: Range<usize>,
     pub stamp: u64,
-    /// Each brightness, and how many vertices in a row have it.
-    shades: Vec<(f32, usize)>,
+    color: Color,
+    /// Each baked color and gain, and how many vertices in a row have them.
+    shades: Vec<((Color, f32), usize)>,
 }
 
 fn texel_center(texel: [u16; 2]) -> [u16; 2] {
@@ -56,8 +58,12 @@ impl Store {
             position: mesh.positions()[vertex],
             normal: mesh.normals()[vertex],
             color: mesh.colors()[vertex],
-            detail: [mesh.vertex_parts()[vertex] as f32 / 255.0, mesh.brightness()[vertex]],
+            detail: bytemuck::cast(PartDetail {
+                gain: mesh.gains()[vertex],
+                part: mesh.keyed_part(vertex),
+            }),
         });
+        geometry.drop_idle_indices();
         let technique = Technique::Baked { parts: mesh.parts().len() };
         self.add_mesh(geometry, technique)
     }
@@ -66,7 +72,7 @@ impl Store {
     pub fn add_uv_mesh(&mut self, mesh: &UvMesh) -> MeshId {
         let (mut geometry, mut uvs, mut parts) = (Geometry::default(), Vec::new(), Vec::new());
         let mut indices = mesh.indices();
-        for vertices in &mesh.parts {
+        for &(ref vertices, color) in &mesh.parts {
             let count = indices.partition_point(|&vertex| (vertex as usize) < vertices.end);
             let sources = geometry.add(&indices[..count], 0, |vertex| MeshVertex {
                 position: mesh.positions()[vertex],
@@ -79,9 +85,9 @@ impl Store {
             let texel =
                 |&vertex: &usize| mesh.uvs()[vertex].map(|coordinate| (coordinate * 512.0) as u16);
             uvs.extend(sources.iter().map(texel).map(texel_center));
-            let runs = sources.chunk_by(|&a, &b| mesh.brightness[a] == mesh.brightness[b]);
-            let shades = runs.map(|run| (mesh.brightness[run[0]], run.len())).collect();
-            parts.push(UvPart { vertices: start..uvs.len(), stamp: 0, shades });
+            let runs = sources.chunk_by(|&a, &b| mesh.shades[a] == mesh.shades[b]);
+            let shades = runs.map(|run| (mesh.shades[run[0]], run.len())).collect();
+            parts.push(UvPart { vertices: start..uvs.len(), stamp: 0, color, shades });
         }
         let technique = Technique::Master(MasterUvs { uvs, parts });
         self.add_mesh(geometry, technique)
@@ -130,13 +136,26 @@ impl Store {
             return Err(Error::OutOfRange { kind: "part", index: part, count });
         };
         let mut start = part.vertices.start;
-        for &(brightness, count) in &part.shades {
-            uvs[start..start + count].fill(texel_center(master_texel(shaded(color, brightness))));
+        for &((shade, gain), count) in &part.shades {
+            uvs[start..start + count].fill(texel_center(master_texel(shaded(
+                shade,
+                gain,
+                part.color,
+                color.opaque(),
+            ))));
             start += count;
         }
         self.mesh_stamp = next_stamp();
         part.stamp = self.mesh_stamp;
         Ok(())
+    }
+
+    /// The least and the greatest corner of the box around a mesh, as for culling or framing it.
+    ///
+    /// # Errors
+    /// If the handle is stale.
+    pub fn mesh_bounds(&self, mesh: MeshId) -> Result<[[f32; 3]; 2]> {
+        Ok(self.stored_mesh(mesh)?.bounds)
     }
 
     /// Removes a mesh. Renderers free its buffers on their next upload or draw of meshes.
@@ -147,7 +166,8 @@ impl Store {
 
     fn add_mesh(&mut self, geometry: Geometry, technique: Technique) -> MeshId {
         self.mesh_stamp = next_stamp();
-        MeshId(self.meshes.insert(StoredMesh { geometry, technique }))
+        let bounds = bounds_of(geometry.vertices.iter().map(|vertex| vertex.position));
+        MeshId(self.meshes.insert(StoredMesh { geometry, technique, bounds }))
     }
 
     pub(crate) fn stored_mesh(&self, mesh: MeshId) -> Result<&StoredMesh> {

@@ -25,7 +25,7 @@ pub(crate) use slots::{Handle, next_stamp};
 pub(crate) use surface::Surface;
 #[cfg(feature = "mesh")]
 pub(crate) use {
-    geometry::MeshVertex,
+    geometry::{Chunk, MeshVertex, PartDetail},
     meshes::{MasterUvs, StoredMesh, Technique},
 };
 

@@ -118,10 +118,16 @@ pub fn sampler_of_everything(store: &mut Store) -> (Vec<Sprite>, Vec<Object>) {
     let mut look = tile(0.0).bake().look().unwrap();
     look.set_entry(0, numbered(1));
     let gradient = store.add_row(Look::gradient(&[numbered(2), numbered(3)]).unwrap()).unwrap();
-    let objects = vec![
+    let mut objects = vec![
         Object::new(store.add_baked_mesh(&tile(0.0).bake())).row(store.add_row(look).unwrap()),
         Object::new(store.add_uv_mesh(&tile(8.0).bake().remap())),
         Object::new(store.add_gradient_mesh(&tile(16.0))).row(gradient),
     ];
+    // A second object of one mesh, so that it is instanced where that can be.
+    objects.push(
+        objects[0]
+            .matrix(glam::Mat4::from_translation(glam::Vec3::X * 24.0).to_cols_array())
+            .tint(gray(200)),
+    );
     (sprites, objects)
 }

@@ -21,7 +21,10 @@ const IN_ES2: &str = "ClearDepthf GetFramebufferAttachmentParameteriv GetShaderP
 const IN_EXTENSIONS: [(&str, &str); 10] = [
     ("GL_ARB_vertex_array_object", "GenVertexArrays BindVertexArray DeleteVertexArrays"),
     ("GL_OES_vertex_array_object", "GenVertexArraysOES BindVertexArrayOES DeleteVertexArraysOES"),
-    ("GL_ARB_instanced_arrays", "VertexAttribDivisorARB"),
+    (
+        "GL_ARB_instanced_arrays",
+        "VertexAttribDivisorARB DrawArraysInstancedARB DrawElementsInstancedARB",
+    ),
     ("GL_ARB_sampler_objects", "BindSampler"),
     ("GL_ARB_clip_control", "ClipControl"),
     ("GL_EXT_clip_control", "ClipControlEXT"),
@@ -129,6 +132,17 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
         _ if !exists(gl, name) => std::ptr::null(),
         "DrawElements" => {
             note!(address, |a: u32, b: i32, c: u32, d: usize| { count(|counts| counts.draws += 1) })
+        }
+        "DrawArrays" => {
+            note!(address, |a: u32, b: i32, c: i32| { count(|counts| counts.draws += 1) })
+        }
+        "DrawArraysInstanced" | "DrawArraysInstancedARB" => {
+            note!(address, |a: u32, b: i32, c: i32, d: i32| { count(|counts| counts.draws += 1) })
+        }
+        "DrawElementsInstanced" | "DrawElementsInstancedARB" => {
+            note!(address, |a: u32, b: i32, c: u32, d: usize, e: i32| {
+                count(|counts| counts.draws += 1)
+            })
         }
         "TexImage2D" => note!(address, |a: u32,
                                         b: i32,

@@ -3,6 +3,7 @@
 mod contest;
 mod costs;
 mod engine;
+mod forest;
 mod gpu;
 mod loading;
 mod macroquad_peer;
@@ -27,7 +28,7 @@ type Measure = fn(&Gpu, Option<&Path>) -> Result<Value>;
 
 const USAGE: &str = "usage: benches/run [--json] [--corpus DIR] [--only NAME]";
 const SECONDS_A_SCENE: u64 = 30;
-const MEASURES: [(&str, Measure); 11] = [
+const MEASURES: [(&str, Measure); 12] = [
     ("queue_ns", costs::queue),
     ("pass_us", costs::guard),
     ("ranges_ms", costs::ranges),
@@ -39,6 +40,7 @@ const MEASURES: [(&str, Measure); 11] = [
     ("load_over_a_tenth", loading::tenfold),
     ("uv_recolor_us", meshes::by_uv),
     ("forest_ms", meshes::by_row),
+    ("forest", forest::forest),
 ];
 
 fn main() -> ExitCode {

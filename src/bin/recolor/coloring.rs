@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use recolor_gl::files::{self, Looks};
+use recolor_gl::mesh::BakedMesh;
 use recolor_gl::{Band, Color, Image, Look, Mode, Sheet};
 
 use crate::values::{self, Swap};
@@ -10,7 +11,7 @@ use crate::{Result, in_file, refuse_usage};
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A PNG, GIF, BMP or Aseprite file
+    /// A PNG, GIF, BMP or Aseprite file; for export, also a model
     pub image: PathBuf,
     /// Takes only this layer or group of an Aseprite file; repeatable
     #[arg(long, value_name = "NAME")]
@@ -100,11 +101,37 @@ impl Coloring {
 
     /// The file's look with this name, or the art's own, and then the flags' edits.
     pub fn look(&self, sheet: &Sheet, looks: &Looks, name: Option<&str>) -> Result<Look> {
-        let mut look = match name {
+        let look = match name {
             Some(name) => looks.look(sheet, name)?,
             None if self.gradient.is_empty() => sheet.look(),
             None => Look::gradient(&self.gradient)?,
         };
+        self.edited(look)
+    }
+
+    /// As `look`. With nothing to change it is `None`, which also serves a mesh of more than 256 parts.
+    pub fn mesh_look(
+        &self,
+        mesh: &BakedMesh,
+        looks: &Looks,
+        name: Option<&str>,
+    ) -> Result<Option<Look>> {
+        if self.soft
+            || self.mode != Mode::Indexed
+            || self.source.color_key.is_some()
+            || !self.source.layer.is_empty()
+        {
+            refuse_usage("a model takes no --soft, --mode, --color-key or --layer");
+        }
+        let look = match name {
+            Some(name) => looks.mesh_look(mesh, name)?,
+            None if self.swap.is_empty() && self.palette.is_none() => return Ok(None),
+            None => mesh.look()?,
+        };
+        self.edited(look).map(Some)
+    }
+
+    fn edited(&self, mut look: Look) -> Result<Look> {
         if let Some(path) = &self.palette {
             (0..=255).zip(row_of(path)?).for_each(|(key, color)| look.set_entry(key, color));
         }

@@ -8,7 +8,7 @@ use recolor_gl::{Image, Look, Mode, Sheet, glsl};
 use serde_json::json;
 
 use crate::coloring::Coloring;
-use crate::{Result, refuse_usage};
+use crate::{Result, is_model, refuse_usage};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kit {
@@ -20,7 +20,7 @@ enum Kit {
 pub struct Arguments {
     #[command(flatten)]
     coloring: Coloring,
-    /// The PNG file to write; a folder for a kit, or for --looks without --look
+    /// The PNG or GLB file to write; a folder for a kit, or for --looks without --look
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Writes the keyed sheet, the atlas, the row numbers and a shader, for any engine
@@ -30,52 +30,71 @@ pub struct Arguments {
 
 pub fn run(Arguments { coloring, output, kit }: &Arguments) -> Result {
     let looks = coloring.load_looks()?;
-    let is_one_image = kit.is_none() && (coloring.looks.is_none() || coloring.look.is_some());
-    if !is_one_image
-        && output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-    {
+    let is_model = is_model(&coloring.source.image);
+    let is_one_file = kit.is_none() && (looks.names().next().is_none() || coloring.look.is_some());
+    let is_named =
+        |extension| output.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    if is_model && (kit.is_some() || ["png", "gltf", "obj"].into_iter().any(is_named)) {
+        refuse_usage("a model is written as a .glb file, and has no --kit");
+    } else if !is_one_file && (is_named("png") || is_named("glb")) {
         refuse_usage(
-            "this writes several files, so -o is a folder; for one image of --looks, give --look",
+            "this writes several files, so -o is a folder; for one file of --looks, give --look",
         );
+    }
+    let name = coloring.look.as_deref();
+    if is_model {
+        let mesh = looks.bake(&files::load_mesh(&coloring.source.image)?)?;
+        let save =
+            |path: &Path, look: &Option<Look>| Ok(files::save_glb(path, &mesh, look.as_ref())?);
+        let look = |name| coloring.mesh_look(&mesh, &looks, name);
+        return if is_one_file {
+            save(output, &look(name)?)
+        } else {
+            save_each(output, "glb", &named_looks(name, &looks, look)?, save)
+        };
     }
     let art = coloring.source.load()?;
     let sheet = coloring.sheet(art.clone(), &looks)?;
-    if is_one_image {
-        return save_recolored(
-            output,
-            &art,
-            &sheet,
-            &coloring.look(&sheet, &looks, coloring.look.as_deref())?,
-        );
+    let look = |name| coloring.look(&sheet, &looks, name);
+    let save = |path: &Path, look: &Look| save_recolored(path, &art, &sheet, look);
+    match *kit {
+        Some(kit) => write_kit(output, kit, &sheet, &named_looks(name, &looks, look)?),
+        None if is_one_file => save(output, &look(name)?),
+        None => save_each(output, "png", &named_looks(name, &looks, look)?, save),
     }
-    // All are made before any is written, so that a bad look leaves no half of a set.
-    let named = named_looks(coloring, &sheet, &looks)?;
-    if named.is_empty() && kit.is_none() {
-        return Err("the looks file has no looks; add a table such as [looks.ginger]".into());
-    }
-    std::fs::create_dir_all(output).map_err(|error| format!("{}: {error}", output.display()))?;
-    if let Some(kit) = *kit {
-        return write_kit(output, kit, &sheet, &named);
-    }
+}
+
+fn make_folder(folder: &Path) -> Result {
+    Ok(std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?)
+}
+
+fn save_each<T>(
+    folder: &Path,
+    extension: &str,
+    looks: &[(&str, T)],
+    save: impl Fn(&Path, &T) -> Result,
+) -> Result {
+    make_folder(folder)?;
     let mut taken = HashSet::new();
-    for (name, look) in &named {
-        let path = output.join(file_name(name, &mut taken));
-        save_recolored(&path, &art, &sheet, look)?;
+    for (name, look) in looks {
+        let path = folder.join(file_name(name, &mut taken)).with_extension(extension);
+        save(&path, look)?;
         eprintln!("recolor: wrote {name:?} to {}", path.display());
     }
     Ok(())
 }
 
-fn named_looks<'a>(
-    coloring: &'a Coloring,
-    sheet: &Sheet,
+/// All are made before any is written, so that a bad look leaves no half of a set.
+fn named_looks<'a, T>(
+    chosen: Option<&'a str>,
     looks: &'a Looks,
-) -> Result<Vec<(&'a str, Look)>> {
-    if coloring.looks.is_none() {
-        return Ok(vec![("look", coloring.look(sheet, looks, None)?)]);
+    look: impl Fn(Option<&'a str>) -> Result<T>,
+) -> Result<Vec<(&'a str, T)>> {
+    let names = chosen.map_or_else(|| looks.names().collect(), |name| vec![name]);
+    if names.is_empty() {
+        return Ok(vec![("look", look(None)?)]);
     }
-    let names = coloring.look.as_deref().map_or_else(|| looks.names().collect(), |name| vec![name]);
-    names.into_iter().map(|name| Ok((name, coloring.look(sheet, looks, Some(name))?))).collect()
+    names.into_iter().map(|name| Ok((name, look(Some(name))?))).collect()
 }
 
 fn save_recolored(path: &Path, art: &Image, sheet: &Sheet, look: &Look) -> Result {
@@ -98,7 +117,7 @@ fn file_name(look: &str, taken: &mut HashSet<String>) -> String {
     let is_reserved =
         stem.is_empty() || ["con", "prn", "aux", "nul", "com", "lpt"].contains(&device.as_str());
     let name = |copy| {
-        if copy == 1 && !is_reserved { format!("{stem}.png") } else { format!("{stem}-{copy}.png") }
+        if copy == 1 && !is_reserved { stem.clone() } else { format!("{stem}-{copy}") }
     };
     (1..).map(name).find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }
@@ -110,6 +129,7 @@ fn write_kit(folder: &Path, kit: Kit, sheet: &Sheet, looks: &[(&str, Look)]) -> 
         .collect();
     let atlas =
         Image::from_fn(256, rows.len() as u32, |key, row| rows[row as usize][key as usize])?;
+    make_folder(folder)?;
     files::save_png(folder.join("sheet.png"), sheet.keyed_image())?;
     files::save_png(folder.join("atlas.png"), &atlas)?;
 

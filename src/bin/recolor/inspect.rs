@@ -8,12 +8,17 @@ use recolor_gl::mesh::BakedMesh;
 use recolor_gl::{Color, Image, Mode, Sheet, files};
 use serde_json::json;
 
-use crate::Result;
+use crate::{Result, is_model, refuse_usage};
 
-pub fn describe(path: &Path, json: bool) -> Result<String> {
+pub fn describe(path: &Path, json: bool, looks: Option<&Path>) -> Result<String> {
+    if is_model(path) {
+        let looks = looks.map(files::load_looks).transpose()?.unwrap_or_default();
+        return model(&looks.bake(&files::load_mesh(path)?)?, json);
+    } else if looks.is_some() {
+        refuse_usage("inspect takes --looks only for a model");
+    }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
-        "obj" | "gltf" | "glb" => model(&files::load_mesh(path)?.bake(), json),
         "png" | "gif" | "bmp" | "jpg" | "jpeg" | "aseprite" | "ase" => {
             image(&files::load_image(path)?, json)
         }
@@ -114,23 +119,44 @@ fn palette(colors: &[Color], json: bool) -> Result<String> {
 }
 
 fn model(mesh: &BakedMesh, json: bool) -> Result<String> {
-    let triangles = mesh.indices().len() / 3;
+    let (triangles, parts) = (mesh.indices().len() / 3, mesh.parts());
+    // Finding a part's names takes a pass over the mesh, and parts past a row's 256 cannot be set by name.
+    let names = |part: usize| {
+        if part < 256 {
+            [mesh.part_nodes(part), mesh.part_materials(part)]
+        } else {
+            Default::default()
+        }
+    };
     if json {
-        let parts = mesh
-            .parts()
-            .iter()
-            .map(|part| json!({"color": part.color.to_string(), "triangles": part.triangles}));
+        let part = |number: usize| {
+            let (part, [nodes, materials]) = (parts[number], names(number));
+            let mut object = json!({"color": part.color.to_string(), "triangles": part.triangles});
+            for (key, names) in [("nodes", nodes), ("materials", materials)]
+                .into_iter()
+                .filter(|names| !names.1.is_empty())
+            {
+                object[key] = json!(names);
+            }
+            object
+        };
         return Ok(format!(
             "{}\n",
-            json!({"triangles": triangles, "parts": parts.collect::<Vec<_>>()})
+            json!({"triangles": triangles, "parts": (0..parts.len()).map(part).collect::<Vec<_>>()})
         ));
     }
     let mut table = format!(
-        "model, {triangles} triangles, {} parts\npart  triangles  color\n",
-        mesh.parts().len()
+        "model, {triangles} triangles, {} parts\npart  triangles  color   materials and nodes\n",
+        parts.len()
     );
-    for (number, part) in mesh.parts().iter().enumerate() {
-        writeln!(table, "{number:>4} {:>10}  {}", part.triangles, swatch(part.color))?;
+    for (number, part) in parts.iter().enumerate().filter(|part| part.1.triangles > 0) {
+        let [nodes, materials] = names(number);
+        writeln!(
+            table,
+            "{number:>4} {:>10}  {}  {materials:?} in {nodes:?}",
+            part.triangles,
+            swatch(part.color)
+        )?;
     }
     Ok(table)
 }

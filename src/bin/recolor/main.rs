@@ -26,7 +26,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Command {
     /// Draws the whole image once, through the GL renderer
     Render(render::Arguments),
-    /// Writes exact recolored images, or a kit for another engine, without GL
+    /// Writes exact recolored images or models, or a kit for another engine, without GL
     Export(export::Arguments),
     /// Groups the art's colors into parts, and writes a first looks file
     Parts(parts::Arguments),
@@ -48,6 +48,9 @@ enum Command {
         /// Prints JSON instead of a table
         #[arg(long)]
         json: bool,
+        /// Lists a model's parts as this looks file bakes them
+        #[arg(long, value_name = "FILE")]
+        looks: Option<PathBuf>,
     },
 }
 
@@ -73,7 +76,9 @@ fn run(command: Command) -> Result {
             eprintln!("recolor: snapped the alpha of {snapped} pixels to 0 or 255");
             Ok(())
         }
-        Command::Inspect { file, json } => print(&inspect::describe(&file, json)?),
+        Command::Inspect { file, json, looks } => {
+            print(&inspect::describe(&file, json, looks.as_deref())?)
+        }
     }
 }
 
@@ -83,6 +88,11 @@ fn print(text: &str) -> Result {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
         written => Ok(written?),
     }
+}
+
+fn is_model(path: &std::path::Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["obj", "gltf", "glb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 fn refuse_usage(complaint: &str) -> ! {

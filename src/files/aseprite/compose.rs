@@ -63,10 +63,9 @@ pub(super) fn sheet(document: &Document, chosen: &[&str]) -> Result<Image> {
         pixel.a == 0 || table.get(usize::from(index)) == Some(&pixel.opaque())
     };
     if is_indexed && image.pixels().iter().zip(&indices).all(is_entry) {
-        table.resize(
-            table.len().max(usize::from(document.header.transparent_index) + 1),
-            Color::BLACK,
-        );
+        // Transparent pixels may have indices past the palette.
+        let highest = indices.iter().copied().max().unwrap_or(0);
+        table.resize(table.len().max(usize::from(highest) + 1), Color::BLACK);
         image.paletted = Some(Paletted { indices, table });
     }
     Ok(image)

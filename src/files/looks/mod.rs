@@ -1,5 +1,7 @@
 //! The looks file: an artist's named parts and looks, as TOML.
 
+#[cfg(feature = "mesh")]
+mod model;
 mod read;
 mod write;
 
@@ -8,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::images::{load_as, load_image};
 use super::text::{Limit, text_with_line_feeds};
 use crate::color::{Color, Mode};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, invalid};
 use crate::image::Image;
 use crate::look::{Look, Parts};
 use crate::sheet::Sheet;
@@ -35,6 +37,28 @@ pub struct Looks {
     mask: Option<String>,
     parts: Parts,
     looks: Vec<(String, Vec<Setting>)>,
+    model: Model,
+    /// The parts that are places in a model. In `parts` they have no shades.
+    places: Vec<(String, Place)>,
+}
+
+/// How a model is baked.
+#[derive(Clone, Debug, Default)]
+struct Model {
+    swatches: Option<[u32; 2]>,
+    keep: Vec<String>,
+    drop: Vec<String>,
+    hide: Vec<String>,
+    line: Option<usize>,
+}
+
+/// The triangles that meet all of what is given.
+#[derive(Clone, Debug, Default)]
+struct Place {
+    node: Option<String>,
+    material: Option<String>,
+    numbers: Vec<u32>,
+    line: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -152,23 +176,41 @@ impl Looks {
     /// # Errors
     /// If there is no such look, or the art lacks a color or all of a part that it sets.
     pub fn look(&self, sheet: &Sheet, name: &str) -> Result<Look> {
-        let named = |line, error: Error| match self.name.as_str() {
-            "" => error,
-            name => Error::File { name: name.into(), line, cause: error.into() },
-        };
-        let place = find(self.names(), name)
-            .ok_or_else(|| named(None, Error::unknown("look", vec![name.into()], self.names())))?;
-        let (mut settings, mut look): (Vec<_>, _) =
-            (self.looks[place].1.iter().collect(), sheet.look());
+        self.apply(sheet.look(), name, |look, part, ramp| {
+            match self.places.iter().find(|place| place.0 == part) {
+                Some((_, Place { line, .. })) => Err(invalid!(
+                    "line {line} makes {part:?} a part of a model, and this is an image"
+                )),
+                None => look.set_part_ramp(&self.parts, part, ramp),
+            }
+        })
+    }
+
+    fn apply(
+        &self,
+        mut look: Look,
+        name: &str,
+        set_part: impl Fn(&mut Look, &str, &[Color]) -> Result<()>,
+    ) -> Result<Look> {
+        let unknown = || self.blame(None, Error::unknown("look", vec![name.into()], self.names()));
+        let mut settings: Vec<_> =
+            self.looks[find(self.names(), name).ok_or_else(unknown)?].1.iter().collect();
         settings.sort_by_key(|setting| matches!(setting.change, Change::Color(..)));
         for Setting { change, line } in settings {
             let done = match change {
-                Change::Part(part, ramp) => look.set_part_ramp(&self.parts, part, ramp),
+                Change::Part(part, ramp) => set_part(&mut look, part, ramp),
                 Change::Color(from, to) => look.swap(*from, *to),
             };
-            done.map_err(|error| named(*line, error))?;
+            done.map_err(|error| self.blame(*line, error))?;
         }
         Ok(look)
+    }
+
+    fn blame(&self, line: Option<usize>, error: Error) -> Error {
+        if self.name.is_empty() || matches!(error, Error::File { .. }) {
+            return error;
+        }
+        Error::File { name: self.name.clone(), line, cause: error.into() }
     }
 
     fn part_change(&self, part: &str, ramp: Vec<Color>) -> Result<Change> {
@@ -176,7 +218,7 @@ impl Looks {
         let name = find(names(), part).and_then(|place| names().nth(place));
         let name = name.ok_or_else(|| Error::unknown("part", vec![part.into()], names()))?;
         if ramp.is_empty() {
-            return Err(crate::error::invalid!("the ramp for {name:?} needs a color"));
+            return Err(invalid!("the ramp for {name:?} needs a color"));
         }
         Ok(Change::Part(name.into(), ramp))
     }

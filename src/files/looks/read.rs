@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Change, Looks, Setting, VERSION, find};
+use super::{Change, Looks, Model, Place, Setting, VERSION, find};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
 
 const MOST_PARTS: usize = 1024;
-const KEYS: [&str; 5] = ["version", "soft", "mask", "parts", "looks"];
+const KEYS: [&str; 6] = ["version", "soft", "mask", "model", "parts", "looks"];
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -53,6 +53,7 @@ pub(super) fn read(text: &str) -> Result<Looks> {
             ("soft", _) => return Err(lines.expected("true or false", value)),
             ("mask", DeValue::String(file)) => looks.mask = Some(file.to_string()),
             ("mask", _) => return Err(lines.expected("a file's name in quotes", value)),
+            ("model", _) => looks.model = lines.read_model(value)?,
             ("parts", _) => lines.read_parts(value, &mut looks)?,
             ("looks", _) => {
                 for (name, _, look) in lines.table(value, "a table such as [looks.ginger]")? {
@@ -99,12 +100,82 @@ impl Lines {
         text.parse().map_err(|error: Error| error.at_line(self.at(value.span().start)))
     }
 
-    /// One color, or a list of them.
-    fn colors(&self, value: &Value) -> Result<Vec<Color>> {
+    fn text(&self, value: &Value) -> Result<String> {
+        value
+            .get_ref()
+            .as_str()
+            .map(String::from)
+            .ok_or_else(|| self.expected("a name in quotes", value))
+    }
+
+    fn number(&self, value: &Value) -> Result<u32> {
+        let number = value
+            .get_ref()
+            .as_integer()
+            .and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
+        number.ok_or_else(|| self.expected("a whole number from 0 up", value))
+    }
+
+    /// One item, or a list of them.
+    fn list<T>(&self, value: &Value, item: fn(&Self, &Value) -> Result<T>) -> Result<Vec<T>> {
         match value.get_ref() {
-            DeValue::Array(list) => list.iter().map(|color| self.color(color)).collect(),
-            _ => Ok(vec![self.color(value)?]),
+            DeValue::Array(list) => list.iter().map(|value| item(self, value)).collect(),
+            _ => Ok(vec![item(self, value)?]),
         }
+    }
+
+    fn unknown_key(&self, key: &str, start: usize, known: &[&str]) -> Error {
+        Error::unknown("key", vec![key.into()], known.iter().copied()).at_line(self.at(start))
+    }
+
+    fn read_model(&self, value: &Value) -> Result<Model> {
+        let mut model = Model { line: Some(self.at(value.span().start)), ..Model::default() };
+        for (key, start, value) in self.table(value, "the table [model]")? {
+            match key.to_ascii_lowercase().as_str() {
+                "swatches" => {
+                    let grid = self.list(value, Self::number)?.try_into();
+                    model.swatches = Some(grid.map_err(|_| {
+                        invalid!("write swatches = [COLUMNS, LINES]").at_line(self.at(start))
+                    })?);
+                }
+                "keep" => model.keep.extend(self.list(value, Self::text)?),
+                "drop" => model.drop.extend(self.list(value, Self::text)?),
+                "hide" => model.hide.extend(self.list(value, Self::text)?),
+                _ => {
+                    return Err(self.unknown_key(
+                        key,
+                        start,
+                        &["swatches", "keep", "drop", "hide"],
+                    ));
+                }
+            }
+        }
+        Ok(model)
+    }
+
+    fn read_place(&self, keys: &[(&str, usize, &Value)], line: usize) -> Result<Place> {
+        let mut place = Place { line, ..Place::default() };
+        for &(key, start, value) in keys {
+            match key.to_ascii_lowercase().as_str() {
+                "node" => place.node = Some(self.text(value)?),
+                "material" => place.material = Some(self.text(value)?),
+                "number" => place.numbers.extend(self.list(value, Self::number)?),
+                "mask" => {
+                    return Err(invalid!("a part with a mask takes no other key").at_line(line));
+                }
+                _ => {
+                    return Err(self.unknown_key(
+                        key,
+                        start,
+                        &["mask", "node", "material", "number"],
+                    ));
+                }
+            }
+        }
+        if place.node.is_none() && place.material.is_none() && place.numbers.is_empty() {
+            return Err(invalid!("the part lists no number").at_line(line));
+        }
+        Ok(place)
     }
 
     fn read_parts(&self, value: &Value, looks: &mut Looks) -> Result<()> {
@@ -117,18 +188,14 @@ impl Lines {
                 _ if number == MOST_PARTS => {
                     return here(invalid!("a looks file may have {MOST_PARTS} parts"));
                 }
-                None => parts.with(name, self.colors(part)?),
+                None => parts.with(name, self.list(part, Self::color)?),
                 Some([(key, _, color)]) if key.eq_ignore_ascii_case("mask") => {
                     parts.with_mask(name, self.color(color)?)
                 }
+                Some([]) => return here(invalid!("the part {name:?} is empty; list its colors")),
                 Some(keys) => {
-                    let unknown = keys
-                        .iter()
-                        .find(|key| key.0 != "mask")
-                        .map_or(String::new(), |key| format!(", with no {:?}", key.0));
-                    return here(invalid!(
-                        "the part {name:?} must be a list of colors, or {{ mask = \"#ff0000\" }}{unknown}"
-                    ));
+                    looks.places.push((name.into(), self.read_place(keys, self.at(start))?));
+                    parts.with(name, [])
                 }
             };
         }
@@ -146,7 +213,9 @@ impl Lines {
                     self.color(value)?,
                 )
             } else {
-                looks.part_change(key, self.colors(value)?).map_err(|error| error.at_line(line))?
+                looks
+                    .part_change(key, self.list(value, Self::color)?)
+                    .map_err(|error| error.at_line(line))?
             };
             if !seen.insert(change.target().map(String::from)) {
                 return Err(invalid!("{key:?} is set twice in this look").at_line(line));

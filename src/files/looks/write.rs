@@ -2,7 +2,7 @@
 
 use toml_writer::{ToTomlKey, ToTomlValue};
 
-use super::{Change, Looks, VERSION, find};
+use super::{Change, Looks, Model, Place, VERSION, find};
 use crate::color::Color;
 
 pub(super) fn write(looks: &Looks) -> String {
@@ -13,12 +13,20 @@ pub(super) fn write(looks: &Looks) -> String {
     if let Some(mask) = &looks.mask {
         text += &format!("mask = {}\n", mask.to_toml_value());
     }
+    let Model { swatches, keep, drop, hide, line } = &looks.model;
+    text.extend(line.map(|_| "\n[model]\n"));
+    text.extend(swatches.map(|grid| format!("swatches = {grid:?}\n")));
+    for (key, names) in [("keep", keep), ("drop", drop), ("hide", hide)] {
+        text.extend((!names.is_empty()).then(|| format!("{key} = {}\n", names.to_toml_value())));
+    }
     text += "\n[parts]\n";
     for (name, shades) in looks.parts.iter() {
-        let value = looks
-            .parts
-            .mask_of(name)
-            .map_or_else(|| list(shades), |mask| format!("{{ mask = {} }}", quoted(mask)));
+        let value =
+            match (looks.parts.mask_of(name), looks.places.iter().find(|place| place.0 == name)) {
+                (Some(mask), _) => format!("{{ mask = {} }}", quoted(mask)),
+                (_, Some((_, place))) => table(place),
+                _ => list(shades),
+            };
         text += &format!("{} = {value}\n", name.to_toml_key());
     }
     for (name, settings) in &looks.looks {
@@ -42,6 +50,15 @@ fn color_key(looks: &Looks, color: Color) -> String {
         key.push(' ');
     }
     key
+}
+
+fn table(Place { node, material, numbers, .. }: &Place) -> String {
+    let keys = [
+        node.as_ref().map(|name| format!("node = {}", name.to_toml_value())),
+        material.as_ref().map(|name| format!("material = {}", name.to_toml_value())),
+        (!numbers.is_empty()).then(|| format!("number = {numbers:?}")),
+    ];
+    format!("{{ {} }}", keys.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
 fn quoted(color: Color) -> String {

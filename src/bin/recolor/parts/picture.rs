@@ -29,7 +29,7 @@ pub(super) fn draw(art: &Art, parts: &Parts) -> Result<Image> {
 
     let heading = |(name, shades): (&str, &[Color]), x: u32, y: u32| {
         let (column, after_name) = (x / 2 / GLYPH[0], (name.len() as u32 + 1) * 2 * GLYPH[0]);
-        if let Some(letter) = name.bytes().nth(column as usize) {
+        if let Some(letter) = name.as_bytes().get(column as usize) {
             let (glyph, across) = (u32::from(letter - b' '), font.width() / GLYPH[0]);
             return font
                 .pixel(

@@ -1,33 +1,40 @@
 //! Wavefront OBJ with MTL.
 
+mod polygons;
+mod tidy;
+
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::decode_image;
-use super::neighbors::Neighbors;
+use super::neighbors::{Neighbors, check_geometry};
 use super::text::text;
+use crate::color::oklab::linear_to_srgb;
 use crate::error::{Result, invalid};
 use crate::image::Image;
-use crate::mesh::{Material, Mesh};
+use crate::mesh::{Label, Material, Mesh, Node};
+use tidy::tidy;
+
+/// Of materials, objects and groups, each of which costs far more than its line.
+const MOST_NAMES: usize = 1 << 17;
 
 /// A material, and the folder of its library, which its texture is relative to.
 type Library = HashMap<String, (tobj::Material, String)>;
 
-pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> {
+pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<(Vec<Mesh>, Vec<Node>)> {
     let source = tidy(&text(bytes));
+    check_names(&source, 0)?;
     let mut library = Library::new();
     let mut names = HashSet::new();
-    for (_, name) in statements(&source, "mtllib").filter(|(_, name)| names.insert(*name)) {
-        let folder = name.rfind(['/', '\\']).map_or("", |slash| &name[..=slash]);
-        let materials = tidy(&text(&neighbors.read("material library", name)?));
-        let (materials, _) = parse(&materials, |rest| tobj::load_mtl_buf(rest))
-            .map_err(|error| error.in_file(name))?;
-        library.extend(
-            materials
-                .into_iter()
-                .map(|material| (material.name.clone(), (material, folder.into()))),
-        );
+    for (_, line) in statements(&source, "mtllib").filter(|(_, name)| names.insert(*name)) {
+        // A line is one name with spaces, or several names.
+        match neighbors.read("material library", "", line) {
+            Ok(bytes) => add_library(&mut library, line, &bytes)?,
+            Err(error) if library_names(line).len() < 2 => return Err(error),
+            Err(_) => library_names(line).into_iter().try_for_each(|name| {
+                add_library(&mut library, name, &neighbors.read("material library", "", name)?)
+            })?,
+        }
     }
     // tobj would quietly draw such faces with no material. Blender writes these two names for that.
     let is_unknown = |(_, name): &(usize, &str)| {
@@ -44,7 +51,7 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
     let listed: Vec<_> = library.values().collect();
     let options = tobj::LoadOptions {
         single_index: true,
-        triangulate: true,
+        triangulate: false,
         ignore_points: true,
         ignore_lines: true,
     };
@@ -58,7 +65,7 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
             Ok((listed.iter().map(|entry| entry.0.clone()).collect(), numbers.collect()))
         })
     })?;
-    let mut textures = HashMap::new();
+    let (mut textures, mut nodes) = (HashMap::new(), Vec::<Node>::new());
     let piece = |model: tobj::Model| {
         let entry = model.mesh.material_id.map(|number| listed[number]);
         let mut material = Material { texture: None, factor: [1.0; 3], is_linear: false };
@@ -68,55 +75,80 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Vec<Mesh>> 
             Some((Some(statement), _, folder)) => {
                 let name;
                 (mapping, name) = Mapping::parse(statement);
-                material.texture =
-                    Some(texture(&mut textures, &mut neighbors, format!("{folder}{name}"))?);
+                material.texture = Some(texture(&mut textures, &mut neighbors, folder, name)?);
             }
             Some((None, Some(color), _)) => material.factor = color,
             _ => {}
         }
-        to_mesh(model.mesh, &mapping, material)
-            .map_err(|cause| invalid!("object {:?}: {cause}", model.name))
-    };
-    models.into_iter().filter(|model| !model.mesh.indices.is_empty()).map(piece).collect()
-}
-
-/// One statement a line, as tobj needs it: its own spelling of the keyword, and whole colors.
-fn tidy(text: &str) -> String {
-    let lines = || {
-        text.lines()
-            .flat_map(|line| line.split('\r'))
-            .map(str::trim)
-            .map(|line| line.split_once(char::is_whitespace).unwrap_or((line, "")))
-    };
-    let count = |numbers: &str| uncommented(numbers).split_whitespace().count();
-    let has_vertex_colors =
-        lines().any(|(keyword, rest)| keyword.eq_ignore_ascii_case("v") && count(rest) >= 6);
-    let mut tidy = String::with_capacity(text.len());
-    for (keyword, rest) in lines() {
-        match keyword.to_ascii_lowercase().as_str() {
-            // One number is a gray. Two or none would make tobj panic, and "?" makes it report the line.
-            "kd" => match uncommented(rest) {
-                gray if count(gray) == 1 => tidy.extend(["Kd ", gray, " ", gray, " ", gray]),
-                numbers => tidy.extend(["Kd ", numbers, " ?"]),
-            },
-            "map_kd" => tidy.extend(["map_Kd ", rest.trim()]),
-            // tobj would give this vertex the color of a later one.
-            "v" if has_vertex_colors && count(rest) == 3 => {
-                tidy.extend(["v ", uncommented(rest), " 1 1 1"])
-            }
-            keyword @ ("v" | "vt" | "vn" | "f") => tidy.extend([keyword, " ", uncommented(rest)]),
-            keyword @ ("o" | "g" | "usemtl" | "mtllib" | "newmtl") => {
-                tidy.extend([keyword, " ", rest.trim()])
-            }
-            _ => {}
+        // This is what tobj calls faces that come before any name.
+        let is_named = model.name != "unnamed_object";
+        if is_named && nodes.last().is_none_or(|last| *last.name != model.name) {
+            nodes.push(Node { name: model.name.as_str().into(), parent: None });
         }
-        tidy.push('\n');
-    }
-    tidy
+        let label = Label {
+            node: is_named.then(|| nodes.len() - 1),
+            material: entry.map(|entry| entry.0.name.as_str().into()),
+            ..Label::default()
+        };
+        let mesh = to_mesh(model.mesh, &mapping, material)
+            .map_err(|cause| invalid!("object {:?}: {cause}", model.name))?;
+        Ok(mesh.labeled(label))
+    };
+    let pieces = models
+        .into_iter()
+        .filter(|model| !model.mesh.indices.is_empty())
+        .map(piece)
+        .collect::<Result<_>>()?;
+    Ok((pieces, nodes))
 }
 
-fn uncommented(numbers: &str) -> &str {
-    numbers.split('#').next().unwrap_or(numbers).trim()
+/// The names on an `mtllib` line: each ends at ".mtl", or if none does, at a space.
+fn library_names(line: &str) -> Vec<&str> {
+    let ends: Vec<_> = line
+        .to_ascii_lowercase()
+        .match_indices(".mtl")
+        .map(|end| end.0 + 4)
+        .filter(|&end| line[end..].starts_with([' ', '\t']))
+        .collect();
+    if ends.is_empty() && !line.to_ascii_lowercase().ends_with(".mtl") {
+        return line.split_whitespace().collect();
+    }
+    let starts = [0].into_iter().chain(ends.clone());
+    starts
+        .zip(ends.into_iter().chain([line.len()]))
+        .map(|(start, end)| line[start..end].trim())
+        .collect()
+}
+
+fn add_library(library: &mut Library, name: &str, bytes: &[u8]) -> Result<()> {
+    let (text, folder) = (text(bytes), name.rfind(['/', '\\']).map_or("", |slash| &name[..=slash]));
+    let source = tidy(&text);
+    check_names(&source, library.len())?;
+    let (materials, _) =
+        parse(&source, |rest| tobj::load_mtl_buf(rest)).map_err(|error| error.in_file(name))?;
+    // Blender writes linear light, and other programs write stored values.
+    let is_linear =
+        text.trim_start().get(..9).is_some_and(|start| start.eq_ignore_ascii_case("# Blender"));
+    for mut material in materials {
+        material.diffuse =
+            material.diffuse.map(|color| if is_linear { color.map(linear_to_srgb) } else { color });
+        library.insert(material.name.clone(), (material, folder.into()));
+    }
+    Ok(())
+}
+
+fn check_names(source: &str, so_far: usize) -> Result<()> {
+    let is_name = |line: &&str| {
+        ["o ", "g ", "usemtl ", "newmtl ", "mtllib "]
+            .iter()
+            .any(|keyword| line.starts_with(keyword))
+    };
+    if so_far + source.lines().filter(is_name).count() > MOST_NAMES {
+        return Err(invalid!(
+            "it has more than {MOST_NAMES} objects, groups and materials; join some"
+        ));
+    }
+    Ok(())
 }
 
 /// The line and the argument of each statement with this keyword.
@@ -140,7 +172,7 @@ fn parse<T>(
 /// tobj finds a bad index only at the end of an object, and does not say which it was.
 fn check_faces(source: &str) -> Result<()> {
     const KINDS: [(&str, &str); 3] = [("v ", "vertices"), ("vt ", "UVs"), ("vn ", "normals")];
-    let mut counts = [0; 3];
+    let (mut counts, mut triangles) = ([0; 3], 0);
     for (number, line) in (1..).zip(source.lines()) {
         if let Some(kind) = KINDS.iter().position(|kind| line.starts_with(kind.0)) {
             counts[kind] += 1;
@@ -151,6 +183,8 @@ fn check_faces(source: &str) -> Result<()> {
                 invalid!("a face needs three corners; is the file cut short?").at_line(number)
             );
         }
+        triangles += corners.clone().map_or(0, |corners| corners.count() - 2);
+        check_geometry(counts.into_iter().max().unwrap_or(0) as usize, triangles)?;
         for (index, kind) in
             corners.into_iter().flatten().flat_map(|corner| corner.split('/').zip(0..3))
         {
@@ -171,13 +205,16 @@ fn check_faces(source: &str) -> Result<()> {
 fn texture(
     cache: &mut HashMap<String, Arc<Image>>,
     neighbors: &mut Neighbors,
-    name: String,
+    folder: &str,
+    name: &str,
 ) -> Result<Arc<Image>> {
-    if let Some(texture) = cache.get(&name) {
+    let path = format!("{folder}{name}");
+    if let Some(texture) = cache.get(&path) {
         return Ok(texture.clone());
     }
-    let texture = decode_image(&name, &neighbors.read("texture", &name)?)?;
-    Ok(cache.entry(name).or_insert(texture.into()).clone())
+    let bytes = neighbors.read("texture", folder, name)?;
+    let texture = neighbors.texture(&path, &bytes)?;
+    Ok(cache.entry(path).or_insert(texture).clone())
 }
 
 /// The options of `map_Kd` that move UVs.
@@ -222,7 +259,9 @@ fn to_mesh(
 ) -> Result<Mesh> {
     let triples = |numbers: &[f32]| numbers.as_chunks::<3>().0.to_vec();
     let count = model.positions.len() / 3;
-    let mut mesh = Mesh::new(triples(&model.positions), model.indices)?;
+    let positions = triples(&model.positions);
+    let indices = polygons::triangulate(&positions, model.indices, &model.face_arities)?;
+    let mut mesh = Mesh::new(positions, indices)?;
     if model.normals.len() == count * 3 {
         mesh = mesh.with_normals(triples(&model.normals))?;
     }

@@ -1,0 +1,50 @@
+//! What an engine has already: a way to build its shaders on any context.
+
+use glow::HasContext;
+
+use super::Result;
+
+/// Builds and uses a program from GLSL 120 that writes `COLOR`, and binds a vertex array if one is needed.
+///
+/// # Safety
+/// The context must be current.
+pub unsafe fn use_new_program(
+    gl: &glow::Context,
+    [vertex, fragment]: [&str; 2],
+    attributes: &[&str],
+) -> Result<glow::Program> {
+    let is_modern = !gl.version().is_embedded && (gl.version().major, gl.version().minor) >= (3, 3);
+    let preludes = match (is_modern, gl.version().is_embedded) {
+        (true, _) => [
+            "#version 330\n#define attribute in\n#define varying out\n",
+            "#version 330\n#define varying in\n#define texture2D texture\nout vec4 COLOR;\n",
+        ],
+        (_, true) => ["", "precision mediump float;\n#define COLOR gl_FragColor\n"],
+        _ => ["#version 120\n", "#version 120\n#define COLOR gl_FragColor\n"],
+    };
+    // SAFETY: the context is current.
+    unsafe {
+        let program = gl.create_program()?;
+        for (stage, source) in [
+            (glow::VERTEX_SHADER, [preludes[0], vertex]),
+            (glow::FRAGMENT_SHADER, [preludes[1], fragment]),
+        ] {
+            let shader = gl.create_shader(stage)?;
+            gl.shader_source(shader, &source.concat());
+            gl.compile_shader(shader);
+            gl.attach_shader(program, shader);
+        }
+        (0..)
+            .zip(attributes)
+            .for_each(|(index, name)| gl.bind_attrib_location(program, index, name));
+        gl.link_program(program);
+        if !gl.get_program_link_status(program) {
+            return Err(gl.get_program_info_log(program).into());
+        }
+        gl.use_program(Some(program));
+        if is_modern {
+            gl.bind_vertex_array(Some(gl.create_vertex_array()?));
+        }
+        Ok(program)
+    }
+}
