@@ -224,9 +224,15 @@ impl Error {
         known.sort_by_cached_key(|name| {
             (typos(name, wanted).min(3), std::cmp::Reverse(shared_start(name)))
         });
+        let mut seen = std::collections::HashSet::new();
         Self::UnknownNames {
             kind,
-            similar: known.into_iter().take(3).map(String::from).collect(),
+            similar: known
+                .into_iter()
+                .filter(|&name| seen.insert(name))
+                .take(3)
+                .map(String::from)
+                .collect(),
             names,
         }
     }

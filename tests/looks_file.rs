@@ -71,6 +71,7 @@ fn errors_give_the_line_and_the_way_out() {
         (format!("{parts}hair = '#ffffff'"), 8, "try \"chair\""),
         (format!("{parts}kin = '#ffffff'"), 8, "try \"skin\""),
         (format!("{parts}hat = #ffffff"), 8, "needs quotes"),
+        (format!("{parts}#fafafa = '#ffffff'"), 8, "needs quotes"),
         (format!("{parts}hat = []"), 8, "needs a color"),
         (format!("{parts}hat = '#ffffff'\nHAT = '#000000'"), 9, "twice"),
         (format!("version = 1\nsoft = {}", "[".repeat(100_000)), 2, "TOML"),
@@ -263,4 +264,27 @@ fn parts_finds_the_ramps_and_reproduces_copies() {
     let stripes = Image::from_fn(hero.width(), hero.height(), |x, _| gray(x as u8)).unwrap();
     folder.write("other.png", &files::encode_png(&stripes).unwrap());
     assert!(folder.run("parts in.png other.png").errors.contains("pixels of other.png wrong"));
+}
+
+#[test]
+fn commands_spare_their_inputs_and_note_what_has_no_effect() {
+    let folder = teams(&[RED]);
+    std::fs::copy(folder.path("in.png"), folder.path("green.png")).unwrap();
+    folder.write("typo.toml", TEAMS.replace("['#ff0000']", "['#ff0000', '#7f0000']").as_bytes());
+    for (arguments, code, words) in [
+        ("parts green.png --picture ./green.png", 1, "would be lost"),
+        ("parts in.png green.png -o green.png --force", 1, "would be lost"),
+        ("export green.png --looks teams.toml -o .", 1, "would be lost"),
+        ("export in.png -o out.gif", 2, ".png"),
+        ("export in.png --looks typo.toml --look green -o out.png", 0, "lacks [#7f0000]"),
+        ("export in.png --swap @9=00ff00 -o out.png", 0, "key 9"),
+    ] {
+        let outcome = folder.run(arguments);
+        assert!(
+            outcome.code == Some(code) && outcome.errors.contains(words),
+            "{arguments}: {}",
+            outcome.errors
+        );
+    }
+    assert_eq!(files::load_image(folder.path("green.png")).unwrap(), strip(&[RED]));
 }

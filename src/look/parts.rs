@@ -154,7 +154,7 @@ impl Look {
         self.check_has_any(part.shades.iter().copied())?;
         if let (Some(mask), None) = (part.mask, self.under_mask(part).next()) {
             return Err(invalid!(
-                "no pixel of the art lies under {mask}, the mask color of {:?}; was it loaded with its mask?",
+                "no pixel of the art lies under {mask}, the mask color of {:?}; check that color, and that the art has its mask",
                 part.name
             ));
         }

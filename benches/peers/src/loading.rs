@@ -103,7 +103,10 @@ pub fn soft(_: &Gpu, _: Option<&Path>) -> Result<Value> {
     let mut figures = json!({});
     for (name, image) in soft_images(2048)? {
         let (png, decoded) = (files::encode_png(&image)?, Cell::new(Vec::new()));
-        let mut decode = |_| Ok(drop(decoded.replace(image::load_from_memory(&png)?.into_bytes())));
+        let mut decode = |_| {
+            decoded.replace(image::load_from_memory(&png)?.into_bytes());
+            Ok(())
+        };
         let mut load =
             |_| match Sheet::soft(Image::new(2048, 2048, decoded.take())?, &[])?.load_error() {
                 [0.0..32.0, _] => Ok(()),

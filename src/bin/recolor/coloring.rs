@@ -11,14 +11,14 @@ use crate::{Result, in_file, refuse_usage};
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A PNG, GIF, BMP or Aseprite file; for export, also a model
+    /// A PNG, GIF, BMP or Aseprite file
     pub image: PathBuf,
     /// Takes only this layer or group of an Aseprite file; repeatable
     #[arg(long, value_name = "NAME")]
-    layer: Vec<String>,
+    pub layer: Vec<String>,
     /// This color is transparent
     #[arg(long, value_name = "COLOR")]
-    color_key: Option<Color>,
+    pub color_key: Option<Color>,
 }
 
 impl Source {
@@ -93,6 +93,15 @@ impl Coloring {
                 "recolor: note: fitting 256 entries moved colors by {mean:.2} of 255 on average, and {greatest:.0} at most"
             );
         }
+        let colors = sheet.palette().colors();
+        for (name, shades) in looks.parts().iter() {
+            let missing: Vec<_> = shades.iter().filter(|shade| !colors.contains(shade)).collect();
+            if !missing.is_empty() {
+                eprintln!("recolor: note: the art lacks {missing:?} of the part {name:?}");
+            }
+        }
+        let counts = sheet.key_counts();
+        self.note_idle_keys(|key| counts[key] > 0);
         if self.mode == Mode::RedKey {
             warn_of_collisions(&sheet);
         }
@@ -128,7 +137,20 @@ impl Coloring {
             None if self.swap.is_empty() && self.palette.is_none() => return Ok(None),
             None => mesh.look()?,
         };
+        self.note_idle_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
         self.edited(look).map(Some)
+    }
+
+    fn note_idle_keys(&self, is_used: impl Fn(usize) -> bool) {
+        for swap in &self.swap {
+            if let &Swap::Key(key, _) = swap
+                && !is_used(key.into())
+            {
+                eprintln!(
+                    "recolor: note: nothing has the key {key}; `recolor inspect` lists the keys"
+                );
+            }
+        }
     }
 
     fn edited(&self, mut look: Look) -> Result<Look> {

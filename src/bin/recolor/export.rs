@@ -8,7 +8,7 @@ use recolor_gl::{Image, Look, Mode, Sheet, glsl};
 use serde_json::json;
 
 use crate::coloring::Coloring;
-use crate::{Result, is_model, refuse_usage};
+use crate::{Result, check_is_not_input, is_model, refuse_usage};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kit {
@@ -32,14 +32,33 @@ pub fn run(Arguments { coloring, output, kit }: &Arguments) -> Result {
     let looks = coloring.load_looks()?;
     let is_model = is_model(&coloring.source.image);
     let is_one_file = kit.is_none() && (looks.names().next().is_none() || coloring.look.is_some());
-    let is_named =
-        |extension| output.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
-    if is_model && (kit.is_some() || ["png", "gltf", "obj"].into_iter().any(is_named)) {
-        refuse_usage("a model is written as a .glb file, and has no --kit");
-    } else if !is_one_file && (is_named("png") || is_named("glb")) {
+    let extension = output.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (wanted, is_device) = (
+        if is_model { "glb" } else { "png" },
+        output.exists() && !output.is_file() && !output.is_dir(),
+    );
+    if is_model && kit.is_some() {
+        refuse_usage("a model has no --kit");
+    } else if is_one_file && extension != wanted && !is_device {
+        let why = if coloring.looks.is_some() && coloring.look.is_none() {
+            "the looks file has no looks, so "
+        } else {
+            ""
+        };
+        refuse_usage(&format!("{why}this writes one file, whose name must end in .{wanted}"));
+    } else if !is_one_file && ["png", "glb"].contains(&&*extension) {
         refuse_usage(
             "this writes several files, so -o is a folder; for one file of --looks, give --look",
         );
+    }
+    let (mask, image) = (looks.mask_path(), &coloring.source.image);
+    let mut taken = HashSet::new();
+    let stems: Vec<_> = match kit {
+        Some(_) => vec!["sheet".into(), "atlas".into()],
+        None => looks.names().map(|name| file_name(name, &mut taken)).collect(),
+    };
+    for path in stems.iter().map(|stem| output.join(stem).with_extension(wanted)) {
+        mask.iter().chain([image]).try_for_each(|input| check_is_not_input(&path, input))?;
     }
     let name = coloring.look.as_deref();
     if is_model {

@@ -13,7 +13,12 @@ use crate::{Result, is_model, refuse_usage};
 pub fn describe(path: &Path, json: bool, looks: Option<&Path>) -> Result<String> {
     if is_model(path) {
         let looks = looks.map(files::load_looks).transpose()?.unwrap_or_default();
-        return model(&looks.bake(&files::load_mesh(path)?)?, json);
+        let mesh = looks.bake(&files::load_mesh(path)?)?;
+        let mut listing = model(&mesh, json)?;
+        for (name, _) in looks.parts().iter().filter(|_| !json) {
+            writeln!(listing, "{name:?} is the parts {:?}", looks.mesh_parts(&mesh, name)?)?;
+        }
+        return Ok(listing);
     } else if looks.is_some() {
         refuse_usage("inspect takes --looks only for a model");
     }
@@ -149,7 +154,7 @@ fn model(mesh: &BakedMesh, json: bool) -> Result<String> {
         "model, {triangles} triangles, {} parts\npart  triangles  color   materials and nodes\n",
         parts.len()
     );
-    for (number, part) in parts.iter().enumerate().filter(|part| part.1.triangles > 0) {
+    for (number, part) in parts.iter().enumerate() {
         let [nodes, materials] = names(number);
         writeln!(
             table,

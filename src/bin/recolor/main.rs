@@ -26,7 +26,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Command {
     /// Draws the whole image once, through the GL renderer
     Render(render::Arguments),
-    /// Writes exact recolored images or models, or a kit for another engine, without GL
+    /// Writes exact recolored images, or GLB files if IMAGE is a model, or a kit for another engine, without GL
     Export(export::Arguments),
     /// Groups the art's colors into parts, and writes a first looks file
     Parts(parts::Arguments),
@@ -93,6 +93,21 @@ fn print(text: &str) -> Result {
 fn is_model(path: &std::path::Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["obj", "gltf", "glb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// For outputs that are not plainly a new version of an input.
+fn check_is_not_input(output: &std::path::Path, input: &std::path::Path) -> Result {
+    if output
+        .canonicalize()
+        .is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
+    {
+        return Err(format!(
+            "{} is an input, and would be lost; write elsewhere",
+            output.display()
+        )
+        .into());
+    }
+    Ok(())
 }
 
 fn refuse_usage(complaint: &str) -> ! {

@@ -49,7 +49,8 @@ struct Model {
     keep: Vec<String>,
     drop: Vec<String>,
     hide: Vec<String>,
-    line: Option<usize>,
+    /// Of each of those.
+    lines: [Option<usize>; 4],
 }
 
 /// The triangles that meet all of what is given.
@@ -176,6 +177,12 @@ impl Looks {
     /// # Errors
     /// If there is no such look, or the art lacks a color or all of a part that it sets.
     pub fn look(&self, sheet: &Sheet, name: &str) -> Result<Look> {
+        if let Some(line) = self.model.lines.into_iter().flatten().min() {
+            return Err(self.blame(
+                Some(line),
+                invalid!("this is part of a model's file, and the art is an image"),
+            ));
+        }
         self.apply(sheet.look(), name, |look, part, ramp| {
             match self.places.iter().find(|place| place.0 == part) {
                 Some((_, Place { line, .. })) => Err(invalid!(

@@ -15,24 +15,41 @@ impl Looks {
         let model = &self.model;
         let [keep, drop] = [&model.keep, &model.drop]
             .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
-        let bake = || {
-            let mesh = if keep.is_empty() {
-                mesh.drop_nodes(&drop)?
-            } else {
-                mesh.keep_nodes(&keep)?.drop_nodes(&drop)?
-            };
-            model.swatches.map_or_else(
-                || Ok(mesh.bake()),
-                |[columns, lines]| mesh.bake_by_swatch(columns, lines),
-            )
-        };
-        let mut baked = bake().map_err(|error| self.blame(model.line, error))?;
+        if self.is_soft || self.mask.is_some() {
+            return Err(
+                self.blame(None, invalid!("soft and mask are for images, and this is a model"))
+            );
+        }
+        let [swatches_line, keep_line, drop_line, hide_line] = model.lines;
+        let kept = (!keep.is_empty())
+            .then(|| mesh.keep_nodes(&keep))
+            .transpose()
+            .map_err(|error| self.blame(keep_line, error))?;
+        let mesh = kept
+            .as_ref()
+            .unwrap_or(mesh)
+            .drop_nodes(&drop)
+            .map_err(|error| self.blame(drop_line, error))?;
+        let baked = model.swatches.map_or_else(
+            || Ok(mesh.bake()),
+            |[columns, lines]| mesh.bake_by_swatch(columns, lines),
+        );
+        let mut baked = baked.map_err(|error| self.blame(swatches_line, error))?;
+        let count = baked.parts().len();
         for (_, place) in &self.places {
+            if let Some(&number) = place.numbers.iter().find(|&&number| number as usize >= count) {
+                return Err(self.blame(
+                    Some(place.line),
+                    Error::OutOfRange { kind: "part", index: number as usize, count },
+                ));
+            }
             baked.split(&self.pieces(&baked, place)?, |_, first| place.has(first));
         }
         for name in &model.hide {
-            for part in self.numbers(&baked, name)? {
-                baked.hide_part(part).map_err(|error| self.blame(model.line, error))?;
+            for part in
+                self.mesh_parts(&baked, name).map_err(|error| self.blame(hide_line, error))?
+            {
+                baked.hide_part(part).map_err(|error| self.blame(hide_line, error))?;
             }
         }
         Ok(baked)
@@ -45,7 +62,7 @@ impl Looks {
     /// As [`look`](Self::look).
     pub fn mesh_look(&self, mesh: &BakedMesh, name: &str) -> Result<Look> {
         self.apply(mesh.look()?, name, |look, part, ramp| {
-            let keys = self.numbers(mesh, part)?;
+            let keys = self.mesh_parts(mesh, part)?;
             if keys.is_empty()
                 && !self.model.hide.iter().any(|hidden| hidden.eq_ignore_ascii_case(part))
             {
@@ -61,11 +78,13 @@ impl Looks {
             .map_err(|error| self.blame(Some(place.line), error))
     }
 
-    /// The mesh's parts that a named part stands for.
-    fn numbers(&self, mesh: &BakedMesh, name: &str) -> Result<Vec<usize>> {
+    /// The numbers of the parts that a name stands for, in a mesh from [`bake`](Self::bake).
+    ///
+    /// # Errors
+    /// If there is no such part, or it names what the mesh lacks.
+    pub fn mesh_parts(&self, mesh: &BakedMesh, name: &str) -> Result<Vec<usize>> {
         let names = || self.parts.iter().map(|part| part.0);
-        let unknown =
-            || self.blame(self.model.line, Error::unknown("part", vec![name.into()], names()));
+        let unknown = || Error::unknown("part", vec![name.into()], names());
         let (name, shades) = find(names(), name)
             .and_then(|place| self.parts.iter().nth(place))
             .ok_or_else(unknown)?;

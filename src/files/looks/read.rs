@@ -22,12 +22,21 @@ pub(super) fn read(text: &str) -> Result<Looks> {
     let table = DeTable::parse(text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);
         // An unquoted color is a comment to TOML.
-        let is_color = text
+        let is_unquoted = text
             .get(at..)
             .is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with('#'));
-        let hint = if is_color { "; a color needs quotes, as in \"#8c5a32\"" } else { "" };
+        let hint = if is_unquoted { "; a color needs quotes, as in \"#8c5a32\"" } else { "" };
         invalid!("this is not valid TOML: {}{hint}", error.message()).at_line(lines.at(at))
     })?;
+    let is_swap = |line: &str| {
+        line.trim_start()
+            .strip_prefix('#')
+            .and_then(|rest| rest.split_once('='))
+            .is_some_and(|(key, _)| !key.starts_with(' ') && is_color(key))
+    };
+    if let Some(line) = text.lines().position(is_swap) {
+        return Err(invalid!("this color needs quotes, or TOML takes it for a comment; to keep it one, put a space after the #").at_line(line + 1));
+    }
     let mut entries = in_order(table.get_ref());
     // The version comes first, as a later one may have other keys, and parts come before looks.
     entries.sort_by_key(|entry| find(KEYS.into_iter(), entry.0).unwrap_or(1));
@@ -64,6 +73,12 @@ pub(super) fn read(text: &str) -> Result<Looks> {
         }
     }
     Ok(looks)
+}
+
+/// A word such as "facade" is more likely a name.
+fn is_color(key: &str) -> bool {
+    key.parse::<Color>().is_ok()
+        && (key.contains(|letter: char| letter.is_ascii_digit()) || key.get(..2) == key.get(2..4))
 }
 
 /// Each key, where it starts, and its value.
@@ -129,8 +144,12 @@ impl Lines {
     }
 
     fn read_model(&self, value: &Value) -> Result<Model> {
-        let mut model = Model { line: Some(self.at(value.span().start)), ..Model::default() };
+        const KEYS: [&str; 4] = ["swatches", "keep", "drop", "hide"];
+        let mut model = Model::default();
         for (key, start, value) in self.table(value, "the table [model]")? {
+            let place =
+                find(KEYS.into_iter(), key).ok_or_else(|| self.unknown_key(key, start, &KEYS))?;
+            model.lines[place] = Some(self.at(start));
             match key.to_ascii_lowercase().as_str() {
                 "swatches" => {
                     let grid = self.list(value, Self::number)?.try_into();
@@ -140,14 +159,7 @@ impl Lines {
                 }
                 "keep" => model.keep.extend(self.list(value, Self::text)?),
                 "drop" => model.drop.extend(self.list(value, Self::text)?),
-                "hide" => model.hide.extend(self.list(value, Self::text)?),
-                _ => {
-                    return Err(self.unknown_key(
-                        key,
-                        start,
-                        &["swatches", "keep", "drop", "hide"],
-                    ));
-                }
+                _ => model.hide.extend(self.list(value, Self::text)?),
             }
         }
         Ok(model)
@@ -207,7 +219,7 @@ impl Lines {
         for (key, start, value) in self.table(value, "a table such as [looks.ginger]")? {
             let (line, is_part) =
                 (self.at(start), find(looks.parts.iter().map(|part| part.0), key).is_some());
-            let change = if !is_part && key.trim().starts_with('#') {
+            let change = if !is_part && (key.trim().starts_with('#') || is_color(key)) {
                 Change::Color(
                     key.parse::<Color>().map_err(|error| error.at_line(line))?.opaque(),
                     self.color(value)?,

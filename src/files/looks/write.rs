@@ -13,8 +13,11 @@ pub(super) fn write(looks: &Looks) -> String {
     if let Some(mask) = &looks.mask {
         text += &format!("mask = {}\n", mask.to_toml_value());
     }
-    let Model { swatches, keep, drop, hide, line } = &looks.model;
-    text.extend(line.map(|_| "\n[model]\n"));
+    let Model { swatches, keep, drop, hide, .. } = &looks.model;
+    text.extend(
+        (swatches.is_some() || [keep, drop, hide].iter().any(|names| !names.is_empty()))
+            .then_some("\n[model]\n"),
+    );
     text.extend(swatches.map(|grid| format!("swatches = {grid:?}\n")));
     for (key, names) in [("keep", keep), ("drop", drop), ("hide", hide)] {
         text.extend((!names.is_empty()).then(|| format!("{key} = {}\n", names.to_toml_value())));

@@ -9,7 +9,7 @@ use recolor_gl::files::{self, Looks};
 use recolor_gl::{Color, Error, Image, Mode, Parts, Sheet};
 
 use crate::coloring::Source;
-use crate::{Result, in_file, print};
+use crate::{Result, check_is_not_input, in_file, print};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,6 +47,13 @@ struct Copy<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result {
+    for output in arguments.output.iter().chain(&arguments.picture) {
+        arguments
+            .copies
+            .iter()
+            .chain([&arguments.source.image])
+            .try_for_each(|input| check_is_not_input(output, input))?;
+    }
     if let Some(path) = arguments.output.as_ref().filter(|path| path.is_file() && !arguments.force)
     {
         return Err(format!(
@@ -72,6 +79,11 @@ pub fn run(arguments: &Arguments) -> Result {
         let became =
             |&color: &Color| edits.iter().find(|edit| edit.0 == color).map_or(color, |edit| edit.1);
         copies.push(Copy { path, image, colors: art.colors.iter().map(became).collect() });
+    }
+    if arguments.source.color_key.is_some() || !arguments.source.layer.is_empty() {
+        eprintln!(
+            "recolor: note: a looks file holds no --color-key or --layer, so give them again wherever you use it"
+        );
     }
     let parts = ramps::find(&art, &copies);
     let mut looks = Looks::new(parts.clone()).soft(is_soft);
