@@ -3,11 +3,13 @@
 use bytemuck::Zeroable;
 
 use super::draw_list::{DrawList, Facts, Filtering, Run, Streams};
-use super::quad::{Effects, Quad, Vertex, anchors_of, turn, turned_corners, upright_corners};
+use super::quad::{
+    Effects, FilterBounds, Quad, Vertex, anchors_of, turn, turned_corners, upright_corners,
+};
 use super::{Batch, Sprite};
 use crate::color::Color;
 use crate::error::{Error, Result};
-use crate::store::{Outline, PackedSheet, Pages, SheetId, Source, Store, StoredSheet};
+use crate::store::{PackedSheet, Pages, SheetId, Source, Store, StoredSheet};
 
 pub(super) fn compile(
     list: &mut DrawList,
@@ -28,29 +30,24 @@ pub(super) fn compile(
         bounds.resize(batch.len(), Zeroable::zeroed());
     }
 
-    let mut compiler = Compiler { list, store, pages, sheet: None, source: Source::Nothing };
+    let mut compiler =
+        Compiler { list, store, pages, bounds, sheet: None, source: Source::Nothing };
     let mut has_anchors = false;
     for (index, (sprite, out)) in batch.sprites.iter().zip(&mut *base).enumerate() {
-        let found = compiler.vertices(index, sprite).unwrap_or_else(|error| {
+        let is_drawn = compiler.write(index, sprite, out).unwrap_or_else(|error| {
             compiler.list.skipped.push((index, error));
-            None
+            false
         });
-        let Some((quad, vertices)) = found else {
+        if !is_drawn {
             *out = Zeroable::zeroed();
             continue;
-        };
-        *out = vertices;
+        }
         if sprite.has_effects() {
             effects.resize(
                 batch.len(),
                 [Effects { tint: Color::WHITE, flash: Color::TRANSPARENT }; 4],
             );
             effects[index] = [Effects { tint: sprite.tint, flash: sprite.flash }; 4];
-        }
-        if let Some(bounds) = bounds.get_mut(index) {
-            *bounds = [quad.filter_bounds(sprite); 4];
-            let (density, [x, y]) = (&mut compiler.list.facts.density, sprite.scale);
-            *density = density.max(1.0 / x.abs().min(y.abs()));
         }
         has_anchors |= sprite.z != 0.0 || sprite.snap && sprite.rotation != 0.0;
     }
@@ -64,15 +61,16 @@ struct Compiler<'a> {
     list: &'a mut DrawList,
     store: &'a Store,
     pages: &'a Pages,
+    bounds: &'a mut [[FilterBounds; 4]],
     /// What the sprite before was drawn from, which is most often the same.
     sheet: Option<(SheetId, &'a StoredSheet, &'a PackedSheet)>,
     source: Source,
 }
 
 impl Compiler<'_> {
-    /// `None` if the sprite shows nothing.
+    /// Returns whether the sprite shows anything. Returning its vertices instead costs a copy that the benchmark sees.
     #[inline(always)]
-    fn vertices(&mut self, index: usize, sprite: &Sprite) -> Result<Option<(Quad, [Vertex; 4])>> {
+    fn write(&mut self, index: usize, sprite: &Sprite, out: &mut [Vertex; 4]) -> Result<bool> {
         let (_, sheet, packed) = match self.sheet {
             Some(last) if last.0 == sprite.frame.sheet => last,
             _ => {
@@ -97,7 +95,7 @@ impl Compiler<'_> {
         };
         let (line, spot) = (self.line_of(sprite, sheet)?, &packed.spots[frame.picture as usize]);
         match spot.source {
-            Source::Nothing => return Ok(None),
+            Source::Nothing => return Ok(false),
             Source::TooLarge => {
                 let ([width, height], limit) =
                     (sheet.pictures[frame.picture as usize].size(), self.pages.max_texture_size);
@@ -110,39 +108,34 @@ impl Compiler<'_> {
             _ => {}
         }
         self.list.facts.has_translucent_texels |= frame.is_translucent;
-        let Some(quad) = Quad::new(sprite, frame, spot.texels) else { return Ok(None) };
+        let Some(quad) = Quad::new(sprite, frame, spot.texels) else { return Ok(false) };
+        if let Some(bounds) = self.bounds.get_mut(index) {
+            *bounds = [quad.filter_bounds(sprite); 4];
+            let (density, [x, y]) = (&mut self.list.facts.density, sprite.scale);
+            *density = density.max(1.0 / x.abs().min(y.abs()));
+        }
         let edges = quad.placed_edges(sprite);
-        let (corners, is_slanted) = match sprite.rotation == 0.0 && !self.list.view.is_slanted {
-            true => (upright_corners(sprite.position, edges), false),
-            false => self.turned(sprite, frame, edges),
-        };
-        Ok(quad
-            .vertices(sprite, corners, line as u16, sheet.mode, is_slanted)
-            .map(|vertices| (quad, vertices)))
-    }
-
-    /// The corners, and whether the sprite itself is slanted.
-    #[inline(never)]
-    fn turned(
-        &mut self,
-        sprite: &Sprite,
-        frame: &Outline,
-        edges: [f32; 4],
-    ) -> ([[f32; 2]; 4], bool) {
+        if sprite.rotation == 0.0 && !self.list.view.is_slanted {
+            return Ok(quad.write(
+                sprite,
+                upright_corners(sprite.position, edges),
+                (line as u16, sheet.mode),
+                false,
+                out,
+            ));
+        }
         let ([sin, cos], view) = (turn(sprite.rotation), self.list.view);
         // Where translucent tiles overlap, that shows as a gap would. Snapping asks for no gap all the same.
         let is_opaque = !frame.is_translucent && sprite.tint.a == 255 && !sprite.additive;
         let overlaps = (sin * cos != 0.0 || view.is_slanted) && (is_opaque || sprite.snap);
         self.list.facts.used_overlap |= overlaps;
-        (
-            turned_corners(
-                sprite.position,
-                edges,
-                [sin, cos],
-                if overlaps { view.overlap } else { 0.0 },
-            ),
-            sin * cos != 0.0,
-        )
+        let corners = turned_corners(
+            sprite.position,
+            edges,
+            [sin, cos],
+            if overlaps { view.overlap } else { 0.0 },
+        );
+        Ok(quad.write(sprite, corners, (line as u16, sheet.mode), sin * cos != 0.0, out))
     }
 
     #[inline(always)]

@@ -95,16 +95,16 @@ impl Quad {
         std::array::from_fn(|side| (edges[side] - sprite.origin[side % 2]) * sprite.scale[side % 2])
     }
 
-    /// `None` if a corner is not finite.
+    /// Returns whether all corners are finite.
     #[inline(always)]
-    pub fn vertices(
+    pub fn write(
         &self,
         sprite: &Sprite,
         corners: [[f32; 2]; 4],
-        row: u16,
-        mode: Mode,
+        (row, mode): (u16, Mode),
         is_slanted: bool,
-    ) -> Option<[Vertex; 4]> {
+        out: &mut [Vertex; 4],
+    ) -> bool {
         let [left, top, right, bottom] = self.texels;
         let texels = [[left, top], [right, top], [right, bottom], [left, bottom]];
         let flags = SNAP_FLAG * u16::from(sprite.snap)
@@ -114,11 +114,13 @@ impl Quad {
             position: corners[i],
             keys: [texels[i][0], texels[i][1], row, mode as u16 * MODE_STEP + flags],
         };
+        *out = [vertex(0), vertex(1), vertex(2), vertex(3)];
         // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
         let ([x0, y0], [x2, y2]) = (corners[0], corners[2]);
-        ((x0 + y0) + (x2 + y2) + sprite.z).is_finite().then(|| std::array::from_fn(vertex))
+        ((x0 + y0) + (x2 + y2) + sprite.z).is_finite()
     }
 
+    #[inline(always)]
     pub fn filter_bounds(&self, sprite: &Sprite) -> FilterBounds {
         let ([left, top, right, bottom], [sin, cos]) = (self.edges, turn(sprite.rotation));
         let [across, down] = [0, 1]
