@@ -98,7 +98,7 @@ impl Scene {
                 expected.draw(&picture, &recolor, &placing);
             }
         }
-        let corners = [[40.0, 20.0, 0.5], [56.0, 20.0, 0.5], [56.0, 26.0, 0.5], [40.0, 26.0, 0.5]];
+        let corners = [[40.0, 20.0, 0.5], [48.0, 20.0, 0.5], [48.0, 26.0, 0.5], [40.0, 26.0, 0.5]];
         let mesh = Mesh::new(corners, [0, 1, 2, 0, 2, 3])?.bake();
         let mut look = mesh.look()?;
         look.set_entry(0, entry(7).into());
@@ -135,7 +135,10 @@ impl Scene {
             for batch in batches {
                 renderer.draw(&self.store, batch, &pass)?;
             }
-            renderer.draw_meshes(&self.store, &[self.object], &pass)?;
+            // Two of one mesh, so that they are instanced where that can be.
+            let mut beside = std::array::from_fn(|i| f32::from(i % 5 == 0));
+            beside[12] = 8.0;
+            renderer.draw_meshes(&self.store, &[self.object, self.object.matrix(beside)], &pass)?;
             engine.draw_rail();
             let pixels = engine.check_and_read().map_err(|fault| JsError::new(&fault))?;
             self.expected.compare(&pixels, 2).map_err(|fault| JsError::new(&fault))?;
