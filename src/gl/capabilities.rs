@@ -15,6 +15,9 @@ pub(super) struct Capabilities {
     pub fixed_function: bool,
     pub vertex_arrays: Suffix,
     pub divisors: Suffix,
+    /// A mesh's objects can go out in one call.
+    #[cfg_attr(not(feature = "mesh"), allow(dead_code))]
+    pub instancing: bool,
     /// Blend enables and color masks can differ between draw buffers.
     pub indexed_enables: Suffix,
     /// So can blend factors and equations.
@@ -88,6 +91,17 @@ impl Capabilities {
         // Mali-400 and 450 have 16 bits whatever they report, and on desktop GL nothing is reported.
         // SAFETY: current.
         let renderer = unsafe { gl.get_parameter_string(glow::RENDERER) };
+        let divisors = suffix(
+            desktop(3, 3) || es(3, 0),
+            &[
+                ("GL_ARB_instanced_arrays", "ARB"),
+                ("GL_EXT_instanced_arrays", "EXT"),
+                ("GL_ANGLE_instanced_arrays", "ANGLE"),
+                ("GL_NV_instanced_arrays", "NV"),
+                ("ANGLE_instanced_arrays", "ANGLE"),
+            ],
+        );
+        let attributes = get(glow::MAX_VERTEX_ATTRIBS);
         const MAX_TEXTURE_COORDS: u32 = 0x8871;
         Self {
             version,
@@ -102,16 +116,9 @@ impl Capabilities {
                     ("OES_vertex_array_object", "OES"),
                 ],
             ),
-            divisors: suffix(
-                desktop(3, 3) || es(3, 0),
-                &[
-                    ("GL_ARB_instanced_arrays", "ARB"),
-                    ("GL_EXT_instanced_arrays", "EXT"),
-                    ("GL_ANGLE_instanced_arrays", "ANGLE"),
-                    ("GL_NV_instanced_arrays", "NV"),
-                    ("ANGLE_instanced_arrays", "ANGLE"),
-                ],
-            ),
+            divisors,
+            // NVIDIA's own extension for divisors has no call that draws.
+            instancing: divisors.is_some_and(|suffix| suffix != "NV") && attributes >= 14,
             indexed_enables,
             indexed_blending: suffix(desktop(4, 0), &[("GL_ARB_draw_buffers_blend", "ARB")])
                 .or(es_indexed),
@@ -137,7 +144,7 @@ impl Capabilities {
                 glow::MAX_CLIP_DISTANCES,
             ),
             draw_buffers: get_if(indexed_enables.is_some(), glow::MAX_DRAW_BUFFERS),
-            attributes: get(glow::MAX_VERTEX_ATTRIBS),
+            attributes,
             fixed_texture_coordinates: get_if(fixed_function, MAX_TEXTURE_COORDS),
             max_texture_size: get(glow::MAX_TEXTURE_SIZE),
             max_viewport,
@@ -161,12 +168,6 @@ impl Capabilities {
     /// such chip's textures stop at 2,048.
     pub fn has_short_shaders(&self) -> bool {
         self.version.0 < 3 && self.max_texture_size <= 2048
-    }
-
-    /// Whether a mesh's objects can go out in one call. NVIDIA's own extension for divisors has no such call.
-    #[cfg(feature = "mesh")]
-    pub fn has_instancing(&self) -> bool {
-        self.divisors.is_some_and(|suffix| suffix != "NV") && self.attributes >= 14
     }
 
     /// ES 2 or WebGL 1.

@@ -190,7 +190,7 @@ impl Meshes {
         self.instances.arrange(
             pass.depth_for(Drawing::Meshes) == Depth::Off || pass.multiply || pass.stencil_test,
         );
-        let has_instancing = device.capabilities.has_instancing();
+        let has_instancing = device.capabilities.instancing;
         if has_instancing
             && self.instances.places.windows(2).any(|pair| pair[0].group == pair[1].group)
         {
@@ -284,7 +284,7 @@ pub(super) fn every_variant(
     is_linear: bool,
 ) -> [Variant; 4] {
     let (plain, has_instancing) =
-        (variant_for(mesh, pass, is_linear), device.capabilities.has_instancing());
+        (variant_for(mesh, pass, is_linear), device.capabilities.instancing);
     [0, 1, 2, 3].map(|choices| {
         plain
             .with(Define::EFFECTS, choices & 1 != 0)

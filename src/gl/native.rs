@@ -60,7 +60,13 @@ impl Renderer {
         // glow's constructor panics on.
         let device = unsafe {
             check_context(&mut load)?;
-            let capabilities = Capabilities::query(&glow::Context::from_loader_function(&mut load));
+            let mut capabilities =
+                Capabilities::query(&glow::Context::from_loader_function(&mut load));
+            // Some loaders hand out only the functions that they know of.
+            let calls =
+                ["glVertexAttribDivisor", "glDrawArraysInstanced", "glDrawElementsInstanced"];
+            capabilities.instancing &=
+                calls.iter().all(|name| !load(&local_name(name, &capabilities)).is_null());
             let mut load = |name: &str| load(&local_name(name, &capabilities));
             let platform = Platform::load(&mut load);
             Device { gl: glow::Context::from_loader_function(load), capabilities, platform }

@@ -123,7 +123,8 @@ impl Renderer {
         Ok(Report { texture_bytes, ..report })
     }
 
-    /// Sends what has changed in the store, and draws the objects in order, opaque and two-sided.
+    /// Sends what has changed in the store, and draws the objects, opaque and two-sided. Those that share a
+    /// mesh are drawn together, in one call where the context has instancing.
     ///
     /// # Errors
     /// If the viewport is past the device's limit, the driver fails or the context is lost.
