@@ -273,3 +273,52 @@ fn lit_flat_shaded_objects_draw_alike_together_and_one_by_one() {
         assert!(together == one_by_one && together.colors().len() > 20);
     });
 }
+
+#[test]
+fn a_hosts_shader_gets_the_same_colors_from_the_glsl_function() {
+    use glow::HasContext;
+    use recolor_gl::glsl;
+    on_profiles(&["gl21", "gl33", "es2", "es3"], |gl| {
+        let shades = [0xff8a80, 0xf0524c, 0xd22227, 0x701018].map(Color::hex);
+        let baked = rectangle([0.0, 0.0, 1.0, 1.0], 0.5).with_colors(shades).unwrap().bake();
+        let (mut store, mut renderer, mut look) =
+            (Store::new(), gl.renderer(), baked.look().unwrap());
+        look.set_entry(0, Color::hex(0x60a0f0));
+        let (wanted, row) = (baked.recolored(&look).unwrap()[2], store.add_row(look).unwrap());
+        renderer.upload(&store).unwrap();
+        let unit = |color: Color| {
+            format!("vec4({}, {}, {}, {}) / 255.0", color.r, color.g, color.b, color.a)
+        };
+        let (color, part, gain) =
+            (unit(shades[2]), unit(baked.keyed_parts().unwrap()[2]), baked.gains()[2]);
+        let row = (store.row_index(row).unwrap() as f32 + 0.5) / renderer.atlas_height() as f32;
+        let main = format!(
+            "uniform sampler2D atlas; void main() {{ COLOR = vec4(recolor_mesh_part(atlas, {row:?}, ({color}).rgb, {part}, {gain:?}), 1.0); }}"
+        );
+        let vertex = "attribute vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }";
+        let program =
+            host::link(gl, vertex, &[glsl::ENTRY, glsl::MESH_PART, &main].concat(), &["corner"]);
+        let (target, raw) = (Target::new(gl, [1, 1], Format::Plain), &gl.raw);
+        // SAFETY: the context is current, and the buffer holds the three vertices that are drawn.
+        unsafe {
+            if gl.version().0 > 2 {
+                raw.bind_vertex_array(raw.create_vertex_array().ok());
+            }
+            raw.bind_buffer(glow::ARRAY_BUFFER, raw.create_buffer().ok());
+            raw.buffer_data_u8_slice(
+                glow::ARRAY_BUFFER,
+                bytemuck::cast_slice(&[-1f32, -1.0, 3.0, -1.0, -1.0, 3.0]),
+                glow::STATIC_DRAW,
+            );
+            raw.enable_vertex_attrib_array(0);
+            raw.vertex_attrib_pointer_f32(0, 2, glow::FLOAT, false, 0, 0);
+            raw.bind_texture(
+                glow::TEXTURE_2D,
+                Some(glow::NativeTexture(renderer.atlas_texture().try_into().unwrap())),
+            );
+            raw.use_program(Some(program));
+            raw.draw_arrays(glow::TRIANGLES, 0, 3);
+        }
+        assert_near(target.read().pixels()[0], wanted, 1);
+    });
+}
