@@ -229,13 +229,15 @@ fn objects_that_share_a_mesh_go_out_together_in_any_order() {
         assert_eq!(target.read().pixels()[0], GREEN);
 
         // Filtered sprites use attributes that instancing just did.
+        renderer.draw_meshes(&store, &objects, &target.pass()).unwrap();
+        let other = store.add_sheet(sheet_of(&[BLUE], Default::default())).unwrap();
         let sprite = recolor_gl::Sprite::new(
             store.add_sheet(sheet_of(&[MAGENTA, RED], Default::default())).unwrap().frame(0),
         );
         renderer
             .draw(
                 &store,
-                &[sprite.at([9.0, 0.0]), sprite].into_iter().collect(),
+                &[sprite.frame(other.frame(0)).at([9.0, 0.0]), sprite].into_iter().collect(),
                 &target.pass().filter(recolor_gl::Filter::Smooth),
             )
             .unwrap();

@@ -59,7 +59,7 @@ fn a_skinned_mesh_is_placed_by_its_joints_and_morph_weights() {
     });
     let inverses = [glam::Mat4::IDENTITY, glam::Mat4::from_translation(Vec3::X)]
         .map(|matrix| matrix.to_cols_array());
-    let weights: [u8; 12] = [0, 255, 0, 0, 255, 0, 0, 0, 100, 100, 0, 0];
+    let weights: [u8; 12] = [0, 255, 0, 0, 255, 0, 0, 0, 150, 50, 0, 0];
     let accessors = [
         (5126, "VEC3", json!({})),
         (5121, "VEC4", json!({})),
@@ -74,7 +74,7 @@ fn a_skinned_mesh_is_placed_by_its_joints_and_morph_weights() {
         )
     };
     let (mesh, wanted) =
-        (with([0, 1, 9, 9]).unwrap(), [[7.0, 0.0, 7.0], [150.0, 0.0, 0.0], [3.5, 80.25, 3.5]]);
+        (with([0, 1, 9, 9]).unwrap(), [[7.0, 0.0, 7.0], [150.0, 0.0, 0.0], [1.75, 115.125, 1.75]]);
     assert!(
         mesh.positions()
             .iter()
