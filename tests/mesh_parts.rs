@@ -10,8 +10,7 @@ use support::*;
 const OBJ: &str = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 5 0 0\no sword\nusemtl steel\nf 1 2 3\nusemtl wood\nf 1 2 3\n\
     o shield\nusemtl steel\nf 1 4 3\no spare\nusemtl wood\nf 3 2 1\n";
 const MTL: &str = "newmtl steel\nKd 0 0 1\nnewmtl wood\nKd 1 0 0\n";
-const LOOKS: &str = "version = 1\n[model]\ndrop = ['spare']\nhide = ['grip']\n[parts]\nface = { node = 'shield' }\n\
-    grip = { node = 'sword', material = 'wood' }\nmetal = { number = 0 }\n[looks.team]\nmetal = '#ffffff'\nface = '#00ff00'\n";
+const LOOKS: &str = include_str!("fixtures/looks-v1-model.toml");
 
 fn weapons() -> Mesh {
     files::decode_mesh("a.obj", OBJ.as_bytes(), |_| Ok(MTL.into())).unwrap()
@@ -60,8 +59,8 @@ fn a_looks_file_names_a_models_parts_and_export_reads_back() {
         looks.bake(&weapons())
     );
     let misspelled =
-        files::decode_looks("a.toml", LOOKS.replace("'shield'", "'sheld'").as_bytes()).unwrap();
-    assert_fails(misspelled.bake(&weapons()), &["a.toml, line 6", "try \"shield\""]);
+        files::decode_looks("a.toml", LOOKS.replace("= \"shield", "= \"sheld").as_bytes()).unwrap();
+    assert_fails(misspelled.bake(&weapons()), &["a.toml, line 9", "try \"shield\""]);
     assert_fails(looks.look(&sheet_of(&[RED], Default::default()), "team"), &["part of a model"]);
 
     let folder = Folder::with(&strip(&[RED]));
