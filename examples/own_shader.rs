@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use common::{Result, Scene, Screen, art, shader};
 use glow::HasContext;
-use recolor_gl::{RowId, Sheet, Store, files, glsl};
+use recolor_gl::{Parts, RowId, Sheet, Store, files, glsl};
 
 const HEROES: usize = 20 * 11;
 
@@ -27,6 +27,7 @@ const FRAGMENT_SHADER: &str = "
 
 struct Engine {
     sheet: Sheet,
+    parts: Parts,
     store: Store,
     rows: Vec<RowId>,
     program: Option<glow::Program>,
@@ -100,9 +101,8 @@ impl Scene for Engine {
         if self.rows.len() < HEROES {
             let (mut look, mut rng) =
                 (self.sheet.look(), fastrand::Rng::with_seed(self.rows.len() as u64));
-            let parts = art::parts("hero.toml")?;
             for part in ["hair", "tunic", "cape"] {
-                look.set_part(&parts, part, art::vivid(&mut rng))?;
+                look.set_part(&self.parts, part, art::vivid(&mut rng))?;
             }
             self.rows.push(self.store.add_row(look)?);
         }
@@ -153,6 +153,7 @@ impl Scene for Engine {
 fn main() -> std::process::ExitCode {
     common::run("own_shader", |_| {
         let sheet = files::load_sheet(art::path("hero.png"))?;
-        Ok(Engine { sheet, store: Store::new(), rows: Vec::new(), program: None })
+        let parts = art::parts("hero.toml")?;
+        Ok(Engine { sheet, parts, store: Store::new(), rows: Vec::new(), program: None })
     })
 }

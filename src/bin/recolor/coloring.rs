@@ -100,7 +100,7 @@ impl Coloring {
                 eprintln!("recolor: note: the art lacks {missing:?} of the part {name:?}");
             }
         }
-        let counts = sheet.key_counts();
+        let counts = std::cell::LazyCell::new(|| sheet.key_counts());
         self.note_idle_keys(|key| counts[key] > 0);
         if self.mode == Mode::RedKey {
             warn_of_collisions(&sheet);
