@@ -52,7 +52,7 @@ pub use frames::{FrameList, decode_frame_list, load_frame_list};
 pub use gltf::write::{encode_glb, save_glb};
 pub use images::{decode_image, encode_png, load_image, load_sheet, save_png};
 #[cfg(feature = "looks")]
-pub use looks::{Looks, decode_looks, encode_looks, load_looks, save_looks};
+pub use looks::{Looks, decode_looks, encode_looks, load_looks, parse_looks, save_looks};
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub use models::{decode_mesh, load_mesh};
 #[cfg(feature = "palette-files")]

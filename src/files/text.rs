@@ -12,7 +12,11 @@ pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// As `text`, for parsers that only know one kind of line end.
 pub(super) fn text_with_line_feeds(bytes: &[u8]) -> String {
-    text(bytes).replace("\r\n", "\n").replace('\r', "\n")
+    with_line_feeds(&text(bytes))
+}
+
+pub(super) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 impl Error {

@@ -8,7 +8,7 @@ mod write;
 use std::path::{Path, PathBuf};
 
 use super::images::{load_as, load_image};
-use super::text::{Limit, text_with_line_feeds};
+use super::text::{Limit, text, with_line_feeds};
 use crate::color::{Color, Mode};
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;
@@ -275,7 +275,14 @@ pub fn load_looks(path: impl AsRef<Path>) -> Result<Looks> {
 
 /// As [`load_looks`], from bytes. A mask is sought beside `name`.
 pub fn decode_looks(name: &str, bytes: &[u8]) -> Result<Looks> {
-    let looks = LIMIT.check(bytes).and_then(|()| read::read(&text_with_line_feeds(bytes)));
+    LIMIT.check(bytes).map_err(|error| error.in_file(name))?;
+    parse_looks(name, &text(bytes))
+}
+
+/// As [`decode_looks`], from text. A program that calls only this links no tables of encodings.
+pub fn parse_looks(name: &str, text: &str) -> Result<Looks> {
+    let text = text.trim_start_matches('\u{feff}');
+    let looks = LIMIT.check(text.as_bytes()).and_then(|()| read::read(&with_line_feeds(text)));
     Ok(Looks { name: name.into(), ..looks.map_err(|error| error.in_file(name))? })
 }
 

@@ -1,0 +1,735 @@
+// recolor.h: palette swaps for sprites and low-poly meshes on OpenGL 2.1, OpenGL ES 2 and later.
+// MIT or Apache-2.0. Generated from capi/src and capi/manual.txt; edit those.
+//
+// A pixel yields a key, the key picks a color from its character's row of one atlas, and so thousands
+// of differently colored characters go out in one draw call.
+//
+// FIRST SPRITE
+//
+//     recolor_store store;
+//     recolor_sheet hero;
+//     recolor_row green;
+//     recolor_renderer renderer;
+//     recolor_store_new(&(recolor_store_desc){0}, &store);
+//     recolor_sheet_new(store, &(recolor_image){.name = "hero.png", .bytes = png, .size = png_size},
+//                       &(recolor_sheet_desc){.cell_width = 32, .cell_height = 32}, &hero);
+//     recolor_row_new(hero, &green);
+//     recolor_row_swap(green, 0x3c6ec8ff, 0x2e9e4bff);
+//     recolor_renderer_new(store, SDL_GL_GetProcAddress, &(recolor_renderer_desc){0}, &renderer);
+//
+//     // Each frame:
+//     recolor_sprite sprites[] = {{.sheet = hero, .frame = 3, .row = green, .x = 40, .y = 25}};
+//     if (recolor_draw_sprites(renderer, &(recolor_pass){0}, sprites, 1, NULL) != RECOLOR_OK)
+//         puts(recolor_message());
+//
+//     // At the end:
+//     recolor_renderer_destroy(renderer);
+//     recolor_free(store);
+//
+// THE OBJECTS
+//
+//     store     holds sheets, rows and meshes. It makes no GL call, and outlives any context.
+//     sheet     an image, turned into keys and cut into frames, which are numbered from 0.
+//     row       one character's colors: 256 entries. Any number of sprites or objects may share it.
+//     looks     a looks file: named parts, and named looks for them.
+//     mesh      a model with its colors baked into its vertices, and grouped into parts.
+//     renderer  mirrors one store on one GL context, and draws from it.
+//
+// A handle is an integer, and 0 is none. The number of a freed one comes round again only after four
+// billion others, so a stale handle, or one of the wrong kind, is an error and never another object.
+//
+// FAILURES
+//
+// A call returns RECOLOR_OK or another status, and recolor_message() then names the cause. A failed
+// call changes nothing, and sets its handle and other single results to 0. It fails on a null pointer
+// (unless the pointer is called optional), a count or size of 0, a stale handle, and an unknown enum
+// value or flag. No call unwinds into yours. As in most C libraries, running out of memory aborts.
+//
+// STRUCTS
+//
+// Start every struct at zero: `= {0}` in C, `= {}` in C++. Zero is each field's default. Later
+// releases take new fields out of `reserved`, so sizes and offsets never change, and a program built
+// with this header runs with any later library. A library that finds `reserved` in use is older than
+// the caller's header, and fails instead of ignoring the field.
+//
+// POINTERS
+//
+// You own all that you pass in. It is read during the call and never kept, and no call opens a file.
+// Text is UTF-8 and ends in a NUL. Text that the library gives you is its own: never free it.
+//
+// FORMATS
+//
+// Every build reads PNG, GIF, BMP and looks files. To stay small it reads Aseprite files and frame lists
+// only if built with -DRECOLOR_SPRITE_FILES=ON, and models and JPEG only with -DRECOLOR_MODEL_FILES=ON.
+// The ABI is the same either way, and a format that is missing is a RECOLOR_ERROR_FILE that says so.
+//
+// THREADS
+//
+// Calls marked "Needs the context" must run with the renderer's GL context current. They give the right
+// pixels whatever GL state you left, put that state back, and never touch glGetError. All other calls
+// may run on any thread, at any time: load art on a worker while another thread draws. Decoding holds
+// no lock, and a change to a store waits for a draw from it to return.
+//
+// A frame that edits rows by swaps, entries, effects and flashes, and draws no more than earlier
+// frames did, allocates nothing.
+//
+// DRAWING
+//
+// A pass draws into the bound framebuffer, with premultiplied alpha. After context loss, recolor_free()
+// the renderer, make another, and attach your textures again; all other handles stay good.
+//
+// YOUR OWN SHADER
+//
+// Make a texture, with nearest filtering, from recolor_sheet_get_keys(). Paste recolor_glsl() into your
+// shaders, and give each vertex its recolor_row_get_index(). Each frame, call recolor_upload(), bind the
+// atlas's texture, and pass 1.0 / its height as a uniform.
+//
+// LUAJIT
+//
+// Drop the lines that start with # and the two `extern "C"` lines, and pass the rest to ffi.cdef.
+
+
+#ifndef RECOLOR_H
+#define RECOLOR_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+// What a call returns. Later releases may add errors.
+typedef enum recolor_status {
+  RECOLOR_OK = 0,
+  // A null pointer, a length of 0, an unknown enum value, or things that do not fit together.
+  RECOLOR_ERROR_ARGUMENT = 1,
+  // A handle that is 0, freed, of another kind or of another store.
+  RECOLOR_ERROR_HANDLE = 2,
+  // A file that is damaged, or of an unknown format.
+  RECOLOR_ERROR_FILE = 3,
+  // There is no such color, frame, clip, part or look.
+  RECOLOR_ERROR_NOT_FOUND = 4,
+  // Too many colors, rows or pixels.
+  RECOLOR_ERROR_LIMIT = 5,
+  // No usable context is current, or the driver failed.
+  RECOLOR_ERROR_GL = 6,
+  // Some sprites or objects were left out. The others were drawn, and the report is filled in.
+  RECOLOR_ERROR_LEFT_OUT = 7,
+  // A fault of the library's. Please report it.
+  RECOLOR_ERROR_INTERNAL = 8,
+} recolor_status;
+
+// How a pixel picks its entry from a row.
+typedef enum recolor_mode {
+  // Each color gets a key at load, up to 256. An entry replaces it, and its alpha is opacity.
+  RECOLOR_MODE_INDEXED = 0,
+  // The key is the red byte. Here and below, an entry's alpha is the strength of the change.
+  RECOLOR_MODE_RED_KEY = 1,
+  // The key is the alpha byte, and red is the brightness.
+  RECOLOR_MODE_ALPHA_BAND = 2,
+  // The key is the brightness.
+  RECOLOR_MODE_GRADIENT = 3,
+  // No recoloring.
+  RECOLOR_MODE_PLAIN = 4,
+} recolor_mode;
+
+typedef enum recolor_sheet_flags {
+  // Anti-aliased or painted art, of any number of colors, whose mixes follow its main colors.
+  RECOLOR_SHEET_SOFT = 1,
+} recolor_sheet_flags;
+
+typedef enum recolor_playback {
+  RECOLOR_PLAY_LOOP = 0,
+  // Stops on the last frame.
+  RECOLOR_PLAY_ONCE = 1,
+} recolor_playback;
+
+// The alpha values that take one color in alpha-band mode. For others, set entries 128 to 223.
+typedef enum recolor_band {
+  // 192 to 223, authored as d0.
+  RECOLOR_BAND_A = 0,
+  // 128 to 191, authored as b0.
+  RECOLOR_BAND_B = 1,
+} recolor_band;
+
+typedef enum recolor_cycle {
+  RECOLOR_CYCLE_FORWARD = 0,
+  RECOLOR_CYCLE_BACKWARD = 1,
+  RECOLOR_CYCLE_PING_PONG = 2,
+  // Add this to one of those, to fade between steps.
+  RECOLOR_CYCLE_BLENDED = 256,
+} recolor_cycle;
+
+typedef enum recolor_sprite_flags {
+  // These two mirror the picture within its frame.
+  RECOLOR_SPRITE_FLIP_X = 1,
+  RECOLOR_SPRITE_FLIP_Y = 2,
+  // Moves its corners to the target's pixels.
+  RECOLOR_SPRITE_SNAP = 4,
+  // Adds its light to what is under it, within the same draw call.
+  RECOLOR_SPRITE_ADDITIVE = 8,
+  // A scale or tint of 0 means just that, and draws nothing. Set it if you animate them down to 0.
+  RECOLOR_SPRITE_TRUE_ZEROS = 16,
+} recolor_sprite_flags;
+
+typedef enum recolor_object_flags {
+  // A tint of 0 is black, and a matrix of zeros draws nothing.
+  RECOLOR_OBJECT_TRUE_ZEROS = 1,
+} recolor_object_flags;
+
+// How sprites are sampled. Filters blend colors after the lookup, never keys.
+typedef enum recolor_filter {
+  RECOLOR_FILTER_NEAREST = 0,
+  // Pixel art stays crisp, and does not shimmer at any zoom.
+  RECOLOR_FILTER_SMOOTH = 1,
+  // Bilinear, for enlarged soft art.
+  RECOLOR_FILTER_LINEAR = 2,
+} recolor_filter;
+
+// How a pass tests the target's depth buffer. Meshes also write it, and sprites do not.
+typedef enum recolor_depth {
+  // Off for sprites, and tested for meshes.
+  RECOLOR_DEPTH_DEFAULT = 0,
+  RECOLOR_DEPTH_OFF = 1,
+  // Less or equal shows.
+  RECOLOR_DEPTH_TEST = 2,
+  // Greater or equal shows.
+  RECOLOR_DEPTH_REVERSED = 3,
+} recolor_depth;
+
+typedef enum recolor_pass_flags {
+  // Clears even if clear_color is 0, which is transparent.
+  RECOLOR_PASS_CLEAR = 1,
+  // Clears the depth buffer alone, before meshes.
+  RECOLOR_PASS_CLEAR_DEPTH = 2,
+  // Draws upside down, for a target texture whose first line is its top. Viewport and scissor stay.
+  RECOLOR_PASS_FLIP_Y = 4,
+  // Multiplies the target by what is drawn, as for shadows.
+  RECOLOR_PASS_MULTIPLY = 8,
+  // Leaves your stencil test on.
+  RECOLOR_PASS_KEEP_STENCIL_TEST = 16,
+  // Writes linear light, for an engine that lights in linear space.
+  RECOLOR_PASS_LINEAR_OUTPUT = 32,
+  // The matrix maps depth to 0..1, and not to -1..1.
+  RECOLOR_PASS_DEPTH_ZERO_TO_ONE = 64,
+  // Lends the depth buffer to sprites, which clear it and draw cutout art in reverse. The picture
+  // is the same, and hidden pixels cost little.
+  RECOLOR_PASS_FRONT_TO_BACK = 128,
+} recolor_pass_flags;
+
+typedef enum recolor_renderer_flags {
+  // For a program that owns its context: calls set the state that they need, and leave it set.
+  RECOLOR_RENDERER_LEAVE_STATE = 1,
+  // Sends a changed texture whole, since partial writes stall some tile-based GPUs.
+  RECOLOR_RENDERER_WHOLE_UPLOADS = 2,
+} recolor_renderer_flags;
+
+// They compile as GLSL 120, 330, ES 100 and ES 300.
+typedef enum recolor_glsl_function {
+  // float recolor_row(float row_index, float inverse_atlas_height), for the vertex shader.
+  RECOLOR_GLSL_ROW = 0,
+  // What the modes below call. To sample with your engine's function, first define RECOLOR_SAMPLE.
+  RECOLOR_GLSL_ENTRY = 1,
+  // vec4 recolor_indexed(sampler2D atlas, float row, vec4 texel), with straight alpha in and out.
+  RECOLOR_GLSL_INDEXED = 2,
+  // recolor_red_key, recolor_alpha_band and recolor_gradient take the same.
+  RECOLOR_GLSL_RED_KEY = 3,
+  RECOLOR_GLSL_ALPHA_BAND = 4,
+  RECOLOR_GLSL_GRADIENT = 5,
+} recolor_glsl_function;
+
+typedef struct recolor_store_desc {
+  // The longest side of a texture that holds frames: a power of two from 64 to 16384. 0 is 8192.
+  // A draw call ends where that texture changes.
+  uint32_t page_size;
+  uint64_t reserved[8];
+} recolor_store_desc;
+
+// Any of the handles below.
+typedef uint32_t recolor_handle;
+
+typedef recolor_handle recolor_store;
+
+// A file in memory.
+typedef struct recolor_file {
+  // For messages. Optional, but for a model.
+  const char *name;
+  const void *bytes;
+  size_t size;
+} recolor_file;
+
+typedef recolor_handle recolor_looks;
+
+// What a looks file holds. The text lasts until its handle is freed.
+typedef struct recolor_looks_info {
+  // The names of the looks, in the file's order.
+  const char *const *looks;
+  size_t look_count;
+  const char *const *parts;
+  size_t part_count;
+  // The mask to give recolor_sheet_desc, or NULL: its path beside the name of the looks file.
+  const char *mask;
+  uint64_t reserved[8];
+} recolor_looks_info;
+
+// 0xRRGGBBAA, with straight alpha. An opaque color ends in ff.
+typedef uint32_t recolor_color;
+
+// A PNG, GIF, BMP or Aseprite (see FORMATS) file in memory; or, with a width and a height, pixels:
+// the bytes R, G, B and straight A, top line first.
+typedef struct recolor_image {
+  // For messages. Optional.
+  const char *name;
+  const void *bytes;
+  size_t size;
+  uint32_t width;
+  uint32_t height;
+  // Bytes from one line of pixels to the next. 0 is 4 * width.
+  uint32_t stride;
+  // This color is transparent. 0 is none, so black is 0x000000ff.
+  recolor_color color_key;
+  // The layers or groups to take from an Aseprite file. With none, the visible ones.
+  const char *const *layers;
+  size_t layer_count;
+  uint64_t reserved[8];
+} recolor_image;
+
+typedef recolor_handle recolor_sheet;
+
+// In pixels.
+typedef struct recolor_rect {
+  int32_t x;
+  int32_t y;
+  int32_t width;
+  int32_t height;
+} recolor_rect;
+
+// How an image becomes a sheet. Zeroed, it is exact and indexed, with one frame or an Aseprite
+// file's own frames and clips.
+typedef struct recolor_sheet_desc {
+  // A recolor_mode.
+  uint32_t mode;
+  // recolor_sheet_flags.
+  uint32_t flags;
+  // Its looks file, which may make it soft and name its main colors.
+  recolor_looks looks;
+  // A sheet whose palette this one joins, so that they share rows. Not for soft art.
+  recolor_sheet palette_of;
+  // The colors of soft art that you will swap. Large flat ones are also found.
+  const recolor_color *main_colors;
+  size_t main_color_count;
+  // An image of the same size, in which each flat color marks a part. Optional.
+  const struct recolor_image *mask;
+  // There are three ways to cut frames. A grid, in reading order;
+  uint32_t cell_width;
+  uint32_t cell_height;
+  uint32_t margin;
+  uint32_t spacing;
+  // rectangles, from the image's top left;
+  const struct recolor_rect *frames;
+  size_t frame_count;
+  // or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips (see FORMATS).
+  struct recolor_file frame_list;
+  uint64_t reserved[8];
+} recolor_sheet_desc;
+
+typedef struct recolor_sheet_info {
+  // Of the whole image.
+  uint32_t width;
+  uint32_t height;
+  uint32_t frame_count;
+  // Of the frame that was asked about.
+  uint32_t frame_width;
+  uint32_t frame_height;
+  uint64_t reserved[8];
+} recolor_sheet_info;
+
+typedef recolor_handle recolor_row;
+
+// One color of the art, and the entry that it has.
+typedef struct recolor_edit {
+  recolor_color from;
+  recolor_color to;
+} recolor_edit;
+
+// A model, from files or from arrays. Each vertex takes the texel under its UV as its color, and
+// colors that meet on a triangle form one part.
+typedef struct recolor_mesh_desc {
+  // An .obj, .gltf or .glb file, and then the files that it names, by the names that it uses (see FORMATS).
+  const struct recolor_file *files;
+  size_t file_count;
+  // Or three numbers for each vertex, and three indices for each triangle.
+  const float *positions;
+  size_t vertex_count;
+  const uint32_t *indices;
+  size_t index_count;
+  // The rest is optional. Three numbers for each vertex; without them it is lit flat.
+  const float *normals;
+  // Two numbers for each vertex. v points down.
+  const float *uvs;
+  // One for each vertex.
+  const recolor_color *colors;
+  // In place of any materials.
+  const struct recolor_image *texture;
+  // Its looks file, which says how it is baked.
+  recolor_looks looks;
+  uint64_t reserved[8];
+} recolor_mesh_desc;
+
+typedef recolor_handle recolor_mesh;
+
+// The least and the greatest corner of a box.
+typedef struct recolor_bounds {
+  float least[3];
+  float greatest[3];
+} recolor_bounds;
+
+// Returns a function of the current context, or NULL, as SDL_GL_GetProcAddress does. It must know
+// core functions too, which wglGetProcAddress and eglGetProcAddress before EGL 1.5 may not.
+typedef void *(*recolor_loader)(const char *name);
+
+typedef struct recolor_renderer_desc {
+  // recolor_renderer_flags.
+  uint32_t flags;
+  // The most rows to draw from. 0 is the device's texture size, or 1024 on ES 2.
+  uint32_t max_rows;
+  uint64_t reserved[8];
+} recolor_renderer_desc;
+
+typedef recolor_handle recolor_renderer;
+
+// Where and how one draw goes. Zeroed, it draws in the pixels of the present viewport, from its top
+// left, within the present scissor, and clears nothing. Its pointers are optional.
+typedef struct recolor_pass {
+  // What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's.
+  float view[4];
+  // Or any matrix from world to clip space: 16 numbers, column by column.
+  const float *matrix;
+  // These two count from the target's bottom left, as GL does.
+  const struct recolor_rect *viewport;
+  const struct recolor_rect *scissor;
+  // Four lines of five numbers, which give the new red, green, blue and alpha from r, g, b, a, 1.
+  const float *color_matrix;
+  // Unless it is 0, the target is cleared to it within the scissor. For meshes, so is depth.
+  recolor_color clear_color;
+  // A recolor_filter.
+  uint32_t filter;
+  // A recolor_depth.
+  uint32_t depth;
+  // recolor_pass_flags.
+  uint32_t flags;
+  // The way that light travels. With all three at 0, meshes are unlit.
+  float light_direction[3];
+  recolor_color light_color;
+  recolor_color ambient_color;
+  uint64_t reserved[8];
+} recolor_pass;
+
+// A frame, placed and colored. It needs only a sheet.
+typedef struct recolor_sprite {
+  recolor_sheet sheet;
+  uint32_t frame;
+  // 0 is the art's own colors.
+  recolor_row row;
+  // recolor_sprite_flags.
+  uint32_t flags;
+  // Where the origin goes.
+  float x;
+  float y;
+  // The point that is placed, scaled and turned about, in texels from the frame's top left.
+  float origin_x;
+  float origin_y;
+  // 0 is 1. A negative scale mirrors about the origin.
+  float scale_x;
+  float scale_y;
+  // In radians, clockwise where y points down.
+  float rotation;
+  // The depth that a pass can test, from 0 to 1 in 2D. It never changes the order.
+  float z;
+  // Multiplies the result, and its alpha fades the sprite. 0 is white.
+  recolor_color tint;
+  // Mixed in by its alpha, up to a silhouette.
+  recolor_color flash;
+  // Shows only this part of the frame, unless all four are 0.
+  struct recolor_rect crop;
+  uint64_t reserved[2];
+} recolor_sprite;
+
+// What a draw did.
+typedef struct recolor_report {
+  size_t drawn;
+  // Those with a stale handle, a bad field, or a row that does not fit.
+  size_t skipped;
+  // The place of the first of them.
+  size_t first_skipped;
+  size_t draw_calls;
+  // Bytes sent to the GPU.
+  size_t texture_bytes;
+  size_t vertex_bytes;
+  // The recolor_filter that was used: nearest, where the device cannot filter.
+  uint32_t filter;
+  // 1 if sprites were drawn in reverse.
+  uint32_t is_front_to_back;
+  uint64_t reserved[8];
+} recolor_report;
+
+// A mesh, placed and colored. It needs only a mesh.
+typedef struct recolor_object {
+  recolor_mesh mesh;
+  // 0 is the mesh's own colors.
+  recolor_row row;
+  // recolor_object_flags.
+  uint32_t flags;
+  // From the mesh to the world, column by column. All zeros leave it where it is.
+  float matrix[16];
+  // As for a sprite, but meshes are opaque.
+  recolor_color tint;
+  recolor_color flash;
+  uint64_t reserved[2];
+} recolor_object;
+
+// What lies under a point.
+typedef struct recolor_hit {
+  // The place of the topmost sprite with a visible pixel there, or -1.
+  int64_t index;
+  // That pixel's key, or -1.
+  int32_t key;
+  uint64_t reserved[2];
+} recolor_hit;
+
+// The texture that holds all rows.
+typedef struct recolor_atlas {
+  // A GL_TEXTURE_2D, 256 wide. Its name stays the same as it grows.
+  uint32_t texture;
+  uint32_t height;
+  // How many rows the renderer can draw from.
+  uint32_t max_rows;
+  uint64_t reserved[8];
+} recolor_atlas;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why the last failed call on this thread failed, or "". It lasts until the next one fails.
+const char *recolor_message(void);
+
+// The library's version, such as "0.1.0".
+const char *recolor_version(void);
+
+// Makes an empty store.
+enum recolor_status recolor_store_new(const struct recolor_store_desc *desc, recolor_store *store);
+
+// Moves time on, which ends flashes. Call it once a frame.
+enum recolor_status recolor_store_advance(recolor_store store, double seconds);
+
+// Frees any handle, and makes no GL call. A store takes its sheets, rows and meshes with it. Rows
+// outlive their sheet or mesh. A renderer's GL objects stay: see recolor_renderer_destroy().
+enum recolor_status recolor_free(recolor_handle handle);
+
+// Reads a looks file, which is TOML in UTF-8. It belongs to no store.
+enum recolor_status recolor_looks_new(const struct recolor_file *file, recolor_looks *looks);
+
+// Lists a looks file's names.
+enum recolor_status recolor_looks_get_info(recolor_looks looks, struct recolor_looks_info *info);
+
+// Loads a sheet into a store.
+enum recolor_status recolor_sheet_new(recolor_store store,
+                                      const struct recolor_image *image,
+                                      const struct recolor_sheet_desc *desc,
+                                      recolor_sheet *sheet);
+
+// Loads sheets that share a palette, and so rows. If one is soft, all are. Each array has `count` items.
+enum recolor_status recolor_sheet_new_together(recolor_store store,
+                                               const struct recolor_image *images,
+                                               const struct recolor_sheet_desc *descs,
+                                               size_t count,
+                                               recolor_sheet *sheets);
+
+// Makes a sheet that stands for a texture of yours: see recolor_attach_texture(). It has one frame,
+// which sprites can crop. `mode` is a recolor_mode, other than indexed.
+enum recolor_status recolor_sheet_new_host(recolor_store store,
+                                           uint32_t width,
+                                           uint32_t height,
+                                           uint32_t mode,
+                                           recolor_sheet *sheet);
+
+// Swaps in new art, as for hot reload. The handle stays, and rows keep their edits.
+enum recolor_status recolor_sheet_replace(recolor_sheet sheet,
+                                          const struct recolor_image *image,
+                                          const struct recolor_sheet_desc *desc);
+
+// The sizes of a sheet, and of one of its frames.
+enum recolor_status recolor_sheet_get_info(recolor_sheet sheet,
+                                           uint32_t frame,
+                                           struct recolor_sheet_info *info);
+
+// The number of the frame that a frame list gives this name.
+enum recolor_status recolor_sheet_find_frame(recolor_sheet sheet, const char *name, uint32_t *frame);
+
+// The frame that a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame
+// list. `playback` is a recolor_playback.
+enum recolor_status recolor_sheet_clip_frame(recolor_sheet sheet,
+                                             const char *clip,
+                                             double seconds,
+                                             uint32_t playback,
+                                             uint32_t *frame);
+
+// Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
+// parts, by key. 256 is room enough, but for red-key art.
+enum recolor_status recolor_get_colors(recolor_handle sheet_or_mesh,
+                                       recolor_color *colors,
+                                       size_t capacity,
+                                       size_t *count);
+
+// Makes a row in its source's store. Here and below, a source is a sheet or a mesh, which gives its
+// own colors, or a row. A row fits all art with the same palette or, without one, the same mode.
+enum recolor_status recolor_row_new(recolor_handle source, recolor_row *row);
+
+// Replaces a row with a source's colors. With the row's sheet, that undoes every edit.
+enum recolor_status recolor_row_copy(recolor_row row, recolor_handle source);
+
+// Replaces a row with a named look. The sheet or mesh that it was made for must still be there.
+enum recolor_status recolor_row_set_look(recolor_row row, recolor_looks looks, const char *name);
+
+// Gives a looks file's part one color, which its shades follow, or a ramp of several.
+enum recolor_status recolor_row_set_part(recolor_row row,
+                                         recolor_looks looks,
+                                         const char *part,
+                                         const recolor_color *ramp,
+                                         size_t count);
+
+// As recolor_row_set_part(), with no looks file: the part is these colors of the art.
+enum recolor_status recolor_row_set_shades(recolor_row row,
+                                           const recolor_color *shades,
+                                           size_t shade_count,
+                                           const recolor_color *ramp,
+                                           size_t count);
+
+// Draws the art's color `from` as `to`. Swaps never chain. In indexed mode, an alpha of 0 hides it.
+enum recolor_status recolor_row_swap(recolor_row row, recolor_color from, recolor_color to);
+
+// Gives a recolor_band a color.
+enum recolor_status recolor_row_set_band(recolor_row row, uint32_t band, recolor_color color);
+
+// Fills a row of gradient mode, darkest pixels first. `positions` is optional: `count` numbers that
+// rise from 0 to 1. Without it the colors are evenly spaced.
+enum recolor_status recolor_row_set_gradient(recolor_row row,
+                                             const recolor_color *colors,
+                                             const float *positions,
+                                             size_t count);
+
+// Sets entries by key, in any mode. A mesh's keys are the numbers of its parts.
+enum recolor_status recolor_row_set_entries(recolor_row row,
+                                            uint32_t first_key,
+                                            const recolor_color *entries,
+                                            size_t count);
+
+// Copies out the row's 256 entries.
+enum recolor_status recolor_row_get_entries(recolor_row row, recolor_color *entries, size_t capacity);
+
+// Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
+// saves these. 256 is room enough, but for red-key art.
+enum recolor_status recolor_row_get_edits(recolor_row row,
+                                          struct recolor_edit *edits,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Applies saved edits, and counts those that no longer match the art.
+enum recolor_status recolor_row_apply_edits(recolor_row row,
+                                            const struct recolor_edit *edits,
+                                            size_t count,
+                                            size_t *unmatched);
+
+// Replaces a row with a source moved toward one color, all the way at an amount of 1.
+enum recolor_status recolor_row_fade(recolor_row row,
+                                     recolor_handle source,
+                                     recolor_color color,
+                                     float amount);
+
+// Replaces a row with a blend of two sources: `from` at an amount of 0, and `to` at 1.
+enum recolor_status recolor_row_cross_fade(recolor_row row,
+                                           recolor_handle from,
+                                           recolor_handle to,
+                                           float amount);
+
+// Replaces a row with a source in which up to 256 colors of the art have moved `steps` places along
+// their list, as for water or lava. `cycle` is a recolor_cycle.
+enum recolor_status recolor_row_cycle(recolor_row row,
+                                      recolor_handle source,
+                                      const recolor_color *colors,
+                                      size_t count,
+                                      uint32_t cycle,
+                                      float steps);
+
+// Overrides a row with one color for some seconds of recolor_store_advance(): 0.1 is a hit, INFINITY
+// holds it, and 0 ends it. Its colors are kept, and edits made meanwhile show afterwards.
+enum recolor_status recolor_row_flash(recolor_row row, recolor_color color, double seconds);
+
+// Bakes a mesh into a store. Any number of objects share it, each with a row of its own.
+enum recolor_status recolor_mesh_new(recolor_store store,
+                                     const struct recolor_mesh_desc *desc,
+                                     recolor_mesh *mesh);
+
+// The box around a mesh, as for culling or framing it.
+enum recolor_status recolor_mesh_get_bounds(recolor_mesh mesh, struct recolor_bounds *bounds);
+
+// Makes a renderer for a store, on the current context. The loader is not kept. Needs the context.
+enum recolor_status recolor_renderer_new(recolor_store store,
+                                         recolor_loader loader,
+                                         const struct recolor_renderer_desc *desc,
+                                         recolor_renderer *renderer);
+
+// Frees a renderer's GL objects, and its handle. Needs the context.
+enum recolor_status recolor_renderer_destroy(recolor_renderer renderer);
+
+// Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
+// have straight alpha, must not be sRGB, and its first line is its top. When you delete it, free the
+// sheet or attach another. Needs the context.
+enum recolor_status recolor_attach_texture(recolor_renderer renderer, recolor_sheet sheet, uint32_t texture);
+
+// Builds every shader that a pass can need for the store, so that no later draw waits for one. Needs
+// the context.
+enum recolor_status recolor_build_shaders(recolor_renderer renderer, const struct recolor_pass *pass);
+
+// Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
+// in any modes and rows. The same sprites as in the last call are not sent again. To put draws of
+// your own in between, draw parts of the array. With no sprites, leave the call out. `report` is
+// optional. Needs the context.
+enum recolor_status recolor_draw_sprites(recolor_renderer renderer,
+                                         const struct recolor_pass *pass,
+                                         const struct recolor_sprite *sprites,
+                                         size_t count,
+                                         struct recolor_report *report);
+
+// As recolor_draw_sprites(), for objects, which are opaque and two-sided. Those that share a mesh are
+// one draw call where the context has instancing. Needs the context.
+enum recolor_status recolor_draw_meshes(recolor_renderer renderer,
+                                        const struct recolor_pass *pass,
+                                        const struct recolor_object *objects,
+                                        size_t count,
+                                        struct recolor_report *report);
+
+// Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
+// not found.
+enum recolor_status recolor_pick(recolor_store store,
+                                 const struct recolor_sprite *sprites,
+                                 size_t count,
+                                 float x,
+                                 float y,
+                                 struct recolor_hit *hit);
+
+// Sends what has changed in the store without drawing, and describes the atlas. Needs the context.
+enum recolor_status recolor_upload(recolor_renderer renderer, struct recolor_atlas *atlas);
+
+// The row's line in the atlas. It never changes.
+enum recolor_status recolor_row_get_index(recolor_row row, uint32_t *index);
+
+// Copies out the pixels that the shaders read: 4 * width * height bytes of RGBA, top line first.
+enum recolor_status recolor_sheet_get_keys(recolor_sheet sheet, uint8_t *rgba, size_t capacity);
+
+// The source of a recolor_glsl_function. It lasts as long as the library.
+enum recolor_status recolor_glsl(uint32_t which, const char **source);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* RECOLOR_H */

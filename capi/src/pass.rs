@@ -1,0 +1,144 @@
+//! Passes.
+
+use recolor_gl::{Depth, Filter, Pass};
+
+use crate::arguments::{check_flags, check_reserved, choice, color, recolor_color};
+use crate::sheet::recolor_rect;
+use crate::status::{Result, bad_argument};
+use {recolor_depth::*, recolor_filter::*, recolor_pass_flags::*};
+
+/// How sprites are sampled. Filters blend colors after the lookup, never keys.
+#[repr(C)]
+pub enum recolor_filter {
+    RECOLOR_FILTER_NEAREST = 0,
+    /// Pixel art stays crisp, and does not shimmer at any zoom.
+    RECOLOR_FILTER_SMOOTH = 1,
+    /// Bilinear, for enlarged soft art.
+    RECOLOR_FILTER_LINEAR = 2,
+}
+
+/// How a pass tests the target's depth buffer. Meshes also write it, and sprites do not.
+#[repr(C)]
+pub enum recolor_depth {
+    /// Off for sprites, and tested for meshes.
+    RECOLOR_DEPTH_DEFAULT = 0,
+    RECOLOR_DEPTH_OFF = 1,
+    /// Less or equal shows.
+    RECOLOR_DEPTH_TEST = 2,
+    /// Greater or equal shows.
+    RECOLOR_DEPTH_REVERSED = 3,
+}
+
+#[repr(C)]
+pub enum recolor_pass_flags {
+    /// Clears even if clear_color is 0, which is transparent.
+    RECOLOR_PASS_CLEAR = 1,
+    /// Clears the depth buffer alone, before meshes.
+    RECOLOR_PASS_CLEAR_DEPTH = 2,
+    /// Draws upside down, for a target texture whose first line is its top. Viewport and scissor stay.
+    RECOLOR_PASS_FLIP_Y = 4,
+    /// Multiplies the target by what is drawn, as for shadows.
+    RECOLOR_PASS_MULTIPLY = 8,
+    /// Leaves your stencil test on.
+    RECOLOR_PASS_KEEP_STENCIL_TEST = 16,
+    /// Writes linear light, for an engine that lights in linear space.
+    RECOLOR_PASS_LINEAR_OUTPUT = 32,
+    /// The matrix maps depth to 0..1, and not to -1..1.
+    RECOLOR_PASS_DEPTH_ZERO_TO_ONE = 64,
+    /// Lends the depth buffer to sprites, which clear it and draw cutout art in reverse. The picture
+    /// is the same, and hidden pixels cost little.
+    RECOLOR_PASS_FRONT_TO_BACK = 128,
+}
+
+/// Where and how one draw goes. Zeroed, it draws in the pixels of the present viewport, from its top
+/// left, within the present scissor, and clears nothing. Its pointers are optional.
+#[repr(C)]
+pub struct recolor_pass {
+    /// What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's.
+    view: [f32; 4],
+    /// Or any matrix from world to clip space: 16 numbers, column by column.
+    matrix: *const f32,
+    /// These two count from the target's bottom left, as GL does.
+    viewport: *const recolor_rect,
+    scissor: *const recolor_rect,
+    /// Four lines of five numbers, which give the new red, green, blue and alpha from r, g, b, a, 1.
+    color_matrix: *const f32,
+    /// Unless it is 0, the target is cleared to it within the scissor. For meshes, so is depth.
+    clear_color: recolor_color,
+    /// A recolor_filter.
+    filter: u32,
+    /// A recolor_depth.
+    depth: u32,
+    /// recolor_pass_flags.
+    flags: u32,
+    /// The way that light travels. With all three at 0, meshes are unlit.
+    light_direction: [f32; 3],
+    light_color: recolor_color,
+    ambient_color: recolor_color,
+    reserved: [u64; 8],
+}
+
+pub(crate) const FILTERS: [(u32, Filter); 3] = [
+    (RECOLOR_FILTER_NEAREST as u32, Filter::Nearest),
+    (RECOLOR_FILTER_SMOOTH as u32, Filter::Smooth),
+    (RECOLOR_FILTER_LINEAR as u32, Filter::Linear),
+];
+const DEPTHS: [(u32, Option<Depth>); 4] = [
+    (RECOLOR_DEPTH_DEFAULT as u32, None),
+    (RECOLOR_DEPTH_OFF as u32, Some(Depth::Off)),
+    (RECOLOR_DEPTH_TEST as u32, Some(Depth::Test)),
+    (RECOLOR_DEPTH_REVERSED as u32, Some(Depth::Reversed)),
+];
+
+impl recolor_pass {
+    pub fn is_filtered(&self) -> bool {
+        self.filter != RECOLOR_FILTER_NEAREST as u32
+    }
+
+    /// # Safety
+    /// The header's terms.
+    pub unsafe fn to_pass(&self, present_viewport: impl FnOnce() -> [i32; 4]) -> Result<Pass> {
+        check_reserved(&self.reserved, "recolor_pass")?;
+        check_flags(self.flags, RECOLOR_PASS_FRONT_TO_BACK as u32, "recolor_pass_flags")?;
+        let has = |flag| self.flags & flag as u32 != 0;
+        // SAFETY: as the caller promises.
+        let (matrix, color_matrix, [viewport, scissor]) = unsafe {
+            (
+                self.matrix.cast::<[f32; 16]>().as_ref().copied(),
+                self.color_matrix.cast::<[[f32; 5]; 4]>().as_ref().copied(),
+                [self.viewport, self.scissor].map(|rect| rect.as_ref().map(|&rect| rect.into())),
+            )
+        };
+        let mut pass = match (matrix, self.view) {
+            (Some(matrix), [0.0, 0.0, 0.0, 0.0]) => Pass::new(matrix),
+            (Some(_), _) => return Err(bad_argument!("give a pass a view or a matrix, not both")),
+            (None, [left, top, 0.0, 0.0]) => {
+                let [.., width, height] = viewport.unwrap_or_else(present_viewport);
+                Pass::view([left, top, width as f32, height as f32])
+            }
+            (None, view) => Pass::view(view),
+        };
+        pass = viewport.into_iter().fold(pass, Pass::viewport);
+        pass = scissor.into_iter().fold(pass, Pass::scissor);
+        pass = color_matrix.into_iter().fold(pass, Pass::color_matrix);
+        pass = choice(self.depth, &DEPTHS, "recolor_depth")?.into_iter().fold(pass, Pass::depth);
+        if has(RECOLOR_PASS_CLEAR) || self.clear_color != 0 {
+            pass = pass.clear(color(self.clear_color));
+        }
+        if has(RECOLOR_PASS_CLEAR_DEPTH) {
+            pass = pass.clear_depth();
+        }
+        if self.light_direction != [0.0; 3] {
+            let [light, ambient] = [self.light_color, self.ambient_color].map(color);
+            pass = pass.light(self.light_direction, light, ambient);
+        }
+        Ok(pass
+            .filter(choice(self.filter, &FILTERS, "recolor_filter")?)
+            .flip_y(has(RECOLOR_PASS_FLIP_Y))
+            .multiply(has(RECOLOR_PASS_MULTIPLY))
+            .keep_stencil_test(has(RECOLOR_PASS_KEEP_STENCIL_TEST))
+            .linear_output(has(RECOLOR_PASS_LINEAR_OUTPUT))
+            .depth_zero_to_one(has(RECOLOR_PASS_DEPTH_ZERO_TO_ONE))
+            .front_to_back(has(RECOLOR_PASS_FRONT_TO_BACK)))
+    }
+}

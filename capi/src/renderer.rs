@@ -1,0 +1,158 @@
+//! Renderers.
+
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::{Arc, Mutex};
+
+use recolor_gl::mesh::Object as MeshObject;
+use recolor_gl::{Batch, Pass, Renderer, RendererOptions, Store};
+
+use crate::arguments::{check_flags, check_reserved, required};
+use crate::handles::{Object, lock, recolor_renderer, recolor_sheet, recolor_store, table};
+use crate::pass::recolor_pass;
+use crate::status::{Result, answer, bad_argument, recolor_status, run};
+use recolor_renderer_flags::*;
+
+/// Returns a function of the current context, or NULL, as SDL_GL_GetProcAddress does. It must know
+/// core functions too, which wglGetProcAddress and eglGetProcAddress before EGL 1.5 may not.
+pub type recolor_loader = Option<unsafe extern "C" fn(name: *const c_char) -> *mut c_void>;
+
+#[repr(C)]
+pub enum recolor_renderer_flags {
+    /// For a program that owns its context: calls set the state that they need, and leave it set.
+    RECOLOR_RENDERER_LEAVE_STATE = 1,
+    /// Sends a changed texture whole, since partial writes stall some tile-based GPUs.
+    RECOLOR_RENDERER_WHOLE_UPLOADS = 2,
+}
+
+#[repr(C)]
+pub struct recolor_renderer_desc {
+    /// recolor_renderer_flags.
+    flags: u32,
+    /// The most rows to draw from. 0 is the device's texture size, or 1024 on ES 2.
+    max_rows: u32,
+    reserved: [u64; 8],
+}
+
+/// A renderer, with the lists that it refills for each draw.
+pub struct Drawer {
+    /// `None` once it is destroyed, for a call on another thread that was waiting for it.
+    renderer: Option<Renderer>,
+    store: recolor_store,
+    get_integers: unsafe extern "system" fn(u32, *mut i32),
+    batch: Batch,
+    objects: Vec<MeshObject>,
+}
+
+/// A renderer and its store, locked for one call.
+pub struct Call<'a> {
+    pub renderer: &'a mut Renderer,
+    pub store: &'a Store,
+    pub batch: &'a mut Batch,
+    pub objects: &'a mut Vec<MeshObject>,
+    get_integers: unsafe extern "system" fn(u32, *mut i32),
+}
+
+impl Call<'_> {
+    /// # Safety
+    /// The header's terms.
+    pub unsafe fn pass(&self, pass: &recolor_pass) -> Result<Pass> {
+        const VIEWPORT: u32 = 0x0ba2;
+        // SAFETY: as the caller promises, and a viewport is four values.
+        unsafe {
+            pass.to_pass(|| {
+                let mut viewport = [0; 4];
+                (self.get_integers)(VIEWPORT, viewport.as_mut_ptr());
+                viewport
+            })
+        }
+    }
+}
+
+pub fn with_renderer<T>(
+    handle: recolor_renderer,
+    body: impl FnOnce(Call) -> Result<T>,
+) -> Result<T> {
+    let drawer = table().renderer(handle)?;
+    let Drawer { renderer, store, get_integers, batch, objects } = &mut *lock(&drawer);
+    let renderer = renderer.as_mut().ok_or_else(|| table().miss(handle, "renderer"))?;
+    let store = table().store(*store)?;
+    body(Call { renderer, store: &store.read(), batch, objects, get_integers: *get_integers })
+}
+
+/// Makes a renderer for a store, on the current context. The loader is not kept. Needs the context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_renderer_new(
+    store: recolor_store,
+    loader: recolor_loader,
+    desc: Option<&recolor_renderer_desc>,
+    renderer: *mut recolor_renderer,
+) -> recolor_status {
+    let body = || {
+        table().store(store)?;
+        let loader = loader.ok_or_else(|| bad_argument!("the pointer to the loader is null"))?;
+        let desc = required(desc, "the description")?;
+        check_reserved(&desc.reserved, "recolor_renderer_desc")?;
+        check_flags(desc.flags, RECOLOR_RENDERER_WHOLE_UPLOADS as u32, "recolor_renderer_flags")?;
+        let options = RendererOptions::new()
+            .restore_state(desc.flags & RECOLOR_RENDERER_LEAVE_STATE as u32 == 0)
+            .whole_uploads(desc.flags & RECOLOR_RENDERER_WHOLE_UPLOADS as u32 != 0);
+        let options = if desc.max_rows == 0 { options } else { options.max_rows(desc.max_rows) };
+        // SAFETY: the header's terms, and this is the signature of glGetIntegerv.
+        let (renderer, get_integers) = unsafe {
+            let load = |name: &CStr| loader(name.as_ptr()).cast_const();
+            let get_integers: Option<unsafe extern "system" fn(u32, *mut i32)> =
+                std::mem::transmute(load(c"glGetIntegerv"));
+            (Some(Renderer::with_options(load, options)?), get_integers)
+        };
+        let get_integers =
+            get_integers.ok_or_else(|| bad_argument!("the loader has no glGetIntegerv"))?;
+        let drawer =
+            Drawer { renderer, store, get_integers, batch: Batch::new(), objects: Vec::new() };
+        Ok(table().add(Object::Renderer(Arc::new(Mutex::new(drawer)))))
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(renderer, body) }
+}
+
+/// Frees a renderer's GL objects, and its handle. Needs the context.
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_renderer_destroy(renderer: recolor_renderer) -> recolor_status {
+    run(|| {
+        let drawer = table().renderer(renderer)?;
+        table().remove(renderer)?;
+        lock(&drawer).renderer.take().into_iter().for_each(Renderer::destroy);
+        Ok(())
+    })
+}
+
+/// Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
+/// have straight alpha, must not be sRGB, and its first line is its top. When you delete it, free the
+/// sheet or attach another. Needs the context.
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_attach_texture(
+    renderer: recolor_renderer,
+    sheet: recolor_sheet,
+    texture: u32,
+) -> recolor_status {
+    run(|| {
+        let sheet = table().sheet_id(sheet)?;
+        with_renderer(renderer, |call| {
+            Ok(call.renderer.attach_texture(call.store, sheet, texture)?)
+        })
+    })
+}
+
+/// Builds every shader that a pass can need for the store, so that no later draw waits for one. Needs
+/// the context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_build_shaders(
+    renderer: recolor_renderer,
+    pass: Option<&recolor_pass>,
+) -> recolor_status {
+    let build = |call: Call| {
+        // SAFETY: the header's terms.
+        let pass = unsafe { call.pass(required(pass, "the pass")?) }?;
+        Ok(call.renderer.build_shaders(call.store, &pass).map(drop)?)
+    };
+    run(|| with_renderer(renderer, build))
+}

@@ -1,0 +1,119 @@
+//! What a sheet holds.
+
+use std::ffi::c_char;
+
+use recolor_gl::{Error, Sheet};
+
+use crate::arguments::{choice, duration, fill, packed, recolor_color, text};
+use crate::handles::{Object, recolor_handle, recolor_sheet, table};
+use crate::status::{Failure, RECOLOR_ERROR_NOT_FOUND, Result, answer, recolor_status};
+use recolor_playback::*;
+
+#[repr(C)]
+pub struct recolor_sheet_info {
+    /// Of the whole image.
+    width: u32,
+    height: u32,
+    frame_count: u32,
+    /// Of the frame that was asked about.
+    frame_width: u32,
+    frame_height: u32,
+    reserved: [u64; 8],
+}
+
+#[repr(C)]
+pub enum recolor_playback {
+    RECOLOR_PLAY_LOOP = 0,
+    /// Stops on the last frame.
+    RECOLOR_PLAY_ONCE = 1,
+}
+
+pub fn with_sheet<T>(sheet: recolor_sheet, query: impl FnOnce(&Sheet) -> Result<T>) -> Result<T> {
+    let (store, id) = table().sheet(sheet)?;
+    query(store.read().sheet(id)?)
+}
+
+/// The sizes of a sheet, and of one of its frames.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_sheet_get_info(
+    sheet: recolor_sheet,
+    frame: u32,
+    info: *mut recolor_sheet_info,
+) -> recolor_status {
+    let query = |sheet: &Sheet| {
+        let (image, frame_count) = (sheet.keyed_image(), sheet.frames().len() as u32);
+        let Some(region) = sheet.frames().get(frame as usize) else {
+            let text =
+                format!("there is no frame {frame}: there are {frame_count}, counted from 0");
+            return Err(Failure(RECOLOR_ERROR_NOT_FOUND, text));
+        };
+        let (width, height, [frame_width, frame_height]) =
+            (image.width(), image.height(), region.size());
+        let reserved = [0; 8];
+        Ok(recolor_sheet_info { width, height, frame_count, frame_width, frame_height, reserved })
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(info, || with_sheet(sheet, query)) }
+}
+
+/// The number of the frame that a frame list gives this name.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_sheet_find_frame(
+    sheet: recolor_sheet,
+    name: *const c_char,
+    frame: *mut u32,
+) -> recolor_status {
+    // SAFETY: the header's terms.
+    unsafe {
+        let find = |sheet: &Sheet| Ok(sheet.find_frame(text(name, "the frame's name")?)? as u32);
+        answer(frame, || with_sheet(sheet, find))
+    }
+}
+
+/// The frame that a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame
+/// list. `playback` is a recolor_playback.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_sheet_clip_frame(
+    sheet: recolor_sheet,
+    clip: *const c_char,
+    seconds: f64,
+    playback: u32,
+    frame: *mut u32,
+) -> recolor_status {
+    let ways = [(RECOLOR_PLAY_LOOP as u32, true), (RECOLOR_PLAY_ONCE as u32, false)];
+    let query = |sheet: &Sheet| {
+        // SAFETY: the header's terms.
+        let name = unsafe { text(clip, "the clip's name") }?;
+        let (time, loops) = (duration(seconds)?, choice(playback, &ways, "recolor_playback")?);
+        let frame_of = |clip: &recolor_gl::Clip| {
+            (if loops { clip.frame_at(time) } else { clip.frame_at_once(time) }) as u32
+        };
+        // `Sheet::clip` allocates, so it is only asked for its error.
+        let found = sheet.clips().find(|clip| clip.0 == name).map(|clip| frame_of(clip.1));
+        Ok(found.map_or_else(|| Ok::<_, Error>(frame_of(&sheet.clip(name)?)), Ok)?)
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(frame, || with_sheet(sheet, query)) }
+}
+
+/// Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
+/// parts, by key. 256 is room enough, but for red-key art.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_get_colors(
+    sheet_or_mesh: recolor_handle,
+    colors: *mut recolor_color,
+    capacity: usize,
+    count: *mut usize,
+) -> recolor_status {
+    let body = || {
+        let art = table().get(sheet_or_mesh, "sheet or mesh")?;
+        let found = match art {
+            Object::Mesh(.., mesh) => mesh.parts().iter().map(|part| part.color).collect(),
+            _ => with_sheet(sheet_or_mesh, |sheet| Ok(sheet.palette().main_colors()))?,
+        };
+        // SAFETY: the header's terms.
+        unsafe { fill(colors, capacity, &found.into_iter().map(packed).collect::<Vec<_>>()) }
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(count, body) }
+}

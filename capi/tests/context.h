@@ -1,0 +1,70 @@
+// A context whose target is SIDE pixels square, with depth and stencil: EGL's pbuffer, or a Windows window.
+// Include it after support.h.
+
+enum { SIDE = 8 };
+
+#ifdef _WIN32
+#include <windows.h>
+// This needs windows.h first.
+#include <GL/gl.h>
+
+static inline void *load_gl(const char *name) {
+  PROC function = wglGetProcAddress(name);
+  return (void *)(uintptr_t)(function ? function : GetProcAddress(GetModuleHandleA("opengl32.dll"), name));
+}
+
+static inline void open_context(void) {
+  HWND window = CreateWindowA("STATIC", "", WS_POPUP | WS_VISIBLE, 0, 0, SIDE, SIDE, NULL, NULL, NULL, NULL);
+  HDC device = GetDC(window);
+  PIXELFORMATDESCRIPTOR format = {.dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
+                                  .cColorBits = 24, .cAlphaBits = 8, .cDepthBits = 24, .cStencilBits = 8};
+  EXPECT(SetPixelFormat(device, ChoosePixelFormat(device, &format), &format));
+  EXPECT(wglMakeCurrent(device, wglCreateContext(device)));
+}
+
+static inline void close_context(void) { wglMakeCurrent(NULL, NULL); }
+#else
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/gl.h>
+
+static inline void *load_gl(const char *name) {
+  void (*function)(void) = eglGetProcAddress(name);
+  void *address;
+  memcpy(&address, &function, sizeof address);
+  return address;
+}
+
+static inline void open_context(void) {
+  const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_ALPHA_SIZE, 8,
+                           EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_NONE};
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  EGLConfig config;
+  EGLint count;
+  EXPECT(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+  EXPECT(eglChooseConfig(display, wanted, &config, 1, &count) && count == 1);
+  EGLSurface surface = eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIDE, EGL_HEIGHT, SIDE, EGL_NONE});
+  EXPECT(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, NULL)));
+}
+
+static inline void close_context(void) {
+  EGLDisplay display = eglGetCurrentDisplay();
+  eglMakeCurrent(display, NULL, NULL, NULL);
+  eglTerminate(display);
+  eglReleaseThread();
+}
+#endif
+
+// From the top left, premultiplied.
+static inline recolor_color pixel(int x, int y) {
+  unsigned char bytes[4];
+  glReadPixels(x, SIDE - 1 - y, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+  EXPECT(glGetError() == GL_NO_ERROR);
+  return (recolor_color)bytes[0] << 24 | (recolor_color)bytes[1] << 16 | (recolor_color)bytes[2] << 8 | bytes[3];
+}
+
+static inline recolor_renderer new_renderer(recolor_store store, recolor_renderer_desc desc) {
+  recolor_renderer renderer;
+  OK(recolor_renderer_new(store, load_gl, &desc, &renderer));
+  return renderer;
+}

@@ -1,0 +1,185 @@
+-- Draws each scene twice, with the module and with LÖVE's own draw of art recolored here, and compares.
+
+local recolor = require("recolor")
+local graphics = love.graphics
+
+local hero = recolor.newSheet("hero.png", { looks = "hero.toml", grid = { 32, 32 } })
+local row = hero:newRow()
+row:swap("#3c6ec8", { 1, 0, 0.2 })
+
+---@type {[1]: string, [2]: fun(draw: fun(...: number))}[]
+local scenes = {
+  { "arguments", function(draw) draw(200, 100, math.pi / 2, -3, 2, 16, 30) end },
+  { "a scale of 0", function(draw) draw(10, 10, 0, 2); draw(200, 100, 0, 0) end },
+  { "the transform", function(draw)
+    graphics.translate(-40000, 20)
+    graphics.scale(4, 3)
+    graphics.translate(10040, 0)
+    graphics.rotate(math.pi / 2)
+    draw(5, 2)
+  end },
+  { "the scissor", function(draw) graphics.setScissor(60, 20, 50, 90); draw(0, 0, 0, 6) end },
+  { "the stencil test", function(draw)
+    graphics.stencil(function() graphics.circle("fill", 90, 90, 50) end)
+    graphics.setStencilTest("equal", 1)
+    draw(0, 0, 0, 6)
+  end },
+  { "the color", function(draw) graphics.setColor(1, 0, 1); draw(0, 0, 0, 6) end },
+  { "fading", function(draw) graphics.setColor(1, 1, 1, 0.5); draw(0, 0, 0, 6) end },
+  { "adding", function(draw)
+    graphics.setBlendMode("add")
+    draw(0, 0, 0, 6)
+    graphics.setBlendMode("alpha")
+    draw(120, 0, 0, 6)
+  end },
+}
+
+---@param scene fun(draw: fun(...: number))
+---@param draw fun(...: number)
+local function paint(scene, draw)
+  graphics.clear(0.2, 0.2, 0.4, 1)
+  graphics.push("all")
+  graphics.setColor(0, 0.4, 0)
+  graphics.rectangle("fill", 40, 40, 200, 60)
+  graphics.setColor(1, 1, 1)
+  scene(draw)
+  graphics.pop()
+  graphics.rectangle("fill", 0, 150, 300, 10)
+end
+
+---@return any pixels
+local function screenshot()
+  local pixels
+  graphics.captureScreenshot(function(taken) pixels = taken end)
+  graphics.present()
+  return pixels
+end
+
+---@type table<string, fun(action: function): any>
+local targets = {
+  window = function(action)
+    action()
+    return screenshot()
+  end,
+  canvas = function(action)
+    local canvas = graphics.newCanvas(300, 200, { dpiscale = 2 })
+    graphics.setCanvas({ canvas, stencil = true })
+    action()
+    graphics.setCanvas()
+    return canvas:newImageData()
+  end,
+}
+
+---@param a any
+---@param b any
+---@return number
+local function distance(a, b)
+  local most, first, second = 0, a:getString(), b:getString()
+  for i = 1, #first do most = math.max(most, math.abs(first:byte(i) - second:byte(i))) end
+  return most
+end
+
+local function compareScenes()
+  local art = love.image.newImageData("hero.png")
+  art:mapPixel(function(_, _, r, g, b, a)
+    if math.abs(r * 255 - 0x3c) + math.abs(g * 255 - 0x6e) < 0.5 then return 1, 0, 0.2, a end
+    return r, g, b, a
+  end)
+  local image, quad, batch = graphics.newImage(art), graphics.newQuad(64, 0, 32, 32, 192, 32), recolor.newBatch()
+  image:setFilter("nearest")
+  for _ = 1, 5 do batch:add(hero, 1, nil, 1e6, 1e6) end
+  batch:add(hero, 3, row)
+  for targetName, target in pairs(targets) do
+    for _, scene in ipairs(scenes) do
+      local function picture(draw) return target(function() paint(scene[2], draw) end) end
+      local wanted = picture(function(...) graphics.draw(image, quad, ...) end)
+      local tolerance = (scene[1] == "fading" or graphics.isGammaCorrect()) and 2 or 0
+      assert(distance(wanted, picture(function() end)) > 20, "the scene shows nothing")
+      assert(distance(wanted, picture(function(...) hero:draw(3, row, ...) end)) <= tolerance, scene[1])
+      assert(distance(wanted, picture(function(...) batch:draw(...) end)) <= tolerance, scene[1] .. ", batched")
+    end
+    print("ok: LÖVE: " .. #scenes .. " scenes on the " .. targetName)
+  end
+end
+
+---@param sheet recolor.Sheet
+---@param look recolor.Row
+---@return string
+local function firstPixel(sheet, look)
+  local pixels = targets.canvas(function() sheet:draw(1, look) end)
+  return ("%02x%02x%02x"):format(love.math.colorToBytes(pixels:getPixel(0, 0)))
+end
+
+---@param words string
+---@param action function
+---@param ... any
+local function fails(words, action, ...)
+  local isDone, message = pcall(action, ...)
+  assert(not isDone and tostring(message):find(words, 1, true), message)
+end
+
+local function editRows()
+  local dot = love.image.newImageData(1, 1, "rgba8", "\255\255\255\208")
+  local banded = recolor.newSheet(dot, { mode = "alpha-band" })
+  local team = banded:newRow()
+  team:setBand("a", "#ff0000")
+  assert(firstPixel(banded, team) == "ff0000")
+  team:flash("00ff00")
+  assert(firstPixel(banded, team) == "00ff00")
+  recolor.update(0.11)
+  assert(firstPixel(banded, team) == "ff0000")
+  team:fade(team, "#0000ff", 1)
+  assert(firstPixel(banded, team) == "0000ff")
+  local mapped = recolor.newSheet(love.image.newImageData(1, 1, "rgba8", "\0\0\0\255"), { mode = "gradient" })
+  local ice = mapped:newRow()
+  ice:setGradient("#00ffff", "#ffffff")
+  assert(firstPixel(mapped, ice) == "00ffff")
+
+  local files = love.filesystem.newFileData
+  local masked = recolor.newSheet("hero.png", {
+    looks = files('version = 1\nmask = "hero.png"\n[parts]\nx = { mask = "#3c6ec8" }', "masked.toml"),
+  })
+  masked:newRow():setPart("x", "#ffffff")
+  local mage = recolor.newSheet("mage.png", { soft = { "#6a58d8" } })
+  mage:newRow():swap("#6a58d8", "#ffffff")
+  local walker = recolor.newSheet("hero.png", { frames = "hero.json", paletteOf = hero })
+  assert(walker:getFrame("hero_walk_4") == 5 and walker:getFrame("walk", 0.25) == 3)
+  assert(walker:getFrameCount() == 6 and walker:getDimensions(6) == 32 and walker:draw(1, row))
+  fails('try "ranger"', hero.newRow, hero, "rangr")
+  fails("no looks file", mage.newRow, mage, "druid")
+  fails("not a color", row.swap, row, "blue", "#ffffff")
+  fails("load it soft", recolor.newSheet, "mage.png")
+  print("ok: LÖVE: rows, files and errors")
+end
+
+local function collect()
+  ---@param handle integer
+  local function isAlive(handle)
+    collectgarbage()
+    collectgarbage()
+    return recolor.C.recolor_row_flash(handle, 0, 0) == recolor.C.RECOLOR_OK
+  end
+  local batch = recolor.newBatch()
+  local handle = (function()
+    local queued = hero:newRow("elder")
+    batch:add(hero, 1, queued)
+    return queued.handle
+  end)()
+  assert(isAlive(handle), "a batch keeps its rows")
+  batch:clear()
+  assert(not isAlive(handle), "a collected row is freed")
+  local released = hero:newRow()
+  released:release()
+  local isWhole, why = hero:draw(1, released)
+  assert(not isWhole and why and why:find("was freed"))
+  print("ok: LÖVE: collection")
+end
+
+function love.load()
+  compareScenes()
+  love.window.setMode(330, 250, { stencil = true })
+  compareScenes()
+  editRows()
+  collect()
+  love.event.quit(0)
+end

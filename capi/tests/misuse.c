@@ -1,0 +1,288 @@
+// Every function, given what a C programmer gets wrong.
+
+#include <math.h>
+
+#include "support.h"
+// This needs support.h first.
+#include "context.h"
+
+#define BAD(words, call) FAILS(ARGUMENT, words, call)
+
+static recolor_store store;
+static recolor_sheet sheet;
+static recolor_row row;
+static recolor_looks looks;
+static recolor_mesh mesh;
+static recolor_renderer renderer;
+
+static recolor_image image;
+static recolor_sheet_desc desc;
+static recolor_mesh_desc model;
+static recolor_pass pass;
+static recolor_sprite sprite;
+static recolor_object object;
+static recolor_color colors[256] = {RED};
+static recolor_edit edits[1] = {{RED, BLUE}};
+static recolor_handle made;
+static uint32_t number;
+static size_t count;
+
+// Gives `bad` to each argument that takes a handle.
+static void bad_handles(recolor_handle bad, const char *words) {
+#define CHECK(call) FAILS(HANDLE, words, call)
+  CHECK(recolor_store_advance(bad, 0));
+  CHECK(recolor_looks_get_info(bad, &(recolor_looks_info){0}));
+  CHECK(recolor_sheet_new(bad, &image, &desc, &made));
+  CHECK(recolor_sheet_new_together(bad, &image, &desc, 1, &made));
+  CHECK(recolor_sheet_new_host(bad, 1, 1, RECOLOR_MODE_PLAIN, &made));
+  CHECK(recolor_sheet_replace(bad, &image, &desc));
+  CHECK(recolor_sheet_get_info(bad, 0, &(recolor_sheet_info){0}));
+  CHECK(recolor_sheet_find_frame(bad, "a", &number));
+  CHECK(recolor_sheet_clip_frame(bad, "a", 0, 0, &number));
+  CHECK(recolor_sheet_get_keys(bad, (uint8_t *)colors, 8));
+  CHECK(recolor_get_colors(bad, colors, 256, &count));
+  CHECK(recolor_row_new(bad, &made));
+  CHECK(recolor_row_copy(bad, row));
+  CHECK(recolor_row_copy(row, bad));
+  CHECK(recolor_row_set_look(bad, looks, "a"));
+  CHECK(recolor_row_set_look(row, bad, "a"));
+  CHECK(recolor_row_set_part(bad, looks, "a", colors, 1));
+  CHECK(recolor_row_set_part(row, bad, "a", colors, 1));
+  CHECK(recolor_row_set_shades(bad, colors, 1, colors, 1));
+  CHECK(recolor_row_swap(bad, RED, RED));
+  CHECK(recolor_row_set_band(bad, 0, RED));
+  CHECK(recolor_row_set_gradient(bad, colors, NULL, 1));
+  CHECK(recolor_row_set_entries(bad, 0, colors, 1));
+  CHECK(recolor_row_get_entries(bad, colors, 256));
+  CHECK(recolor_row_get_edits(bad, edits, 1, &count));
+  CHECK(recolor_row_apply_edits(bad, edits, 1, &count));
+  CHECK(recolor_row_fade(bad, row, RED, 1));
+  CHECK(recolor_row_fade(row, bad, RED, 1));
+  CHECK(recolor_row_cross_fade(row, row, bad, 1));
+  CHECK(recolor_row_cycle(bad, row, colors, 1, 0, 1));
+  CHECK(recolor_row_flash(bad, RED, 1));
+  CHECK(recolor_row_get_index(bad, &number));
+  CHECK(recolor_mesh_new(bad, &model, &made));
+  CHECK(recolor_mesh_get_bounds(bad, &(recolor_bounds){0}));
+  CHECK(recolor_renderer_new(bad, load_gl, &(recolor_renderer_desc){0}, &made));
+  CHECK(recolor_attach_texture(renderer, bad, 1));
+  CHECK(recolor_pick(bad, &sprite, 1, 0, 0, &(recolor_hit){0}));
+  FAILS(LEFT_OUT, words, recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = bad}, 1, NULL));
+  FAILS(LEFT_OUT, words, recolor_draw_meshes(renderer, &pass, &(recolor_object){.mesh = bad}, 1, NULL));
+  if (bad == renderer) bad = row, words = "is a row";
+  CHECK(recolor_attach_texture(bad, sheet, 1));
+  CHECK(recolor_build_shaders(bad, &pass));
+  CHECK(recolor_draw_sprites(bad, &pass, &sprite, 1, NULL));
+  CHECK(recolor_draw_meshes(bad, &pass, &object, 1, NULL));
+  CHECK(recolor_upload(bad, &(recolor_atlas){0}));
+  CHECK(recolor_renderer_destroy(bad));
+}
+
+static void handles(void) {
+  recolor_row freed = new_row(sheet);
+  OK(recolor_free(freed));
+  EXPECT(new_row(sheet) != freed);
+  bad_handles(freed, "was freed");
+  bad_handles(0, "0 is none");
+  bad_handles(0xdeadbeef, "never made");
+  bad_handles(renderer, "is a renderer");
+  FAILS(HANDLE, "was freed", recolor_free(freed));
+  FAILS(HANDLE, "is none", recolor_free(0));
+  FAILS(HANDLE, "was freed", recolor_sheet_new(store, &image, &(recolor_sheet_desc){.looks = freed}, &made));
+  FAILS(HANDLE, "is a row", recolor_sheet_new(store, &image, &(recolor_sheet_desc){.palette_of = row}, &made));
+
+  recolor_store other = new_store();
+  recolor_sheet foreign = new_sheet(other, &image, desc);
+  recolor_row foreign_row = new_row(foreign);
+  recolor_renderer orphan = new_renderer(other, (recolor_renderer_desc){0});
+  FAILS(LEFT_OUT, "another store", recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = foreign}, 1, NULL));
+  OK(recolor_free(other));
+  FAILS(HANDLE, "was freed", recolor_row_swap(foreign_row, RED, BLUE));
+  FAILS(HANDLE, "a store handle", recolor_draw_sprites(orphan, &pass, &sprite, 1, NULL));
+  OK(recolor_renderer_destroy(orphan));
+}
+
+static void null_pointers(void) {
+#undef CHECK
+#define CHECK(call) BAD("null", call)
+  CHECK(recolor_store_new(NULL, &made));
+  CHECK(recolor_store_new(&(recolor_store_desc){0}, NULL));
+  CHECK(recolor_looks_new(NULL, &made));
+  CHECK(recolor_looks_new(&(recolor_file){.size = 1}, &made));
+  CHECK(recolor_looks_get_info(looks, NULL));
+  CHECK(recolor_sheet_new(store, NULL, &desc, &made));
+  CHECK(recolor_sheet_new(store, &(recolor_image){0}, &desc, &made));
+  CHECK(recolor_sheet_new(store, &image, NULL, &made));
+  CHECK(recolor_sheet_new(store, &image, &desc, NULL));
+  CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.frame_count = 1}, &made));
+  CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.main_color_count = 1}, &made));
+  CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.frame_list.size = 1}, &made));
+  CHECK(recolor_sheet_new(store, &(recolor_image){.layers = (const char *[]){NULL}, .layer_count = 1}, &desc, &made));
+  CHECK(recolor_sheet_new_together(store, &image, &desc, 1, NULL));
+  CHECK(recolor_sheet_new_host(store, 1, 1, RECOLOR_MODE_PLAIN, NULL));
+  CHECK(recolor_sheet_replace(sheet, NULL, &desc));
+  CHECK(recolor_sheet_get_info(sheet, 0, NULL));
+  CHECK(recolor_sheet_find_frame(sheet, NULL, &number));
+  CHECK(recolor_sheet_clip_frame(sheet, NULL, 0, 0, &number));
+  CHECK(recolor_sheet_get_keys(sheet, NULL, 8));
+  CHECK(recolor_get_colors(sheet, NULL, 256, &count));
+  CHECK(recolor_get_colors(sheet, colors, 256, NULL));
+  CHECK(recolor_row_new(sheet, NULL));
+  CHECK(recolor_row_set_look(row, looks, NULL));
+  CHECK(recolor_row_set_part(row, looks, NULL, colors, 1));
+  CHECK(recolor_row_set_part(row, looks, "a", NULL, 1));
+  CHECK(recolor_row_set_shades(row, NULL, 1, colors, 1));
+  CHECK(recolor_row_set_gradient(row, NULL, NULL, 1));
+  CHECK(recolor_row_set_entries(row, 0, NULL, 1));
+  CHECK(recolor_row_get_entries(row, NULL, 256));
+  CHECK(recolor_row_get_edits(row, NULL, 1, &count));
+  CHECK(recolor_row_apply_edits(row, NULL, 1, &count));
+  CHECK(recolor_row_cycle(row, row, NULL, 1, 0, 0));
+  CHECK(recolor_row_get_index(row, NULL));
+  CHECK(recolor_mesh_new(store, NULL, &made));
+  CHECK(recolor_mesh_new(store, &(recolor_mesh_desc){0}, &made));
+  CHECK(recolor_mesh_get_bounds(mesh, NULL));
+  CHECK(recolor_renderer_new(store, NULL, &(recolor_renderer_desc){0}, &made));
+  CHECK(recolor_renderer_new(store, load_gl, NULL, &made));
+  CHECK(recolor_build_shaders(renderer, NULL));
+  CHECK(recolor_draw_sprites(renderer, NULL, &sprite, 1, NULL));
+  CHECK(recolor_draw_sprites(renderer, &pass, NULL, 1, NULL));
+  CHECK(recolor_draw_meshes(renderer, NULL, &object, 1, NULL));
+  CHECK(recolor_draw_meshes(renderer, &pass, NULL, 1, NULL));
+  CHECK(recolor_pick(store, NULL, 1, 0, 0, &(recolor_hit){0}));
+  CHECK(recolor_upload(renderer, NULL));
+  CHECK(recolor_glsl(0, NULL));
+}
+
+static void lengths(void) {
+#undef CHECK
+#define CHECK(call) BAD("is 0", call)
+  CHECK(recolor_looks_new(&(recolor_file){.bytes = ""}, &made));
+  CHECK(recolor_sheet_new(store, &(recolor_image){.bytes = ""}, &desc, &made));
+  CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.main_colors = colors}, &made));
+  CHECK(recolor_sheet_new_together(store, &image, &desc, 0, &made));
+  CHECK(recolor_sheet_get_keys(sheet, (uint8_t *)colors, 0));
+  CHECK(recolor_get_colors(sheet, colors, 0, &count));
+  CHECK(recolor_row_set_part(row, looks, "a", colors, 0));
+  CHECK(recolor_row_set_shades(row, colors, 0, colors, 1));
+  CHECK(recolor_row_set_gradient(row, colors, NULL, 0));
+  CHECK(recolor_row_set_entries(row, 0, colors, 0));
+  CHECK(recolor_row_get_edits(row, edits, 0, &count));
+  CHECK(recolor_row_apply_edits(row, edits, 0, &count));
+  CHECK(recolor_row_cycle(row, row, colors, 0, 0, 0));
+  CHECK(recolor_mesh_new(store, &(recolor_mesh_desc){.positions = model.positions}, &made));
+  CHECK(recolor_draw_sprites(renderer, &pass, &sprite, 0, NULL));
+  CHECK(recolor_draw_meshes(renderer, &pass, &object, 0, NULL));
+  CHECK(recolor_pick(store, &sprite, 0, 0, 0, &(recolor_hit){0}));
+  BAD("length", recolor_draw_sprites(renderer, &pass, &sprite, (size_t)-1, NULL));
+  BAD("holds 255", recolor_row_get_entries(row, colors, 255));
+  BAD("holds 7", recolor_sheet_get_keys(sheet, (uint8_t *)colors, 7));
+  BAD("pass the row's 256", recolor_row_set_entries(row, 255, colors, 2));
+  BAD("pass the row's 256", recolor_row_set_entries(row, UINT32_MAX, colors, 2));
+  const uint32_t sizes[][3] = {{3, 1, 0}, {2, 0, 0}, {0, 1, 0}, {1, 2, 3}, {1, 2, 8}, {UINT32_MAX, UINT32_MAX, 0}};
+  for (size_t i = 0; i < COUNT(sizes); i++) {
+    recolor_image wrong = {.bytes = colors, .size = 8, .width = sizes[i][0], .height = sizes[i][1], .stride = sizes[i][2]};
+    BAD("in 8 bytes", recolor_sheet_new(store, &wrong, &desc, &made));
+  }
+}
+
+static void enums_and_later_fields(void) {
+  const char *source;
+#define SHEET(...) recolor_sheet_new(store, &image, &(recolor_sheet_desc){__VA_ARGS__}, &made)
+#define PASS(...) recolor_draw_sprites(renderer, &(recolor_pass){__VA_ARGS__}, &sprite, 1, NULL)
+#define SPRITE(...) recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = sheet, __VA_ARGS__}, 1, NULL)
+#define OBJECT(...) recolor_draw_meshes(renderer, &pass, &(recolor_object){.mesh = mesh, __VA_ARGS__}, 1, NULL)
+#define RENDERER(...) recolor_renderer_new(store, load_gl, &(recolor_renderer_desc){__VA_ARGS__}, &made)
+  BAD("5 is not a recolor_mode", SHEET(.mode = 5));
+  BAD("recolor_sheet_flags", SHEET(.flags = 2));
+  BAD("recolor_mode", recolor_sheet_new_host(store, 1, 1, UINT32_MAX, &made));
+  BAD("recolor_playback", recolor_sheet_clip_frame(sheet, "a", 0, 2, &number));
+  BAD("recolor_band", recolor_row_set_band(row, 2, RED));
+  BAD("recolor_cycle", recolor_row_cycle(row, row, colors, 1, 3, 0));
+  BAD("recolor_filter", PASS(.filter = 3));
+  BAD("recolor_depth", PASS(.depth = 4));
+  BAD("recolor_pass_flags", PASS(.flags = 256));
+  BAD("recolor_renderer_flags", RENDERER(.flags = 4));
+  BAD("recolor_glsl_function", recolor_glsl(6, &source));
+  FAILS(LEFT_OUT, "recolor_sprite_flags", SPRITE(.flags = 32));
+  FAILS(LEFT_OUT, "recolor_object_flags", OBJECT(.flags = 2));
+
+  BAD("reserved", recolor_store_new(&(recolor_store_desc){.reserved[7] = 1}, &made));
+  BAD("reserved", recolor_sheet_new(store, &(recolor_image){.reserved[0] = 1}, &desc, &made));
+  BAD("reserved", recolor_mesh_new(store, &(recolor_mesh_desc){.reserved[0] = 1}, &made));
+  BAD("reserved", SHEET(.reserved[3] = 1));
+  BAD("reserved", PASS(.reserved[7] = 1));
+  BAD("reserved", RENDERER(.reserved[0] = 1));
+  FAILS(LEFT_OUT, "reserved", SPRITE(.reserved[1] = 1));
+  FAILS(LEFT_OUT, "reserved", OBJECT(.reserved[1] = 1));
+}
+
+static void values(void) {
+  made = 7;
+  FAILS(FILE, "x.png", recolor_sheet_new(store, &(recolor_image){.name = "x.png", .bytes = "?", .size = 1}, &desc, &made));
+  EXPECT(made == 0);
+  FAILS(FILE, "line 2", recolor_looks_new(&(recolor_file){NULL, "version = 1\nsofft = true", 24}, &made));
+  FAILS(FILE, "UTF-8", recolor_looks_new(&(recolor_file){NULL, "\xff\xfev\0", 4}, &made));
+  FAILS(NOT_FOUND, "nearest is", recolor_row_swap(row, 0xfe0000ff, BLUE));
+  FAILS(NOT_FOUND, "no frame 1", recolor_sheet_get_info(sheet, 1, &(recolor_sheet_info){0}));
+  FAILS(NOT_FOUND, "no look", recolor_row_set_look(row, looks, "b"));
+  FAILS(LIMIT, "too large", recolor_sheet_new_host(store, 99999, 1, RECOLOR_MODE_PLAIN, &made));
+  recolor_image mage = read_image("examples/assets/mage.png");
+  FAILS(LIMIT, "RECOLOR_SHEET_SOFT", recolor_sheet_new(store, &mage, &desc, &made));
+  BAD("not UTF-8", recolor_row_set_look(row, looks, "\xff"));
+  BAD("seconds", recolor_store_advance(store, -1));
+  BAD("seconds", recolor_row_flash(row, RED, NAN));
+  BAD("only one", SHEET(.cell_width = 1, .frames = &(recolor_rect){0, 0, 1, 1}, .frame_count = 1));
+  BAD("negative", SHEET(.frames = &(recolor_rect){-1, 0, 1, 1}, .frame_count = 1));
+  BAD("INDEXED", SHEET(.mode = RECOLOR_MODE_PLAIN, .flags = RECOLOR_SHEET_SOFT));
+  BAD("together", SHEET(.palette_of = sheet, .flags = RECOLOR_SHEET_SOFT));
+  BAD("gradient mode", recolor_row_set_gradient(row, colors, NULL, 1));
+  BAD("not both", PASS(.view[2] = 1, .matrix = (float[16]){1}));
+  FAILS(LEFT_OUT, "negative", SPRITE(.crop.width = -1));
+  FAILS(LEFT_OUT, "no frame 9", SPRITE(.frame = 9));
+
+  static char name[5001];
+  for (size_t i = 0; i < 5000; i += 2) memcpy(name + i, (char[]){'\xc3', '\xa9'}, 2);
+  FAILS(NOT_FOUND, "no frame", recolor_sheet_find_frame(sheet, name, &number));
+  EXPECT(recolor_message()[strlen(recolor_message()) - 1] == '\xa9');
+}
+
+static void *no_loader(const char *name) { return (void)name, NULL; }
+
+// It has glGetStringi only the first time, which the GL bindings answer with a panic.
+static void *fickle_loader(const char *name) {
+  static int calls;
+  return strcmp(name, "glGetStringi") == 0 && calls++ > 0 ? NULL : load_gl(name);
+}
+
+int main(int argc, char **argv) {
+  root = argv[argc - 1];
+  EXPECT(strcmp(recolor_message(), "") == 0 && strchr(recolor_version(), '.'));
+  store = new_store();
+  FAILS(GL, "glGetString", recolor_renderer_new(store, no_loader, &(recolor_renderer_desc){0}, &made));
+  FAILS(GL, "no current context", recolor_renderer_new(store, load_gl, &(recolor_renderer_desc){0}, &made));
+  open_context();
+  FAILS(INTERNAL, "glGetStringi", recolor_renderer_new(store, fickle_loader, &(recolor_renderer_desc){0}, &made));
+
+  image = *STRIP(RED, BLUE);
+  model = two_triangles();
+  sprite.sheet = sheet = new_sheet(store, &image, desc);
+  sprite.row = row = new_row(sheet);
+  looks = new_looks("version = 1\n[parts]\na = [\"#ff0000\"]\n[looks.a]\n");
+  OK(recolor_mesh_new(store, &model, &mesh));
+  object.mesh = mesh;
+  renderer = new_renderer(store, (recolor_renderer_desc){0});
+  handles();
+  null_pointers();
+  lengths();
+  enums_and_later_fields();
+  values();
+
+  OK(recolor_draw_sprites(renderer, &(recolor_pass){.clear_color = GREEN}, &sprite, 1, NULL));
+  EXPECT(pixel(0, 0) == RED && pixel(1, 0) == BLUE && pixel(2, 0) == GREEN);
+  OK(recolor_renderer_destroy(renderer));
+  OK(recolor_free(looks));
+  OK(recolor_free(store));
+  close_context();
+  puts("ok: C: misuse");
+}
