@@ -1,5 +1,6 @@
 //! Races recolor-gl against its peers. `docs/performance.md` has the method.
 
+mod c_api;
 mod contest;
 mod costs;
 mod engine;
@@ -28,7 +29,8 @@ type Measure = fn(&Gpu, Option<&Path>) -> Result<Value>;
 
 const USAGE: &str = "usage: benches/run [--json] [--corpus DIR] [--only NAME]";
 const SECONDS_A_SCENE: u64 = 30;
-const MEASURES: [(&str, Measure); 12] = [
+const MEASURES: [(&str, Measure); 13] = [
+    ("c_api_ms", c_api::heroes),
     ("queue_ns", costs::queue),
     ("pass_us", costs::guard),
     ("ranges_ms", costs::ranges),
