@@ -19,6 +19,8 @@ RED, GREEN, GOLD = (0xC8, 0x38, 0x38), (0x2E, 0x9E, 0x4B), (0xC8, 0x98, 0x30)
 # The demo's last line shows the frame time, which never rests.
 ABOVE_FIGURES = (0, 0, 1280, 666)
 OLD_GL = ["MESA_GL_VERSION_OVERRIDE=2.1", "MESA_GLSL_VERSION_OVERRIDE=120", "MESA_EXTENSION_MAX_YEAR=2005"]
+NO_DESKTOP_GL = ["MESA_GL_VERSION_OVERRIDE=1.4", "MESA_GLES_VERSION_OVERRIDE=2.0"]
+C_HOSTS = ROOT / "capi/target/hosts"
 
 
 def has_hero(picture, corner, scale, tunic, wall=WALL, rail=range(0)):
@@ -93,8 +95,7 @@ def demo_screenshots():
 
     said, offscreen = run("-u", "DISPLAY", "-u", "WAYLAND_DISPLAY")
     assert "no display" in said and colors(offscreen) > 5000
-    no_desktop_gl = ["MESA_GL_VERSION_OVERRIDE=1.4", "MESA_GLES_VERSION_OVERRIDE=2.0"]
-    for version, environment in [("4.", []), ("2.1", OLD_GL), ("ES 2.0", no_desktop_gl)]:
+    for version, environment in [("4.", []), ("2.1", OLD_GL), ("ES 2.0", NO_DESKTOP_GL)]:
         said, picture = run(*environment)
         assert f"OpenGL {version}" in said, said
         # Old contexts shrink the soft art with fewer lookups.
@@ -107,8 +108,9 @@ def demo_screenshots():
 
 
 def small_examples():
-    with Window("minimal", EXAMPLES / "minimal") as window:
-        window.shows("minimal", lambda picture: has_hero(picture, (32, 32), 8, GREEN, wall=(0x4A, 0x44, 0x68)))
+    for environment in [[], OLD_GL, NO_DESKTOP_GL]:
+        with Window("minimal", EXAMPLES / "minimal", environment=environment) as window:
+            window.shows(f"minimal {environment[:1]}", lambda p: has_hero(p, (32, 32), 8, GREEN, wall=(0x4A, 0x44, 0x68)))
     with Window("own_shader", EXAMPLES / "own_shader") as window:
         first = window.shows("own_shader: a hero", lambda p: colors(p.crop((0, 0, 64, 64))) > 12).crop((0, 0, 64, 64))
         grown = window.shows("own_shader: 220 heroes", lambda picture: colors(picture.crop((1216, 640, 1280, 704))) > 12)
@@ -143,8 +145,15 @@ def small_examples():
 def engines():
     teams = [(32, RED), (224, GREEN), (416, GOLD)]
     is_right = lambda picture: all(has_hero(picture, (x, 32), 6, team, rail=range(192, 208)) for x, team in teams)
-    for host, environment in [("sdl2", OLD_GL), ("macroquad", [])]:
-        with Window(f"{host} host", HOSTS / f"{host}-host", environment=environment) as window:
+    beside_their_files = ["-C", C_HOSTS]
+    for host, environment, *command in [
+        ("sdl2", OLD_GL, HOSTS / "sdl2-host"),
+        ("macroquad", [], HOSTS / "macroquad-host"),
+        ("sdl_renderer", beside_their_files, "./sdl_renderer", "opengl"),
+        ("sdl_renderer", beside_their_files, "./sdl_renderer", "opengles2"),
+        ("love", beside_their_files, "love", "."),
+    ]:
+        with Window(f"{host} host", *command, environment=environment) as window:
             window.shows(f"{host}: three teams between the wall and the rail", is_right)
             time.sleep(0.5)
             assert is_right(window.picture()), "a later frame differs"

@@ -1,10 +1,10 @@
 //! The shortest honest windowed program: one hero, in a green tunic. All but `scene` and `draw` is
-//! what any OpenGL program needs. `common/window.rs` adds fallbacks and suspending.
+//! what any OpenGL program needs. `common/window.rs` adds input and suspending.
 
-use glutin::context::{ContextAttributesBuilder, PossiblyCurrentContext};
+use glutin::context::{ContextApi, ContextAttributesBuilder, PossiblyCurrentContext, Version};
 use glutin::surface::{Surface, WindowSurface};
 use glutin::{display::GetGlDisplay, prelude::*};
-use glutin_winit::{DisplayBuilder, GlWindow};
+use glutin_winit::{ApiPreference, DisplayBuilder, GlWindow};
 use raw_window_handle::HasWindowHandle;
 use recolor_gl::{Batch, Color, Pass, Renderer, Sprite, Store, files};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -29,18 +29,28 @@ struct Graphics(Renderer, Surface<WindowSurface>, PossiblyCurrentContext, Window
 
 impl Graphics {
     fn open(events: &ActiveEventLoop) -> Result<Self> {
+        // EGL where there is one, since GLX may refuse GLES.
         let builder = DisplayBuilder::new()
+            .with_preference(ApiPreference::PreferEgl)
             .with_window_attributes(Some(Window::default_attributes().with_title("minimal")));
         let (window, config) =
             builder.build(events, Default::default(), |mut all| all.next().unwrap())?;
         let (window, display) = (window.ok_or("no window")?, config.display());
-        let attributes =
-            ContextAttributesBuilder::new().build(Some(window.window_handle()?.as_raw()));
+        let handle = Some(window.window_handle()?.as_raw());
+        let apis = [
+            ContextApi::OpenGl(Some(Version::new(3, 3))),
+            ContextApi::OpenGl(Some(Version::new(2, 1))),
+            ContextApi::Gles(Some(Version::new(2, 0))),
+        ];
+        let choices =
+            apis.map(|api| ContextAttributesBuilder::new().with_context_api(api).build(handle));
         // SAFETY: the window outlives its surface and context, and the context stays current.
         unsafe {
             let surface = window.build_surface_attributes(Default::default())?;
             let surface = display.create_window_surface(&config, &surface)?;
-            let context = display.create_context(&config, &attributes)?.make_current(&surface)?;
+            let context =
+                choices.iter().find_map(|choice| display.create_context(&config, choice).ok());
+            let context = context.ok_or("no GL 3.3, GL 2.1 or GLES 2")?.make_current(&surface)?;
             Ok(Self(
                 Renderer::new(|name| display.get_proc_address(name))?,
                 surface,

@@ -238,6 +238,7 @@ fn linear_blends_colors_and_never_keys() {
 #[test]
 fn a_chip_with_short_shaders_filters_one_mode_at_a_time() {
     on_profiles(&["gl21", "es2"], |gl| {
+        spy::pretend_to_be_old(gl);
         let mut store = Store::new();
         let (sprites, _) = sampler_of_everything(&mut store);
         let batch: Batch = sprites.into_iter().map(|sprite| sprite.scale([1.3; 2])).collect();
@@ -260,6 +261,7 @@ fn a_chip_with_short_shaders_filters_one_mode_at_a_time() {
 #[test]
 fn a_device_with_16_bit_math_draws_nearest_and_says_so() {
     on_profiles(&["es2"], |gl| {
+        spy::pretend_to_be_old(gl);
         spy::LACKS_HIGHP.set(true);
         let (art, mut renderer) = (Art::new(Mode::Indexed, 20), gl.renderer());
         let (sprite, target) =

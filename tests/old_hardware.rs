@@ -6,7 +6,10 @@ use std::process::Command;
 
 use glow::HasContext;
 use half::f16;
-use recolor_gl::{Batch, Color, Filter, Image, Mode, Pass, Sprite, Store, glsl};
+use recolor_gl::{
+    Batch, Color, Depth, Filter, Image, Look, Mode, Pass, RendererOptions, Sheet, Sprite, Store,
+    glsl,
+};
 use support::*;
 
 /// Rounds to 16 bits: to the nearest, and toward zero as some chips do.
@@ -98,66 +101,107 @@ fn all_keys_of_1024_rows_are_exact_with_mediump_forced() {
     });
 }
 
-/// Draws with every shader variant, and returns their sources: vertex, fragment, vertex and so on.
+/// Draws with shader variants, and returns their sources: vertex, fragment, vertex and so on. Drivers
+/// compile at the first draw, which takes too long to do for every pass on every profile.
 fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
     let (mut store, mut meshes, mut renderer) = (Store::new(), Store::new(), gl.renderer());
     let (_, objects) = sampler_of_everything(&mut meshes);
     let target = Target::new(gl, [40, 16], Format::Plain);
     let mut perspective = glam::Mat4::IDENTITY.to_cols_array();
     perspective[3] = 0.1;
-    for is_soft in [false, true] {
-        let texel = if is_soft { RED.with_alpha(200) } else { RED };
-        let sprites = MODES
-            .map(|mode| Sprite::new(store.add_sheet(sheet_of(&[texel], mode)).unwrap().frame(0)));
-        for pass in [target.pass(), target.pass().linear_output(true), Pass::new(perspective)] {
-            for sprites in sprites.chunks(1).chain([&sprites[..]]) {
-                for tint in [Color::WHITE, RED] {
-                    let batch: Batch = sprites.iter().map(|sprite| sprite.tint(tint)).collect();
-                    assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().draw_calls, 1);
-                }
-            }
-            assert_eq!(renderer.draw_meshes(&meshes, &objects[..3], &pass).unwrap().draw_calls, 3);
-        }
+    let (flat, receding) = (target.pass(), Pass::new(perspective));
+    let arts = [RED, RED.with_alpha(200)].map(|texel| {
+        MODES.map(|mode| Sprite::new(store.add_sheet(sheet_of(&[texel], mode)).unwrap().frame(0)))
+    });
+    let mut passes = vec![flat, flat.linear_output(true), receding];
+    if is_thorough {
+        let grade = [[0.2; 5], [0.3; 5], [0.4; 5], [0.0, 0.0, 0.0, 1.0, 0.0]];
+        let kinds = [
+            flat,
+            flat.multiply(true),
+            flat.front_to_back(true),
+            flat.filter(Filter::Smooth),
+            receding,
+            receding.filter(Filter::Linear),
+        ];
+        let graded = kinds.into_iter().flat_map(|pass| [pass, pass.color_matrix(grade)]);
+        passes = graded.flat_map(|pass| [pass, pass.linear_output(true)]).collect();
     }
-    target.read();
-    let sources = spy::SHADER_SOURCES.take();
-    // With no filter or grade, 14 for sprites and 6 for meshes. Desktop GL 3.1 has each sprite shader again for 2D, and cutouts.
-    let is_desktop = !gl.is_es() && gl.version() >= (3, 1);
-    assert_eq!(sources.len() / 2, if is_desktop { 37 } else { 20 });
-    let grade = [[0.2; 5], [0.3; 5], [0.4; 5], [0.0, 0.0, 0.0, 1.0, 0.0]];
-    let smooth = target.pass().filter(Filter::Smooth);
-    let passes = [
-        smooth,
-        smooth.color_matrix(grade),
-        smooth.color_matrix(grade).linear_output(true),
-        target.pass().color_matrix(grade).front_to_back(true),
-    ];
-    // Drivers compile at the first draw, which takes too long to do for all on every profile.
-    for pass in passes.iter().filter(|_| is_thorough) {
-        let sprites = MODES
-            .map(|mode| Sprite::new(store.add_sheet(sheet_of(&[RED], mode)).unwrap().frame(0)));
-        for sprites in sprites.chunks(1).chain([&sprites[..]]) {
+    for pass in &passes {
+        for sprites in arts.iter().flat_map(|art| art.chunks(1).chain([&art[..]])) {
             for (tint, scale) in [(Color::WHITE, 1.0), (RED, 1.0), (Color::WHITE, 0.5), (RED, 0.5)]
             {
                 let batch: Batch =
                     sprites.iter().map(|sprite| sprite.tint(tint).scale([scale; 2])).collect();
-                renderer.draw(&store, &batch, pass).unwrap();
+                let report = renderer.draw(&store, &batch, pass).unwrap();
+                assert!(report.drawn == batch.len() && (is_thorough || report.draw_calls == 1));
             }
         }
-        for (copies, flash) in [(1, CLEAR), (2, CLEAR), (1, RED), (2, RED)] {
+        for &(copies, flash) in
+            &[(1, CLEAR), (2, CLEAR), (1, RED), (2, RED)][..if is_thorough { 4 } else { 1 }]
+        {
             let objects: Vec<_> = objects[..3].iter().map(|object| object.flash(flash)).collect();
-            renderer.draw_meshes(&meshes, &objects.repeat(copies), pass).unwrap();
+            let report = renderer.draw_meshes(&meshes, &objects.repeat(copies), pass).unwrap();
+            assert!(report.drawn == 3 * copies && (is_thorough || report.draw_calls == 3));
         }
+        // SAFETY: current.
+        unsafe { gl.raw.flush() };
     }
-    for store in [&store, &meshes] {
-        renderer.build_shaders(store, &passes[1]).unwrap();
+    let sources = spy::SHADER_SOURCES.take();
+    if is_thorough {
+        let undrawn =
+            |pass| [&store, &meshes].map(|store| renderer.build_shaders(store, pass).unwrap());
+        assert_eq!(passes.iter().flat_map(undrawn).sum::<usize>(), 0);
+    } else {
+        // With no filter or grade, 14 for sprites and 6 for meshes. Desktop GL 3.1 has each sprite shader again for 2D, and cutouts.
+        let has_2d_shaders = !gl.is_es() && gl.version() >= (3, 1);
+        assert_eq!(
+            sources.len() / 2,
+            [20, if cfg!(target_vendor = "apple") { 32 } else { 37 }][usize::from(has_2d_shaders)]
+        );
     }
-    [sources, spy::SHADER_SOURCES.take()].concat()
+    sources
+}
+
+/// The draws that need no shader of their own.
+fn draw_every_other_way(gl: &Gl) {
+    for options in
+        [RendererOptions::new(), RendererOptions::new().restore_state(false).whole_uploads(true)]
+    {
+        let (mut store, mut renderer) =
+            (Store::with_page_size(64).unwrap(), gl.renderer_with(options));
+        let (mut sprites, objects) = sampler_of_everything(&mut store);
+        let (target, host) = (
+            Target::new(gl, [40, 16], Target::finest_format(gl)),
+            store.add_host_sheet(3, 3, Mode::RedKey).unwrap(),
+        );
+        renderer.attach_texture(&store, host, gl.texture(&solid(3, 3, RED)).0.get()).unwrap();
+        let large = store.add_sheet(Sheet::new(solid(100, 70, RED), Mode::Plain).unwrap()).unwrap();
+        sprites.extend(
+            [host, large].map(|sheet| Sprite::new(sheet.frame(0)).additive(true).snap(true)),
+        );
+        let batch: Batch =
+            sprites.iter().copied().chain(std::iter::repeat_n(sprites[0], 20_000)).collect();
+        let pass = target.pass().clear(BLUE).viewport([1, 1, 30, 10]).scissor([2, 2, 9, 9]);
+        let lit =
+            pass.depth(Depth::Reversed).depth_zero_to_one(true).light([0.0, 0.0, 1.0], RED, BLUE);
+        for pass in [pass.flip_y(true).keep_stencil_test(true), pass.depth(Depth::Test), lit] {
+            assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().drawn, batch.len());
+            assert_eq!(renderer.draw_range(&store, &batch, 2..5, &pass).unwrap().drawn, 3);
+            assert_eq!(renderer.draw_meshes(&store, &objects, &pass).unwrap().drawn, objects.len());
+            store.flash_row(sprites[1].get_row().unwrap(), GREEN).unwrap();
+            (0..40).for_each(|_| drop(store.add_row(Look::red_key())));
+        }
+        renderer.destroy();
+    }
 }
 
 #[test]
 fn every_variant_builds_in_every_dialect() {
-    on_every_profile(|gl| drop(draw_every_variant(gl, false)));
+    on_every_profile(|gl| {
+        draw_every_variant(gl, false);
+        draw_every_other_way(gl);
+    });
 }
 
 #[test]
@@ -195,4 +239,26 @@ fn every_variant_fits_the_r300() {
         assert!(counts.len() >= 40, "{notes:?}");
         counts.iter().for_each(|note| println!("{api:?} {note}"));
     }
+}
+
+/// Nothing is drawn there, so the judges are the driver's compiler and its GL errors.
+#[test]
+#[ignore = "`.ci/run arm` runs it under `.ci/arm-gpu`, with RECOLOR_BOARD set to an API and the renderer's name"]
+fn every_draw_fits_a_small_board() {
+    use recolor_gl::headless::Api;
+    let board = std::env::var("RECOLOR_BOARD").unwrap();
+    let (api, chip) = board.split_once(' ').unwrap();
+    let api = [Api::Gl21, Api::Gl33, Api::Es2, Api::Es3]
+        .into_iter()
+        .find(|known| format!("{known:?}") == api);
+    let gl = Gl::new(api.unwrap(), "board");
+    // SAFETY: current.
+    let name = unsafe { gl.raw.get_parameter_string(glow::RENDERER) };
+    assert!(name.contains(chip), "this is {name}");
+    let shaders = draw_every_variant(&gl, true).len() / 2;
+    draw_every_other_way(&gl);
+    gl.assert_no_errors();
+    println!("\nok: {name}: {shaders} shaders, {:?}", gl.renderer());
+    // Dropping the context would wait for a fence, which on the Mali-450 never comes.
+    std::process::exit(0);
 }

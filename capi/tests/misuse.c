@@ -249,10 +249,10 @@ static void values(void) {
 
 static void *no_loader(const char *name) { return (void)name, NULL; }
 
-// It has glGetStringi only the first time, which the GL bindings answer with a panic.
+// It has glGenBuffers only the first time, which the GL bindings answer with a panic.
 static void *fickle_loader(const char *name) {
   static int calls;
-  return strcmp(name, "glGetStringi") == 0 && calls++ > 0 ? NULL : load_gl(name);
+  return strcmp(name, "glGenBuffers") == 0 && calls++ > 0 ? NULL : load_gl(name);
 }
 
 int main(int argc, char **argv) {
@@ -262,7 +262,7 @@ int main(int argc, char **argv) {
   FAILS(GL, "glGetString", recolor_renderer_new(store, no_loader, &(recolor_renderer_desc){0}, &made));
   FAILS(GL, "no current context", recolor_renderer_new(store, load_gl, &(recolor_renderer_desc){0}, &made));
   open_context();
-  FAILS(INTERNAL, "glGetStringi", recolor_renderer_new(store, fickle_loader, &(recolor_renderer_desc){0}, &made));
+  FAILS(INTERNAL, "glGenBuffers", recolor_renderer_new(store, fickle_loader, &(recolor_renderer_desc){0}, &made));
 
   image = *STRIP(RED, BLUE);
   model = two_triangles();

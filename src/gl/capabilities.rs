@@ -1,7 +1,9 @@
 //! What a context has, decided from its version and extension strings alone: a function pointer that
-//! is not null proves nothing.
+//! is not null proves nothing. `workarounds.rs` then takes away what a driver does badly.
 
 use glow::HasContext;
+
+use super::driver::Driver;
 
 /// The suffix that a group of functions has on this context, if it has them.
 pub(super) type Suffix = Option<&'static str>;
@@ -23,6 +25,7 @@ pub(super) struct Capabilities {
     /// So can blend factors and equations.
     pub indexed_blending: Suffix,
     pub clip_control: Suffix,
+    pub polygon_mode: bool,
     pub samplers: bool,
     pub unpack_buffer: bool,
     pub unpack_subimage: bool,
@@ -46,18 +49,18 @@ pub(super) struct Capabilities {
     pub subpixel_bits: u32,
     /// Fragment math has more than 16 bits, as filters need for texture coordinates.
     pub precise_fragments: bool,
+    /// A fragment shader may have as few as 64 instructions.
+    pub short_shaders: bool,
 }
 
 impl Capabilities {
     /// # Safety
     /// The context must be current.
-    pub unsafe fn query(gl: &glow::Context) -> Self {
-        let (version, is_es) = ((gl.version().major, gl.version().minor), gl.version().is_embedded);
+    pub unsafe fn query(gl: &glow::Context, driver: &Driver) -> Self {
+        let Driver { version, is_es, .. } = *driver;
         let desktop = |major, minor| !is_es && version >= (major, minor);
         let es = |major, minor| is_es && version >= (major, minor);
-        // WebGL's extensions lack the "GL_" prefix, so only those listed without it count there.
-        let has =
-            |names: &[&str]| names.iter().any(|name| gl.supported_extensions().contains(*name));
+        let has = |names: &[&str]| driver.has(names);
         let suffix = |is_core: bool, extensions: &[(&str, &'static str)]| {
             let extension = extensions.iter().find(|(name, _)| has(&[name]));
             is_core.then_some("").or(extension.map(|(_, suffix)| *suffix))
@@ -88,9 +91,6 @@ impl Capabilities {
         let mut max_viewport = [0; 2];
         // SAFETY: current, and it is two values.
         unsafe { gl.get_parameter_i32_slice(glow::MAX_VIEWPORT_DIMS, &mut max_viewport) };
-        // Mali-400 and 450 have 16 bits whatever they report, and on desktop GL nothing is reported.
-        // SAFETY: current.
-        let renderer = unsafe { gl.get_parameter_string(glow::RENDERER) };
         let divisors = suffix(
             desktop(3, 3) || es(3, 0),
             &[
@@ -126,6 +126,7 @@ impl Capabilities {
                 desktop(4, 5),
                 &[("GL_ARB_clip_control", ""), ("GL_EXT_clip_control", "EXT")],
             ),
+            polygon_mode: !is_es,
             samplers: desktop(3, 3) || es(3, 0) || has(&["GL_ARB_sampler_objects"]),
             unpack_buffer: !is_es || es(3, 0) || has(&["GL_NV_pixel_buffer_object"]),
             unpack_subimage: !is_es || es(3, 0) || has(&["GL_EXT_unpack_subimage"]),
@@ -149,7 +150,8 @@ impl Capabilities {
             max_texture_size: get(glow::MAX_TEXTURE_SIZE),
             max_viewport,
             subpixel_bits: get(glow::SUBPIXEL_BITS),
-            precise_fragments: !renderer.contains("Mali4") && !renderer.contains("Mali-4"),
+            precise_fragments: true,
+            short_shaders: false,
         }
     }
 
@@ -162,12 +164,6 @@ impl Capabilities {
     /// Whether fragment shaders may loop.
     pub fn has_loops(&self) -> bool {
         self.version >= if self.is_es { (3, 0) } else { (3, 1) }
-    }
-
-    /// Whether a fragment shader may have as few as 64 instructions. GLSL cannot be asked, but every
-    /// such chip's textures stop at 2,048.
-    pub fn has_short_shaders(&self) -> bool {
-        self.version.0 < 3 && self.max_texture_size <= 2048
     }
 
     /// ES 2 or WebGL 1.

@@ -9,9 +9,12 @@ mod batches;
 mod buffer;
 mod capabilities;
 mod device;
+pub(crate) mod driver;
 mod guard;
 #[cfg(feature = "mesh")]
 mod instances;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) mod loader;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod options;
@@ -30,6 +33,7 @@ mod state;
 mod textures;
 mod uniforms;
 mod variant;
+mod workarounds;
 
 pub use options::RendererOptions;
 pub use pass::{Depth, Filter, Pass};

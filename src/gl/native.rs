@@ -1,17 +1,18 @@
 //! Desktop GL and GLES: loading functions, and those that glow lacks.
 
-use std::ffi::{CStr, CString, c_char, c_void};
+use std::ffi::{CStr, CString, c_void};
 use std::num::NonZeroU32;
 
 use glow::HasContext;
 
 use super::capabilities::Capabilities;
 use super::device::Device;
+use super::loader::{read_driver, start_glow, unsupported};
 use super::options::RendererOptions;
 use super::queries::Single;
 use super::renderer::Renderer;
 use super::state::Binding;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// How a texture crosses between the host and the renderer: a GL name, or on the web a
 /// `web_sys::WebGlTexture`.
@@ -56,12 +57,15 @@ impl Renderer {
         options: RendererOptions,
     ) -> Result<Self> {
         let mut load = |name: &str| loader(&CString::new(name).unwrap_or_default());
-        // SAFETY: the loader is sound and any context is current. `check_context` rules out what
-        // glow's constructor panics on.
+        // SAFETY: the loader is sound, and any context is current.
+        let driver = unsafe { read_driver(&mut load) }?;
+        let is_missing = |name: &&str| load(&format!("gl{name}")).is_null();
+        if let Some(name) = REQUIRED.split_whitespace().find(is_missing) {
+            return unsupported(format!("a loader without gl{name}"));
+        }
+        // SAFETY: the loader is sound, and a context is current.
         let device = unsafe {
-            check_context(&mut load)?;
-            let mut capabilities =
-                Capabilities::query(&glow::Context::from_loader_function(&mut load));
+            let mut capabilities = Capabilities::query(&start_glow(&driver, &mut load), &driver);
             // Some loaders hand out only the functions that they know of.
             let calls =
                 ["glVertexAttribDivisor", "glDrawArraysInstanced", "glDrawElementsInstanced"];
@@ -69,37 +73,9 @@ impl Renderer {
                 calls.iter().all(|name| !load(&local_name(name, &capabilities)).is_null());
             let mut load = |name: &str| load(&local_name(name, &capabilities));
             let platform = Platform::load(&mut load);
-            Device { gl: glow::Context::from_loader_function(load), capabilities, platform }
+            Device { gl: start_glow(&driver, load), capabilities, platform }
         };
-        Self::on_device(device, options)
-    }
-}
-
-/// # Safety
-/// `load` must return real GL functions or null.
-unsafe fn check_context(load: &mut impl FnMut(&str) -> *const c_void) -> Result<()> {
-    let unsupported = |found: String| Err(Error::UnsupportedContext { found });
-    // SAFETY: this is glGetString's signature. It returns null or a C string.
-    let version = unsafe {
-        let get_string: Option<unsafe extern "system" fn(u32) -> *const c_char> =
-            std::mem::transmute(load("glGetString"));
-        match get_string.map(|get_string| get_string(glow::VERSION)) {
-            None => return unsupported("a loader without glGetString".into()),
-            Some(text) if text.is_null() => return unsupported("no current context".into()),
-            Some(text) => CStr::from_ptr(text).to_string_lossy(),
-        }
-    };
-    let (number, least) = match version.strip_prefix("OpenGL ES ") {
-        Some(number) => (number, (2, 0)),
-        None => (&*version, (2, 1)),
-    };
-    let mut parts = number.split(['.', ' ']).map(|part| part.parse::<u32>().ok());
-    if parts.next().flatten().zip(parts.next().flatten()).is_none_or(|found| found < least) {
-        return unsupported(format!("GL version {version:?}"));
-    }
-    match REQUIRED.split_whitespace().find(|name| load(&format!("gl{name}")).is_null()) {
-        Some(name) => unsupported(format!("a loader without gl{name}")),
-        None => Ok(()),
+        Self::on_device(device, driver, options)
     }
 }
 
@@ -193,6 +169,16 @@ impl Device {
             )
         };
         bits > 0
+    }
+
+    /// Front and back, or zeros if the query fails. Only for desktop GL.
+    pub fn polygon_modes(&self) -> [u32; 2] {
+        let mut modes = [0; 2];
+        // SAFETY: current, and a polygon mode is at most two values.
+        unsafe { self.gl.get_parameter_i32_slice(glow::POLYGON_MODE, &mut modes) };
+        // Some core drivers report one value.
+        let [front, back] = modes.map(|mode| mode as u32);
+        [front, if back == 0 { front } else { back }]
     }
 
     pub fn integer(&self, name: Single) -> i32 {

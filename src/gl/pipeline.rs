@@ -122,7 +122,7 @@ impl Guard<'_> {
     fn set_native_rasterization(&mut self, pass: &Pass) {
         const NV_PRIMITIVE_RESTART: u32 = 0x8558;
         let has = self.device.capabilities;
-        if !has.is_es {
+        if has.polygon_mode {
             self.set(State::Native(NativeState::PolygonMode([glow::FILL; 2])));
         }
         if has.nv_primitive_restart {

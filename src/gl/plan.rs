@@ -36,7 +36,7 @@ impl<'a> Plan<'a> {
     pub fn new(device: &'a Device, pass: &'a Pass, is_linear: bool) -> Self {
         let has = device.capabilities;
         let can_filter = has.precise_fragments
-            && !(has.has_short_shaders() && (is_linear || pass.color_matrix.is_some()));
+            && !(has.short_shaders && (is_linear || pass.color_matrix.is_some()));
         let filter = if can_filter { pass.filter } else { Filter::Nearest };
         let keeps_cutouts = pass.keeps_cutouts() && filter == Filter::Nearest;
         let front_to_back = pass.front_to_back
@@ -48,7 +48,7 @@ impl<'a> Plan<'a> {
         // Tile-based GPUs blend for free and may discard slowly. They are mostly ES, or Apple's.
         let allows_cutout =
             front_to_back || keeps_cutouts && is_affine && !cfg!(target_vendor = "apple");
-        let is_mode_by_mode = filter != Filter::Nearest && has.has_short_shaders();
+        let is_mode_by_mode = filter != Filter::Nearest && has.short_shaders;
         Self {
             device,
             pass,

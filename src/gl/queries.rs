@@ -1,7 +1,7 @@
 //! The names that GL answers with exactly one value. A query writes as many as its name has, so a
 //! safe function may only take these.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Single(u32);
 
 macro_rules! singles {

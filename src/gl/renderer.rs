@@ -7,6 +7,7 @@ use glow::HasContext;
 
 use super::buffer::Buffer;
 use super::device::Device;
+use super::driver::Driver;
 use super::guard::{Guard, Kept};
 #[cfg(feature = "mesh")]
 use super::meshes::Meshes;
@@ -15,6 +16,7 @@ use super::plan::Plan;
 use super::programs::Programs;
 use super::sprites::Sprites;
 use super::textures::{Texture, Textures};
+use super::workarounds::{self, Workaround};
 use super::{Filter, Pass, RendererOptions, Report, TextureName};
 use crate::batch::Batch;
 use crate::error::{Error, Result, invalid};
@@ -50,6 +52,8 @@ use crate::store::{SheetId, Store};
 /// ```
 pub struct Renderer {
     device: Device,
+    release: String,
+    pub(crate) workarounds: Vec<&'static Workaround>,
     kept: Kept,
     programs: Programs,
     textures: Textures,
@@ -59,9 +63,12 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub(super) fn on_device(mut device: Device, options: RendererOptions) -> Result<Self> {
-        device.capabilities.precise_fragments &=
-            !device.capabilities.is_es2() || device.has_fragment_highp();
+    pub(super) fn on_device(
+        mut device: Device,
+        driver: Driver,
+        options: RendererOptions,
+    ) -> Result<Self> {
+        let workarounds = workarounds::apply(&driver, &mut device);
         let has = device.capabilities;
         let wanted_rows = options.max_rows.unwrap_or(if has.is_es2() { 1024 } else { u32::MAX });
         let tallest = 1 << has.max_texture_size.max(1).ilog2();
@@ -77,6 +84,8 @@ impl Renderer {
         drop(guard);
         Ok(Self {
             device,
+            release: driver.release,
+            workarounds,
             kept,
             programs: Programs::default(),
             textures,
@@ -258,6 +267,20 @@ impl Renderer {
         self.programs.destroy(device);
     }
 
+    /// By name, for a bug report.
+    #[cfg(all(feature = "headless", not(target_family = "wasm")))]
+    pub(crate) fn limits(&self) -> [(&'static str, u32); 6] {
+        let has = self.device.capabilities;
+        [
+            ("texture_size", has.max_texture_size),
+            ("rows", self.max_rows()),
+            ("viewport", has.max_viewport[0].min(has.max_viewport[1]) as u32),
+            ("attributes", has.attributes),
+            ("subpixel_bits", has.subpixel_bits),
+            ("instancing", has.instancing.into()),
+        ]
+    }
+
     fn objects(
         &self,
     ) -> (impl Iterator<Item = &Texture> + use<'_>, impl Iterator<Item = &Buffer> + use<'_>) {
@@ -272,7 +295,8 @@ impl Renderer {
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Renderer")
-            .field("gl", self.device.gl.version())
+            .field("gl", &self.release)
+            .field("workarounds", &Vec::from_iter(self.workarounds.iter().map(|row| row.name)))
             .field("max_rows", &self.max_rows())
             .field("video_memory", &self.video_memory())
             .finish_non_exhaustive()

@@ -70,6 +70,12 @@ pub(super) enum State {
     Native(NativeState),
 }
 
+/// A query that fails leaves our 0, which some items can never hold. Putting that back would be a GL
+/// error, so such an item is taken to be as GL starts out.
+fn answer_or(answer: u32, initial: u32) -> u32 {
+    if answer == 0 { initial } else { answer }
+}
+
 impl State {
     /// The same item, with the value that it has now.
     pub fn read(&self, device: &Device) -> Self {
@@ -90,7 +96,9 @@ impl State {
                     }
                     Self::Bound(binding, device.bound(binding.query()))
                 }
-                Self::ActiveTexture(_) => Self::ActiveTexture(get(Single::ACTIVE_TEXTURE)),
+                Self::ActiveTexture(_) => {
+                    Self::ActiveTexture(answer_or(get(Single::ACTIVE_TEXTURE), glow::TEXTURE0))
+                }
                 Self::Viewport(_) => Self::Viewport(rectangle(glow::VIEWPORT)),
                 Self::Scissor(_) => Self::Scissor(rectangle(glow::SCISSOR_BOX)),
                 Self::Blend(_) => Self::Blend(gl.is_enabled(glow::BLEND)),
@@ -104,7 +112,8 @@ impl State {
                     .map(get),
                 ),
                 Self::BlendEquations(_) => Self::BlendEquations(
-                    [Single::BLEND_EQUATION_RGB, Single::BLEND_EQUATION_ALPHA].map(get),
+                    [Single::BLEND_EQUATION_RGB, Single::BLEND_EQUATION_ALPHA]
+                        .map(|name| answer_or(get(name), glow::FUNC_ADD)),
                 ),
                 #[cfg(not(target_family = "wasm"))]
                 Self::ColorMask(buffer @ 1.., _) => {
@@ -115,7 +124,9 @@ impl State {
                 Self::ColorMask(..) => {
                     Self::ColorMask(0, gl.get_parameter_bool_array(glow::COLOR_WRITEMASK))
                 }
-                Self::DepthFunction(_) => Self::DepthFunction(get(Single::DEPTH_FUNC)),
+                Self::DepthFunction(_) => {
+                    Self::DepthFunction(answer_or(get(Single::DEPTH_FUNC), glow::LESS))
+                }
                 Self::DepthMask(_) => Self::DepthMask(get(Single::DEPTH_WRITEMASK) != 0),
                 Self::ClearColor(mut color) => {
                     gl.get_parameter_f32_slice(glow::COLOR_CLEAR_VALUE, &mut color);
@@ -123,6 +134,9 @@ impl State {
                 }
                 Self::ClearDepth(_) => {
                     Self::ClearDepth(gl.get_parameter_f32(glow::DEPTH_CLEAR_VALUE))
+                }
+                Self::PixelStore(name @ Single::UNPACK_ALIGNMENT, _) => {
+                    Self::PixelStore(name, answer_or(get(name), 4) as i32)
                 }
                 Self::PixelStore(name, _) => Self::PixelStore(name, device.integer(name)),
                 Self::TextureParameter(name, _) => Self::TextureParameter(
@@ -231,26 +245,24 @@ pub(super) enum NativeState {
 impl NativeState {
     fn read(self, device: &Device) -> Self {
         let get = |name| device.integer(name) as u32;
-        // SAFETY: current, the context has the item, and a polygon mode is at most two values.
+        // SAFETY: current, and the context has the item.
         unsafe {
             match self {
-                Self::PolygonMode(_) => {
-                    // Some core drivers report one value.
-                    let mut modes = [0; 2];
-                    device.gl.get_parameter_i32_slice(glow::POLYGON_MODE, &mut modes);
-                    let [front, back] = modes.map(|mode| mode as u32);
-                    Self::PolygonMode([front, if back == 0 { front } else { back }])
-                }
-                Self::ClipControl(_) => {
-                    Self::ClipControl([Single::CLIP_ORIGIN, Single::CLIP_DEPTH_MODE].map(get))
-                }
+                Self::PolygonMode(_) => Self::PolygonMode(
+                    device.polygon_modes().map(|mode| answer_or(mode, glow::FILL)),
+                ),
+                Self::ClipControl(_) => Self::ClipControl([
+                    answer_or(get(Single::CLIP_ORIGIN), glow::LOWER_LEFT),
+                    answer_or(get(Single::CLIP_DEPTH_MODE), glow::NEGATIVE_ONE_TO_ONE),
+                ]),
                 Self::PixelTransfer(name, _) => {
                     Self::PixelTransfer(name, device.gl.get_parameter_f32(name.name()))
                 }
                 Self::ClientState(name, _) => Self::ClientState(name, device.gl.is_enabled(name)),
-                Self::ClientActiveTexture(_) => {
-                    Self::ClientActiveTexture(get(Single::CLIENT_ACTIVE_TEXTURE))
-                }
+                Self::ClientActiveTexture(_) => Self::ClientActiveTexture(answer_or(
+                    get(Single::CLIENT_ACTIVE_TEXTURE),
+                    glow::TEXTURE0,
+                )),
             }
         }
     }

@@ -6,6 +6,7 @@ use web_sys::{OesVertexArrayObject, WebGl2RenderingContext, WebGlRenderingContex
 
 use super::capabilities::Capabilities;
 use super::device::Device;
+use super::driver::Driver;
 use super::options::RendererOptions;
 use super::queries::Single;
 use super::renderer::Renderer;
@@ -51,8 +52,14 @@ impl Renderer {
 
     fn on_web(gl: glow::Context, platform: Platform, options: RendererOptions) -> Result<Self> {
         // SAFETY: a WebGL context is always current.
-        let capabilities = unsafe { Capabilities::query(&gl) };
-        Self::on_device(Device { gl, capabilities, platform }, options)
+        let [vendor, renderer, release] = [glow::VENDOR, glow::RENDERER, glow::VERSION]
+            .map(|name| unsafe { gl.get_parameter_string(name) });
+        let (version, extensions) =
+            ((gl.version().major, gl.version().minor), gl.supported_extensions().clone());
+        let driver = Driver { vendor, renderer, release, version, is_es: true, extensions };
+        // SAFETY: as above.
+        let capabilities = unsafe { Capabilities::query(&gl, &driver) };
+        Self::on_device(Device { gl, capabilities, platform }, driver, options)
     }
 }
 

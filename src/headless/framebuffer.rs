@@ -3,23 +3,24 @@
 use glow::HasContext;
 
 use crate::error::{Error, Result};
+use crate::gl::driver::Driver;
 
 /// # Safety
 /// The context must be current.
 pub(super) unsafe fn bind_new(
     gl: &glow::Context,
+    driver: &Driver,
     width: u32,
     height: u32,
 ) -> Result<glow::Framebuffer> {
     use glow::{FRAMEBUFFER, RENDERBUFFER, RGBA, TEXTURE_2D};
-    let version = gl.version();
-    let extensions = ["GL_ARB_framebuffer_object", "GL_EXT_framebuffer_object"];
-    if !version.is_embedded
-        && version.major < 3
-        && !extensions.iter().any(|e| gl.supported_extensions().contains(*e))
+    let is_old = driver.version.0 < 3;
+    if !driver.is_es
+        && is_old
+        && !driver.has(&["GL_ARB_framebuffer_object", "GL_EXT_framebuffer_object"])
     {
         return Err(Error::UnsupportedContext {
-            found: format!("GL {version:?} without framebuffer objects"),
+            found: format!("GL {} without framebuffer objects", driver.release),
         });
     }
     // SAFETY: the context is current and has framebuffers, and no pixels are passed.
@@ -34,7 +35,7 @@ pub(super) unsafe fn bind_new(
             (width as i32, height as i32, glow::PixelUnpackData::Slice(None));
         // A texture, since ES 2 has no 8-bit renderbuffers.
         let color = gl.create_texture().map_err(Error::driver)?;
-        let format = if version.is_embedded { RGBA } else { glow::RGBA8 };
+        let format = if driver.is_es { RGBA } else { glow::RGBA8 };
         gl.bind_texture(TEXTURE_2D, Some(color));
         gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
         gl.tex_image_2d(
@@ -50,11 +51,8 @@ pub(super) unsafe fn bind_new(
         );
         gl.bind_texture(TEXTURE_2D, None);
         let depth = gl.create_renderbuffer().map_err(Error::driver)?;
-        let format = if version.is_embedded && version.major < 3 {
-            glow::DEPTH_COMPONENT16
-        } else {
-            glow::DEPTH_COMPONENT24
-        };
+        let format =
+            if driver.is_es && is_old { glow::DEPTH_COMPONENT16 } else { glow::DEPTH_COMPONENT24 };
         gl.bind_renderbuffer(RENDERBUFFER, Some(depth));
         gl.renderbuffer_storage(RENDERBUFFER, format, width, height);
 
@@ -80,12 +78,8 @@ pub(super) unsafe fn bind_new(
 ///
 /// # Safety
 /// The context must be current, and `rgba` must hold four bytes for each pixel of `size`.
-pub(super) unsafe fn read(gl: &glow::Context, size: [u32; 2], rgba: &mut [u8]) {
-    let has = |extension: &str| {
-        !gl.version().is_embedded
-            || gl.version().major >= 3
-            || gl.supported_extensions().contains(extension)
-    };
+pub(super) unsafe fn read(gl: &glow::Context, driver: &Driver, size: [u32; 2], rgba: &mut [u8]) {
+    let has = |extension| !driver.is_es || driver.version.0 >= 3 || driver.has(&[extension]);
     let mut packing = vec![(glow::PACK_ALIGNMENT, 4)];
     if has("GL_NV_pack_subimage") {
         packing.extend(

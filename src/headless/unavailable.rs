@@ -1,14 +1,19 @@
-//! Apple's systems have no EGL, so no context can be made.
+//! iOS and its kin have neither EGL nor CGL, so no context can be made.
 
 use std::ffi::{CStr, c_void};
 
+use super::Api;
+
+pub(super) const NAME: &str = "headless";
+pub(super) const HINT: &str = "this system has none";
+
 pub(super) enum Context {}
 
-impl Context {
-    pub fn new(_: super::Api) -> Result<Self, String> {
-        Err("this system has no EGL".into())
-    }
+pub(super) fn candidates(_: &[Api]) -> impl Iterator<Item = (Api, Result<Context, String>)> {
+    std::iter::empty()
+}
 
+impl Context {
     pub fn get_proc_address(&self, _: &CStr) -> *const c_void {
         match *self {}
     }

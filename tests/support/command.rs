@@ -25,7 +25,11 @@ impl Folder {
     }
 
     pub fn outcome_of(&self, command: &mut Command) -> Outcome {
-        let done = command.current_dir(self.0.path()).env_remove("DISPLAY").output().unwrap();
+        // The command needs no display, but Wine does.
+        if !cfg!(windows) {
+            command.env_remove("DISPLAY");
+        }
+        let done = command.current_dir(self.0.path()).output().unwrap();
         let [output, errors] =
             [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Outcome { code: done.status.code(), output, errors }
@@ -37,8 +41,11 @@ impl Folder {
         )
     }
 
-    /// With 512 MB of memory, and some seconds of processor time.
+    /// With 512 MB of memory, and some seconds of processor time, where the system can cap those.
     pub fn run_capped(&self, seconds: u32, arguments: &str) -> Outcome {
+        if !cfg!(target_os = "linux") {
+            return self.run(arguments);
+        }
         let script = format!("ulimit -v 524288; ulimit -t {seconds}; exec \"$0\" {arguments}");
         self.outcome_of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_recolor")]))
     }

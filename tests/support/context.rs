@@ -12,7 +12,7 @@ use super::{Format, Target, spy};
 pub struct Gl {
     pub raw: glow::Context,
     pub profile: &'static str,
-    api: Api,
+    pub api: Api,
     complaints: Arc<Mutex<Vec<String>>>,
     notes: Arc<Mutex<Vec<String>>>,
     context: Context,

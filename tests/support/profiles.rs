@@ -1,6 +1,8 @@
 //! Runs a test on each kind of context. Mesa reads its overrides once, so each takes a process.
 
+use std::io::Write;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use recolor_gl::headless::{Api, Context};
 
@@ -67,33 +69,69 @@ pub fn on_every_profile(test: impl FnOnce(&Gl)) {
     on_profiles(&PROFILES.map(|profile| profile.name), test);
 }
 
-/// Fails unless the test passes, with no GL error, on each of these that the driver offers.
+/// Mesa behind Wine's WGL is driven as any Windows driver is.
+fn takes_overrides(gl: &Gl) -> bool {
+    gl.is_mesa() && !cfg!(windows)
+}
+
+/// `None` on Mesa, which makes every profile. Another driver has one context of a kind at most, which
+/// stands in for all profiles of that kind.
+static STAND_INS: LazyLock<Option<Vec<&Profile>>> = LazyLock::new(|| {
+    if takes_overrides(&Gl::new(Api::Best, "any")) {
+        return None;
+    }
+    let made = Vec::from_iter(PROFILES[..4].iter().filter_map(|profile| {
+        let gl = Gl::on(Context::new(profile.api, 1, 1).ok()?, profile.api, profile.name);
+        Some((profile, gl.version()))
+    }));
+    let is_made = |profile: &&Profile| {
+        made.iter().any(|made| made.0.name == profile.name && made.1 == profile.version)
+    };
+    let missing = Vec::from_iter(
+        PROFILES.iter().filter(|profile| !is_made(profile)).map(|profile| profile.name),
+    );
+    let used = Vec::from_iter(
+        made.iter()
+            .map(|(profile, (major, minor))| format!("{major}.{minor} for {:?}", profile.api)),
+    );
+    // `eprintln` would be hidden for a test that passes.
+    let note = format!(
+        "note: GL tests run on {}; these profiles could not be made: {}\n",
+        used.join(", "),
+        missing.join(" ")
+    );
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
+    Some(made.into_iter().map(|made| made.0).collect())
+});
+
+/// Fails unless the test passes, with no GL error, on each of these that the driver offers. With no
+/// context at all it fails.
 pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
     let find =
         |name: &str| PROFILES.iter().find(|profile| profile.name == name).expect("a known profile");
     if let Ok(name) = std::env::var(CHOSEN) {
         let profile = find(&name);
-        let Ok(context) = Context::new(profile.api, 1, 1) else {
-            // Mesa offers them all. Another driver is tested on those that it has.
-            assert!(!Gl::new(Api::Best, "any").is_mesa(), "Mesa refused {name}");
-            return;
-        };
-        let gl = Gl::on(context, profile.api, profile.name);
-        if gl.is_software() && !name.ends_with("45") {
+        let gl = Gl::new(profile.api, profile.name);
+        if takes_overrides(&gl) && gl.is_software() && !name.ends_with("45") {
             assert_eq!(gl.version(), profile.version);
         }
         test(&gl);
         return gl.assert_no_errors();
     }
+    let is_wanted = |profile: &&Profile| names.iter().any(|name| find(name).api == profile.api);
+    let profiles: Vec<_> = match &*STAND_INS {
+        Some(stand_ins) => stand_ins.iter().copied().filter(is_wanted).collect(),
+        None => names.iter().map(|name| find(name)).collect(),
+    };
     let thread = std::thread::current();
-    for name in names {
+    for &Profile { name, environment, .. } in profiles {
         let mut child = Command::new(std::env::current_exe().unwrap());
         child
             .args([thread.name().unwrap(), "--exact", "--include-ignored", "--nocapture"])
             .env(CHOSEN, name);
-        child.envs(
-            find(name).environment.split_whitespace().filter_map(|pair| pair.split_once('=')),
-        );
+        if STAND_INS.is_none() {
+            child.envs(environment.split_whitespace().filter_map(|pair| pair.split_once('=')));
+        }
         // llvmpipe would spend longer optimizing its shaders than running them.
         child.env("GALLIVM_PERF", "nopt");
         if name.ends_with("softpipe") {

@@ -68,6 +68,22 @@ thread_local! {
     pub static LACKS_HIGHP: Cell<bool> = const { Cell::new(false) };
     /// Pretends to be a smaller device.
     pub static MAX_TEXTURE_SIZE: Cell<Option<i32>> = Cell::default();
+    /// Pretends to be another driver, by these answers of `glGetString`.
+    pub static STRINGS: RefCell<Vec<(u32, &'static CStr)>> = RefCell::default();
+    /// Queries that fail, and so write nothing.
+    pub static UNANSWERED: RefCell<Vec<u32>> = RefCell::default();
+    /// Every name asked of `glGetIntegerv` or `glIsEnabled`, once it is `Some`.
+    pub static ASKED: RefCell<Option<Vec<u32>>> = RefCell::default();
+}
+
+/// For a test of old chips, on a driver that gives a later version than was asked for.
+pub fn pretend_to_be_old(gl: &Gl) {
+    let release = if gl.is_es() { c"OpenGL ES 2.0" } else { c"2.1" };
+    STRINGS.with_borrow_mut(|strings| strings.push((glow::VERSION, release)));
+}
+
+fn note_query(name: u32) {
+    ASKED.with_borrow_mut(|asked| asked.iter_mut().for_each(|asked| asked.push(name)));
 }
 
 /// The counts since the last call.
@@ -197,10 +213,17 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
         }
         "GetIntegerv" => wrap!(address, |real, name: u32, out: *mut i32| {
             count(|counts| counts.integer_queries += 1);
+            note_query(name);
             match MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE) {
                 Some(size) => *out = size,
+                None if UNANSWERED.with_borrow(|names| names.contains(&name)) => {}
                 None => real(name, out),
             }
+        }),
+        "IsEnabled" => note!(address, |name: u32| -> u8 { note_query(name) }),
+        "GetString" => wrap!(address, |real, name: u32| -> *const c_char {
+            let own = STRINGS.with_borrow(|all| all.iter().find(|own| own.0 == name).copied());
+            own.map_or_else(|| real(name), |own| own.1.as_ptr())
         }),
         "ShaderSource" => {
             wrap!(address, |real,

@@ -5,8 +5,6 @@ local recolor = require("recolor")
 local heroes = recolor.newBatch()
 
 function love.load()
-  love.window.setMode(640, 256)
-  love.window.setTitle("love host")
   love.graphics.setBackgroundColor(0.2, 0.2, 0.4)
   local hero = recolor.newSheet("hero.png", { looks = "hero.toml", grid = { 32, 32 } })
   for i, team in ipairs({ "#c83838", "#2e9e4b", "#c89830" }) do

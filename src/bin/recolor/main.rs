@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod check;
 mod coloring;
 mod export;
 mod inspect;
@@ -18,7 +19,7 @@ use recolor_gl::{Band, Color, files};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Recolors images, finds their parts, and inspects images, palettes and models. Needs no display.
+/// Recolors images, finds their parts, inspects images, palettes and models, and checks a GL driver. Needs no display.
 ///
 /// A COLOR is RRGGBB or RRGGBBAA, with or without "#".
 #[derive(Parser)]
@@ -52,6 +53,8 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         looks: Option<PathBuf>,
     },
+    /// Draws known scenes on this machine's GL drivers, and prints a report for a bug tracker
+    Check(check::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result {
     match command {
         Command::Render(arguments) => render::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Parts(arguments) => parts::run(&arguments),
         Command::Bands { image, output, map } => {

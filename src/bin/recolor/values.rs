@@ -53,8 +53,11 @@ pub fn filter(name: &str) -> Parsed<Filter> {
     )
 }
 
+pub const APIS: [(&str, Api); 4] =
+    [("gl21", Api::Gl21), ("gl33", Api::Gl33), ("es2", Api::Es2), ("es3", Api::Es3)];
+
 pub fn api(name: &str) -> Parsed<Api> {
-    choose(name, &[("gl21", Api::Gl21), ("gl33", Api::Gl33), ("es2", Api::Es2), ("es3", Api::Es3)])
+    choose(name, &APIS)
 }
 
 fn choose<T: Copy>(name: &str, choices: &[(impl AsRef<str>, T)]) -> Parsed<T> {

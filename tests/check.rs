@@ -1,0 +1,120 @@
+//! `recolor check`, and contexts on an EGL that is not Mesa's.
+
+mod support;
+
+use serde_json::Value;
+use support::command::{Folder, Outcome};
+use support::*;
+
+fn verdicts<'a>(context: &'a Value, verdict: &str) -> Vec<&'a str> {
+    let scenes = context["scenes"].as_array().unwrap().iter();
+    scenes
+        .filter(|scene| scene["verdict"] == verdict)
+        .map(|scene| scene["name"].as_str().unwrap())
+        .collect()
+}
+
+fn parsed(outcome: &Outcome) -> Value {
+    serde_json::from_str(&outcome.output).expect(&outcome.errors)
+}
+
+#[test]
+fn every_scene_passes_on_every_profile() {
+    on_every_profile(|gl| {
+        let api = format!("{:?}", gl.api).to_lowercase();
+        let outcome = Folder::with(&strip(&[RED])).run(&format!("check --json --gl {api}"));
+        let report = parsed(&outcome);
+        assert_eq!((outcome.code, &report["passed"]), (Some(0), &true.into()), "{report:#}");
+        let context = &report["contexts"][0];
+        assert_eq!(verdicts(context, "ok").len() + verdicts(context, "unsupported").len(), 17);
+        assert!(verdicts(context, "unsupported").is_empty() || !gl.is_software());
+        assert!(context["limits"]["texture_size"].as_u64() >= Some(2048));
+    });
+}
+
+#[cfg(target_os = "linux")]
+mod on_a_vendors_egl {
+    use std::process::Command;
+
+    use super::*;
+
+    /// Holds the stand-in's two libraries.
+    struct Vendor(Folder, String);
+
+    impl Vendor {
+        fn new() -> Self {
+            let _gl = Gl::new(Default::default(), "any");
+            let maps = std::fs::read_to_string("/proc/self/maps").unwrap();
+            let real = maps.split_whitespace().find(|path| path.contains("/libEGL.so")).unwrap();
+            let folder = Folder::with(&strip(&[RED]));
+            for flags in [
+                "-o libEGL.so.1",
+                "-o libGLESv2.so.2 -DCORE_FUNCTIONS -Wl,--no-as-needed -l:libGL.so.1",
+            ] {
+                let mut compiler = Command::new("cc");
+                compiler.args([
+                    "-shared",
+                    "-fPIC",
+                    concat!(env!("CARGO_MANIFEST_DIR"), "/tests/check/vendor_egl.c"),
+                ]);
+                let built = folder.outcome_of(compiler.args(flags.split(' ')));
+                assert_eq!(built.code, Some(0), "{}", built.errors);
+            }
+            Self(folder, real.into())
+        }
+
+        fn run(
+            &self,
+            program: impl AsRef<std::ffi::OsStr>,
+            arguments: &str,
+            fault: &str,
+        ) -> Outcome {
+            let mut command = Command::new(program);
+            command.args(arguments.split(' ')).env("LD_LIBRARY_PATH", self.0.path(""));
+            command.envs([
+                ("REAL_EGL", &*self.1),
+                ("FAULT", fault),
+                ("EGL_PLATFORM", "surfaceless"),
+            ]);
+            self.0.outcome_of(command.env("GALLIVM_PERF", "nopt"))
+        }
+    }
+
+    #[test]
+    fn the_check_passes_and_each_planted_fault_fails_its_scene() {
+        let (vendor, recolor) = (Vendor::new(), env!("CARGO_BIN_EXE_recolor"));
+        let sound = vendor.run(recolor, "check", "");
+        assert_eq!(sound.code, Some(0), "{}{}", sound.output, sound.errors);
+        for words in [
+            "es3: OpenGL ES 3.0 Vendor r1",
+            "gl33: not available",
+            "indexed mode: exact",
+            "\npassed\n",
+        ] {
+            assert!(sound.output.contains(words), "{words}: {}", sound.output);
+        }
+        for (fault, scene) in [
+            ("lost-uploads", "a row edited between draws"),
+            ("divisors", "meshes by row, together"),
+        ] {
+            let outcome = vendor.run(recolor, "check --json --gl es3", fault);
+            let report = parsed(&outcome);
+            assert_eq!((outcome.code, &report["passed"]), (Some(1), &false.into()));
+            assert_eq!(verdicts(&report["contexts"][0], "failed"), [scene]);
+        }
+        let none = vendor.run(recolor, "check", "no-context");
+        assert!(none.code == Some(1) && none.errors.contains("no context"), "{}", none.errors);
+    }
+
+    #[test]
+    fn tests_run_on_the_contexts_that_there_are_and_fail_with_none() {
+        let (vendor, tests) = (Vendor::new(), std::env::current_exe().unwrap());
+        let some = vendor.run(&tests, "--exact every_scene_passes_on_every_profile", "");
+        assert_eq!(some.code, Some(0), "{}", some.output);
+        let note =
+            "3.0 for Es2, 3.0 for Es3; these profiles could not be made: gl21 gl33 es2 gl45 ";
+        assert!(some.errors.contains(note), "{}", some.errors);
+        let none = vendor.run(&tests, "--exact every_scene_passes_on_every_profile", "no-context");
+        assert!(none.code == Some(101) && none.output.contains("GL tests need a context"));
+    }
+}

@@ -1,0 +1,146 @@
+//! Each row of the table of workarounds, through a loader that stands in for the driver.
+
+mod support;
+
+use std::ffi::CStr;
+
+use glow::HasContext;
+use recolor_gl::{Batch, Color, Depth, Filter, Mode, Pass, Renderer, Sprite, Store};
+use support::*;
+
+const ART: Color = Color::hex(0x3c6ec8);
+
+/// A renderer on a driver with these strings, and the names of the workarounds that it took.
+fn posing_as(gl: &Gl, strings: &[(u32, &'static CStr)]) -> (Renderer, String) {
+    spy::STRINGS.set(strings.into());
+    let renderer = gl.renderer();
+    let text = format!("{renderer:?}");
+    let names = text.split_once("workarounds: [").unwrap().1.split_once(']').unwrap().0;
+    spy::ASKED.set(Some(Vec::new()));
+    (renderer, names.replace(['"', ','], ""))
+}
+
+/// Draws a pixel that shows only if its depth, which is given from 0 to 1, is taken so.
+fn assert_draws(gl: &Gl, renderer: &mut Renderer, format: Format) {
+    let (mut store, target) = (Store::new(), Target::new(gl, [1, 1], format));
+    let sprite = Sprite::new(store.add_sheet(sheet_of(&[ART], Mode::Indexed)).unwrap().frame(0));
+    // SAFETY: current.
+    unsafe {
+        gl.raw.clear_depth(0.3);
+        gl.raw.clear(glow::DEPTH_BUFFER_BIT);
+    }
+    let matrix = glam::Mat4::from_translation(glam::vec3(-0.5, -0.5, 0.25)).to_cols_array();
+    let pass = Pass::new(matrix).depth(Depth::Test).depth_zero_to_one(true);
+    renderer.draw(&store, &Batch::from_iter([sprite]), &pass).unwrap();
+    assert_near(target.read().pixels()[0], ART, u8::from(format == Format::Srgb));
+    gl.assert_no_errors();
+}
+
+fn was_asked(name: u32) -> bool {
+    spy::ASKED.with_borrow(|asked| asked.iter().flatten().any(|&asked| asked == name))
+}
+
+#[test]
+fn a_sound_driver_gets_no_workaround() {
+    on_profiles(&["gl33", "es3"], |gl| {
+        for vendor in [c"freedreno", c"Mesa"] {
+            let strings = [(glow::VENDOR, vendor), (glow::RENDERER, c"Mali-G72 (Panfrost)")];
+            let (mut renderer, taken) = posing_as(gl, &strings);
+            assert_draws(gl, &mut renderer, Format::Plain);
+            assert_eq!(taken, "");
+            let has_clip_control = gl.has("GL_EXT_clip_control") || gl.has("GL_ARB_clip_control");
+            assert_eq!(was_asked(glow::CLIP_ORIGIN), has_clip_control);
+        }
+    });
+}
+
+#[test]
+fn the_first_of_two_versions_counts() {
+    on_profiles(&["es2", "gl21"], |gl| {
+        let (release, dialect) = match gl.is_es() {
+            true => (c"OpenGL ES 2.0 (OpenGL ES 3.0 SwiftShader 4.0.0.1)", "#version 100\n"),
+            false => (c"2.1 gl4es (OpenGL ES 3.2 \xff)", "#version 120\n"),
+        };
+        let (mut renderer, taken) = posing_as(gl, &[(glow::VERSION, release)]);
+        assert_draws(gl, &mut renderer, Format::Plain);
+        assert_eq!(taken, "second-version");
+        assert!(spy::SHADER_SOURCES.take().iter().all(|source| source.starts_with(dialect)));
+    });
+}
+
+#[test]
+fn adreno_is_not_asked_for_clip_control_or_to_switch_srgb() {
+    on_profiles(&["es3"], |gl| {
+        let strings = [(glow::VENDOR, c"Qualcomm"), (glow::RENDERER, c"Adreno (TM) 430")];
+        let (mut renderer, taken) = posing_as(gl, &strings);
+        assert_draws(gl, &mut renderer, Format::Plain);
+        assert_draws(gl, &mut renderer, Format::Srgb);
+        assert!(!was_asked(glow::CLIP_ORIGIN) && !was_asked(glow::FRAMEBUFFER_SRGB));
+        assert_eq!(taken.contains("adreno-clip-control"), gl.has("GL_EXT_clip_control"));
+        assert_eq!(taken.contains("adreno-srgb-switch"), gl.has("GL_EXT_sRGB_write_control"));
+    });
+}
+
+#[test]
+fn three_malis_are_never_asked_for_clip_control() {
+    on_profiles(&["es3"], |gl| {
+        for (chip, is_one) in [(c"Mali-G72", true), (c"Mali-G76 MC4", true), (c"Mali-G510", false)]
+        {
+            spy::ASKED.set(Some(Vec::new()));
+            spy::STRINGS.set(vec![(glow::VENDOR, c"ARM"), (glow::RENDERER, chip)]);
+            assert_draws(gl, &mut gl.renderer(), Format::Plain);
+            assert_eq!(was_asked(glow::CLIP_ORIGIN), !is_one && gl.has("GL_EXT_clip_control"));
+        }
+    });
+}
+
+#[test]
+fn state_that_the_driver_does_not_report_is_left_alone() {
+    on_profiles(&["gl45", "gl33"], |gl| {
+        spy::UNANSWERED.set(vec![glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE, glow::POLYGON_MODE]);
+        let (mut renderer, taken) = posing_as(gl, &[]);
+        assert_draws(gl, &mut renderer, Format::Plain);
+        assert!(!was_asked(glow::CLIP_ORIGIN) && !was_asked(glow::POLYGON_MODE));
+        assert!(taken.contains("unanswered-polygon-mode"));
+        assert_eq!(taken.contains("unanswered-clip-control"), gl.has("GL_ARB_clip_control"));
+    });
+}
+
+#[test]
+fn a_query_that_fails_later_puts_back_nothing_that_gl_refuses() {
+    const CLIENT_ACTIVE_TEXTURE: u32 = 0x84e1;
+    on_profiles(&["gl21", "gl45", "es3"], |gl| {
+        let mut renderer = gl.renderer();
+        spy::UNANSWERED.set(vec![
+            glow::CLIP_ORIGIN,
+            glow::CLIP_DEPTH_MODE,
+            glow::POLYGON_MODE,
+            glow::ACTIVE_TEXTURE,
+            glow::BLEND_EQUATION_RGB,
+            glow::BLEND_EQUATION_ALPHA,
+            glow::DEPTH_FUNC,
+            glow::UNPACK_ALIGNMENT,
+            CLIENT_ACTIVE_TEXTURE,
+        ]);
+        assert_draws(gl, &mut renderer, Format::Plain);
+    });
+}
+
+/// `tests/filters.rs` has the pictures of these two.
+#[test]
+fn old_chips_are_known_by_their_names_and_limits() {
+    on_profiles(&["es2"], |gl| {
+        let smooth = Pass::pixels(1.0, 1.0).filter(Filter::Smooth);
+        for chip in [c"Mali-400 MP", c"Mali450"] {
+            let (renderer, taken) = posing_as(gl, &[(glow::RENDERER, chip)]);
+            assert_eq!(
+                (renderer.filter_for(&smooth), &*taken),
+                (Filter::Nearest, "16-bit-fragments")
+            );
+        }
+        spy::MAX_TEXTURE_SIZE.set(Some(2048));
+        let (renderer, taken) = posing_as(gl, &[(glow::VERSION, c"OpenGL ES 2.0")]);
+        let filters = [smooth, smooth.linear_output(true)].map(|pass| renderer.filter_for(&pass));
+        assert_eq!((filters, &*taken), ([Filter::Smooth, Filter::Nearest], "short-shaders"));
+    });
+}
