@@ -15,7 +15,9 @@ fn verdicts<'a>(context: &'a Value, verdict: &str) -> Vec<&'a str> {
 }
 
 fn parsed(outcome: &Outcome) -> Value {
-    serde_json::from_str(&outcome.output).expect(&outcome.errors)
+    // Mesa prints a warning about one profile's overrides after it.
+    let mut values = serde_json::Deserializer::from_str(&outcome.output).into_iter();
+    values.next().expect(&outcome.errors).unwrap()
 }
 
 #[test]

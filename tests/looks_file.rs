@@ -89,10 +89,12 @@ proptest! {
     #[test]
     fn names_stay_text(name in "(?s).{0,8}|true|1\\.5|#8c5a32|[\"'\\\\\n\r\t.=#\\[\\]]{1,6}") {
         let mut looks = Looks::new(Parts::new().with(&name, [Color::hex(ART[3])])).soft(true);
-        looks.set_part(&name, &name, &[RED]).unwrap();
-        looks.set_color(&name, Color::hex(ART[0]), BLUE);
+        looks.set_part_ramp(&name, &name, &[RED]).unwrap();
+        looks.swap(&name, Color::hex(ART[0]), BLUE);
         let read = decode_looks("a.toml", encode_looks(&looks).as_bytes()).unwrap();
         prop_assert_eq!((read.parts(), read.names().collect::<Vec<_>>()), (looks.parts(), vec![&*name]));
+        let masked = looks.with_mask(format!("a{name}"));
+        prop_assert_eq!(decode_looks("a.toml", encode_looks(&masked).as_bytes()).unwrap().mask_path(), masked.mask_path());
         let colors = drawn(&read, &name);
         prop_assert_eq!([colors[0], colors[3]], [BLUE, RED]);
     }

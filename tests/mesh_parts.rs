@@ -118,8 +118,10 @@ fn one_look_by_swatch_serves_every_model_of_a_kit() {
     };
     let [light, dark] = [0.1, 0.9].map(|v| model([[0.2, v]; 4]).bake_by_swatch(2, 1).unwrap());
     assert_eq!((light.parts(), light.parts()[0].color), (dark.parts(), Color::rgb(150, 0, 0)));
-    let mut look = light.look().unwrap();
-    look.set_entry(0, Color::rgb(0, 120, 0));
+    let looks = files::load_looks("tests/fixtures/looks-v1-swatches.toml").unwrap();
+    assert_eq!(looks.bake(&model([[0.2, 0.1]; 4])).unwrap(), light);
+    let look = looks.mesh_look(&light, "moss").unwrap();
+    assert_eq!(look.entries()[..2], [Color::rgb(0, 120, 0), Color::WHITE]);
     [(light, 200), (dark, 80)].iter().for_each(|(mesh, green)| {
         assert_near(mesh.recolored(&look).unwrap()[0], Color::rgb(0, *green, 0), 1)
     });

@@ -111,7 +111,7 @@ typedef enum recolor_status {
   // No usable context is current, or the driver failed.
   RECOLOR_ERROR_GL = 6,
   // Some sprites or objects were left out. The others were drawn, and the report is filled in.
-  RECOLOR_ERROR_LEFT_OUT = 7,
+  RECOLOR_ERROR_SKIPPED = 7,
   // A fault of the library's. Please report it.
   RECOLOR_ERROR_INTERNAL = 8,
 } recolor_status;

@@ -7,7 +7,7 @@ use crate::handles::{Table, recolor_renderer, recolor_store, table};
 use crate::pass::{FILTERS, recolor_pass};
 use crate::renderer::{Call, with_renderer};
 use crate::sprite::{recolor_object, recolor_sprite};
-use crate::status::{Failure, RECOLOR_ERROR_LEFT_OUT, Result, answer, recolor_status, run};
+use crate::status::{Failure, RECOLOR_ERROR_SKIPPED, Result, answer, recolor_status, run};
 
 /// What a draw did.
 #[repr(C)]
@@ -84,7 +84,7 @@ impl<C, T> List<'_, C, T> {
         out.first_skipped = place;
         let text =
             format!("{} of {count} {noun}s were left out; {noun} {place}: {cause}", out.skipped);
-        Err(Failure(RECOLOR_ERROR_LEFT_OUT, text))
+        Err(Failure(RECOLOR_ERROR_SKIPPED, text))
     }
 }
 

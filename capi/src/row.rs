@@ -155,7 +155,7 @@ pub unsafe extern "C" fn recolor_row_set_part(
         };
         // A mesh's part is a set of keys, which take their entries from a look that sets it alone.
         let (mut looks, alone) = (file.looks.clone(), "\0");
-        looks.set_part(alone, part, &ramp)?;
+        looks.set_part_ramp(alone, part, &ramp)?;
         let (entries, keys) =
             (looks.mesh_look(&mesh, alone)?.entries(), looks.mesh_parts(&mesh, part)?);
         edit(row, |look| {

@@ -167,7 +167,7 @@ static void sprites(recolor_sheet sheet) {
   recolor_sprite army[] = {{.sheet = sheet}, {.sheet = sheet, .frame = 7}, {.sheet = 0}, {.sheet = sheet, .x = 2}};
   for (int turn = 0; turn < 2; turn++) {
     recolor_pass pass = {.clear_color = BLACK};
-    FAILS(LEFT_OUT, turn ? "sprite 1: a sheet" : "sprite 1: there is no", recolor_draw_sprites(renderer, &pass, army, 4, &report));
+    FAILS(SKIPPED, turn ? "sprite 1: a sheet" : "sprite 1: there is no", recolor_draw_sprites(renderer, &pass, army, 4, &report));
     SHOWS(RED, BLUE, RED, BLUE, BLACK);
     EXPECT(report.drawn == 2 && report.skipped == 2 && report.first_skipped == 1 && report.draw_calls == 1);
     army[2] = army[1], army[1].sheet = 0;
@@ -252,7 +252,7 @@ static void host_textures_and_shaders(recolor_sheet indexed) {
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, STRIP(RED, BLUE)->bytes);
   OK(recolor_sheet_new_host(store, 2, 1, RECOLOR_MODE_RED_KEY, &sheet));
   recolor_sprite sprite = {.sheet = sheet, .row = new_row(sheet)};
-  FAILS(LEFT_OUT, "recolor_attach_texture", recolor_draw_sprites(renderer, &(recolor_pass){0}, &sprite, 1, NULL));
+  FAILS(SKIPPED, "recolor_attach_texture", recolor_draw_sprites(renderer, &(recolor_pass){0}, &sprite, 1, NULL));
   OK(recolor_attach_texture(renderer, sheet, texture));
   OK(recolor_row_swap(sprite.row, RED, WHITE));
   draw_with((recolor_pass){0}, sprite), SHOWS(WHITE, BLUE);

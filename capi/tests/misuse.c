@@ -67,8 +67,8 @@ static void bad_handles(recolor_handle bad, const char *words) {
   CHECK(recolor_renderer_new(bad, load_gl, &(recolor_renderer_desc){0}, &made));
   CHECK(recolor_attach_texture(renderer, bad, 1));
   CHECK(recolor_pick(bad, &sprite, 1, 0, 0, &(recolor_hit){0}));
-  FAILS(LEFT_OUT, words, recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = bad}, 1, NULL));
-  FAILS(LEFT_OUT, words, recolor_draw_meshes(renderer, &pass, &(recolor_object){.mesh = bad}, 1, NULL));
+  FAILS(SKIPPED, words, recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = bad}, 1, NULL));
+  FAILS(SKIPPED, words, recolor_draw_meshes(renderer, &pass, &(recolor_object){.mesh = bad}, 1, NULL));
   if (bad == renderer) bad = row, words = "is a row";
   CHECK(recolor_attach_texture(bad, sheet, 1));
   CHECK(recolor_build_shaders(bad, &pass));
@@ -95,7 +95,7 @@ static void handles(void) {
   recolor_sheet foreign = new_sheet(other, &image, desc);
   recolor_row foreign_row = new_row(foreign);
   recolor_renderer orphan = new_renderer(other, (recolor_renderer_desc){0});
-  FAILS(LEFT_OUT, "another store", recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = foreign}, 1, NULL));
+  FAILS(SKIPPED, "another store", recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = foreign}, 1, NULL));
   OK(recolor_free(other));
   FAILS(HANDLE, "was freed", recolor_row_swap(foreign_row, RED, BLUE));
   FAILS(HANDLE, "a store handle", recolor_draw_sprites(orphan, &pass, &sprite, 1, NULL));
@@ -204,8 +204,8 @@ static void enums_and_later_fields(void) {
   BAD("recolor_pass_flags", PASS(.flags = 256));
   BAD("recolor_renderer_flags", RENDERER(.flags = 4));
   BAD("recolor_glsl_function", recolor_glsl(6, &source));
-  FAILS(LEFT_OUT, "recolor_sprite_flags", SPRITE(.flags = 32));
-  FAILS(LEFT_OUT, "recolor_object_flags", OBJECT(.flags = 2));
+  FAILS(SKIPPED, "recolor_sprite_flags", SPRITE(.flags = 32));
+  FAILS(SKIPPED, "recolor_object_flags", OBJECT(.flags = 2));
 
   BAD("reserved", recolor_store_new(&(recolor_store_desc){.reserved[7] = 1}, &made));
   BAD("reserved", recolor_sheet_new(store, &(recolor_image){.reserved[0] = 1}, &desc, &made));
@@ -213,8 +213,8 @@ static void enums_and_later_fields(void) {
   BAD("reserved", SHEET(.reserved[3] = 1));
   BAD("reserved", PASS(.reserved[7] = 1));
   BAD("reserved", RENDERER(.reserved[0] = 1));
-  FAILS(LEFT_OUT, "reserved", SPRITE(.reserved[1] = 1));
-  FAILS(LEFT_OUT, "reserved", OBJECT(.reserved[1] = 1));
+  FAILS(SKIPPED, "reserved", SPRITE(.reserved[1] = 1));
+  FAILS(SKIPPED, "reserved", OBJECT(.reserved[1] = 1));
 }
 
 static void values(void) {
@@ -238,8 +238,8 @@ static void values(void) {
   BAD("together", SHEET(.palette_of = sheet, .flags = RECOLOR_SHEET_SOFT));
   BAD("gradient mode", recolor_row_set_gradient(row, colors, NULL, 1));
   BAD("not both", PASS(.view[2] = 1, .matrix = (float[16]){1}));
-  FAILS(LEFT_OUT, "negative", SPRITE(.crop.width = -1));
-  FAILS(LEFT_OUT, "no frame 9", SPRITE(.frame = 9));
+  FAILS(SKIPPED, "negative", SPRITE(.crop.width = -1));
+  FAILS(SKIPPED, "no frame 9", SPRITE(.frame = 9));
 
   static char name[5001];
   for (size_t i = 0; i < 5000; i += 2) memcpy(name + i, (char[]){'\xc3', '\xa9'}, 2);

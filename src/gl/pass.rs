@@ -173,8 +173,8 @@ impl Pass {
     }
 
     /// Leaves the host's stencil test as it is, with its function and operations. By default it is off.
-    pub fn keep_stencil_test(self, stencil_test: bool) -> Self {
-        Self { stencil_test, ..self }
+    pub fn keep_stencil_test(self, keep_stencil_test: bool) -> Self {
+        Self { stencil_test: keep_stencil_test, ..self }
     }
 
     /// Draws upside down, so that a render target's first line is the picture's top, as in a texture

@@ -47,8 +47,7 @@ impl Parts {
         })
     }
 
-    /// Adds a part that is whatever lies under one color of the art's mask. It has no shades of its
-    /// own, so to save it, use [`mask_of`](Self::mask_of).
+    /// Adds a part that is whatever lies under one color of the art's mask. It has no shades of its own.
     #[must_use]
     pub fn with_mask(self, name: impl Into<String>, mask: Color) -> Self {
         self.with_part(Part { name: name.into(), shades: Vec::new(), mask: Some(mask.opaque()) })
@@ -68,7 +67,8 @@ impl Parts {
     }
 
     /// The mask's color for a part from [`with_mask`](Self::with_mask).
-    pub fn mask_of(&self, name: &str) -> Option<Color> {
+    #[cfg(feature = "looks")]
+    pub(crate) fn mask_of(&self, name: &str) -> Option<Color> {
         self.find(name).ok()?.mask
     }
 

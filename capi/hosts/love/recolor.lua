@@ -261,7 +261,7 @@ function Batch:draw(x, ...)
   followState()
   graphics.pop()
   local status = C.recolor_draw_sprites(currentRenderer(), pass, self.sprites, self.count, nil)
-  if status == C.RECOLOR_ERROR_LEFT_OUT then return false, ffi.string(C.recolor_message()) end
+  if status == C.RECOLOR_ERROR_SKIPPED then return false, ffi.string(C.recolor_message()) end
   check(status)
   return true
 end

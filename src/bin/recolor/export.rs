@@ -52,10 +52,9 @@ pub fn run(Arguments { coloring, output, kit }: &Arguments) -> Result {
         );
     }
     let (mask, image) = (looks.mask_path(), &coloring.source.image);
-    let mut taken = HashSet::new();
-    let stems: Vec<_> = match kit {
+    let stems = match kit {
         Some(_) => vec!["sheet".into(), "atlas".into()],
-        None => looks.names().map(|name| file_name(name, &mut taken)).collect(),
+        None => file_names(looks.names()),
     };
     for path in stems.iter().map(|stem| output.join(stem).with_extension(wanted)) {
         mask.iter().chain([image]).try_for_each(|input| check_is_not_input(&path, input))?;
@@ -94,9 +93,8 @@ fn save_each<T>(
     save: impl Fn(&Path, &T) -> Result,
 ) -> Result {
     make_folder(folder)?;
-    let mut taken = HashSet::new();
-    for (name, look) in looks {
-        let path = folder.join(file_name(name, &mut taken)).with_extension(extension);
+    for ((name, look), stem) in looks.iter().zip(file_names(looks.iter().map(|look| look.0))) {
+        let path = folder.join(stem).with_extension(extension);
         save(&path, look)?;
         eprintln!("recolor: wrote {name:?} to {}", path.display());
     }
@@ -126,6 +124,11 @@ fn save_recolored(path: &Path, art: &Image, sheet: &Sheet, look: &Look) -> Resul
         .map(|(&old, &new)| if old.a == 0 { old } else { new });
     let bytes: Vec<_> = pixels.flat_map(<[u8; 4]>::from).collect();
     Ok(files::save_png(path, &Image::new(art.width(), art.height(), bytes)?)?)
+}
+
+fn file_names<'a>(looks: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    looks.map(|look| file_name(look, &mut taken)).collect()
 }
 
 /// A name that stays in the folder, and is its own on every file system.

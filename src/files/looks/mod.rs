@@ -88,12 +88,12 @@ impl Looks {
 
     /// Names the art's [mask](Image::with_mask), relative to the looks file.
     #[must_use]
-    pub fn mask(self, file: impl Into<String>) -> Self {
+    pub fn with_mask(self, file: impl Into<String>) -> Self {
         Self { mask: Some(file.into()), ..self }
     }
 
     /// Adds a look that changes nothing, or empties the one with this name.
-    pub fn add(&mut self, look: &str) {
+    pub fn add_look(&mut self, look: &str) {
         self.settings(look).clear();
     }
 
@@ -101,14 +101,14 @@ impl Looks {
     ///
     /// # Errors
     /// If there is no such part, or no color.
-    pub fn set_part(&mut self, look: &str, part: &str, ramp: &[Color]) -> Result<()> {
+    pub fn set_part_ramp(&mut self, look: &str, part: &str, ramp: &[Color]) -> Result<()> {
         let change = self.part_change(part, ramp.into())?;
         self.set(look, change);
         Ok(())
     }
 
     /// Swaps one color of the art, in a look that is added if it is new.
-    pub fn set_color(&mut self, look: &str, from: Color, to: Color) {
+    pub fn swap(&mut self, look: &str, from: Color, to: Color) {
         self.set(look, Change::Color(from.opaque(), to));
     }
 
@@ -279,7 +279,8 @@ pub fn decode_looks(name: &str, bytes: &[u8]) -> Result<Looks> {
     parse_looks(name, &text(bytes))
 }
 
-/// As [`decode_looks`], from text. A program that calls only this links no tables of encodings.
+/// For the C library, which has no room for tables of encodings. It is no part of the API.
+#[doc(hidden)]
 pub fn parse_looks(name: &str, text: &str) -> Result<Looks> {
     let text = text.trim_start_matches('\u{feff}');
     let looks = LIMIT.check(text.as_bytes()).and_then(|()| read::read(&with_line_feeds(text)));

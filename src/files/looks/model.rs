@@ -1,5 +1,7 @@
 //! A looks file, applied to a model.
 
+use std::borrow::Cow;
+
 use super::{Looks, Place, find};
 use crate::error::{Error, Result, invalid};
 use crate::look::Look;
@@ -21,15 +23,15 @@ impl Looks {
             );
         }
         let [swatches_line, keep_line, drop_line, hide_line] = model.lines;
-        let kept = (!keep.is_empty())
-            .then(|| mesh.keep_nodes(&keep))
-            .transpose()
-            .map_err(|error| self.blame(keep_line, error))?;
-        let mesh = kept
-            .as_ref()
-            .unwrap_or(mesh)
-            .drop_nodes(&drop)
-            .map_err(|error| self.blame(drop_line, error))?;
+        let mut mesh = Cow::Borrowed(mesh);
+        if !keep.is_empty() {
+            mesh =
+                Cow::Owned(mesh.keep_nodes(&keep).map_err(|error| self.blame(keep_line, error))?);
+        }
+        if !drop.is_empty() {
+            mesh =
+                Cow::Owned(mesh.drop_nodes(&drop).map_err(|error| self.blame(drop_line, error))?);
+        }
         let baked = model.swatches.map_or_else(
             || Ok(mesh.bake()),
             |[columns, lines]| mesh.bake_by_swatch(columns, lines),

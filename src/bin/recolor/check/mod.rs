@@ -28,10 +28,10 @@ pub fn run(arguments: &Arguments) -> Result {
         values::APIS.into_iter().filter(|api| arguments.gl.is_none_or(|only| only == api.1))
     {
         match Context::new(api, SIDE, SIDE) {
-            Ok(mut context) => contexts.push(check(name, &mut context, &mut scenes).unwrap_or_else(|error| {
-let scene = json!({"name": "making a renderer", "verdict": "failed", "detail": error.to_string()});
-json!({"api": name, "version": format!("{context:?}"), "scenes": [scene]})
-})),
+            Ok(mut context) => {
+                let checked = check(name, &mut context, &mut scenes);
+                contexts.push(checked.unwrap_or_else(|error| unusable(name, &context, &*error)));
+            }
             Err(error) => drop(unavailable.insert(name.into(), error.to_string().into())),
         }
     }
@@ -54,6 +54,12 @@ json!({"api": name, "version": format!("{context:?}"), "scenes": [scene]})
                 .into())
         }
     }
+}
+
+fn unusable(name: &str, context: &Context, error: &dyn std::error::Error) -> Value {
+    let scene =
+        json!({"name": "making a renderer", "verdict": "failed", "detail": error.to_string()});
+    json!({"api": name, "version": format!("{context:?}"), "scenes": [scene]})
 }
 
 fn check(name: &str, context: &mut Context, scenes: &mut [Scene]) -> Result<Value> {

@@ -120,7 +120,7 @@ impl Art {
 fn add_look(looks: &mut Looks, parts: &Parts, art: &Art, sheet: &Sheet, copy: &Copy) -> Result {
     let stem = copy.path.file_stem().unwrap_or_default().to_string_lossy();
     let name = &unused_name(&stem, looks.names());
-    looks.add(name);
+    looks.add_look(name);
     let became = |shade: &Color| {
         art.colors
             .iter()
@@ -137,9 +137,9 @@ fn add_look(looks: &mut Looks, parts: &Parts, art: &Art, sheet: &Sheet, copy: &C
             && changes().all(|(old, new)| by_color.swap(old, new).is_ok())
             && by_ramp.edits() == by_color.edits();
         if is_ramp && ramp != shades {
-            looks.set_part(name, part, &ramp)?;
+            looks.set_part_ramp(name, part, &ramp)?;
         } else {
-            changes().for_each(|(old, new)| looks.set_color(name, old, new));
+            changes().for_each(|(old, new)| looks.swap(name, old, new));
         }
     }
     let drawn = sheet.recolored(&looks.look(sheet, name)?)?;
