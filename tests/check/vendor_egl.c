@@ -13,7 +13,10 @@ static function real(const char *name) {
   return find(name);
 }
 
-static int has_fault(const char *fault) { return getenv("FAULT") && strcmp(getenv("FAULT"), fault) == 0; }
+static int has_fault(const char *fault) {
+  const char *planted = getenv("FAULT");
+  return planted && strcmp(planted, fault) == 0;
+}
 
 #ifdef CORE_FUNCTIONS
 // With this, it is the libGLESv2.so.2 beside it. All that it lacks comes from libGL, which it links.

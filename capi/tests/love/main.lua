@@ -154,6 +154,7 @@ end
 
 local function collect()
   ---@param handle integer
+  ---@return boolean
   local function isAlive(handle)
     collectgarbage()
     collectgarbage()
