@@ -11,7 +11,7 @@ use support::*;
 fn render_does_what_each_flag_says() {
     let folder = Folder::with(&strip(&[RED, BLUE, gray(102), CLEAR]));
     folder.write("two.hex", b"00ff00\r\nFF00FF\r\n");
-    for (flags, wanted) in [
+    let cases = [
         ("", [RED, BLUE, gray(102), CLEAR]),
         ("--swap ff0000=0000FF --swap #0000ff=ff0000", [BLUE, RED, gray(102), CLEAR]),
         ("--swap @2=00ff00 --swap ff0000=ff000000", [CLEAR, BLUE, GREEN, CLEAR]),
@@ -24,15 +24,13 @@ fn render_does_what_each_flag_says() {
         ("--mode plain --color-key 0000ff --background 00ff00", [RED, GREEN, gray(102), GREEN]),
         ("--tint 00ffff", [Color::BLACK, BLUE, Color::rgb(0, 102, 102), CLEAR]),
         ("--flash 00ff00", [GREEN, GREEN, GREEN, CLEAR]),
-    ] {
-        for api in ["gl21", "gl33", "es2", "es3"] {
-            assert_eq!(
-                folder.image(&format!("render in.png --gl {api} {flags}")).pixels(),
-                wanted,
-                "{api} {flags}"
-            );
+    ];
+    on_profiles(&["gl21", "gl33", "es2", "es3"], |gl| {
+        for (flags, wanted) in cases {
+            let drawn = folder.image(&format!("render in.png --gl {} {flags}", gl.profile));
+            assert_eq!(drawn.pixels(), wanted, "{flags}");
         }
-    }
+    });
     assert_eq!(folder.image("render in.png --tint ffffff80").pixels()[0], RED.with_alpha(128));
 }
 
