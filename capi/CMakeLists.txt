@@ -45,6 +45,11 @@ add_custom_target(recolor_cargo ALL
 add_dependencies(recolor::recolor recolor_cargo)
 add_dependencies(recolor::static recolor_cargo)
 
+if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  # A game that adds this folder chooses what it installs.
+  return()
+endif()
+
 # Both files find the prefix from their own place, so it can be moved.
 set(_package "${CMAKE_INSTALL_LIBDIR}/cmake/recolor")
 file(RELATIVE_PATH _pc_to_prefix "/${CMAKE_INSTALL_LIBDIR}/pkgconfig" "/")

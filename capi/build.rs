@@ -1,4 +1,5 @@
 //! Names the shared library, so that a program does not record the path that it was linked from.
+//! The name has no version, since the ABI only grows.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -50,12 +50,13 @@
 // Start every struct at zero: `= {0}` in C, `= {}` in C++. Zero is each field's default. Later
 // releases take new fields out of `reserved`, so sizes and offsets never change, and a program built
 // with this header runs with any later library. A library that finds `reserved` in use is older than
-// the caller's header, and fails instead of ignoring the field.
+// the caller's header, and fails instead of ignoring the field. A struct without it never grows.
 //
 // POINTERS
 //
 // You own all that you pass in. It is read during the call and never kept, and no call opens a file.
-// Text is UTF-8 and ends in a NUL. Text that the library gives you is its own: never free it.
+// Text is UTF-8 and ends in a NUL. Text that the library gives you is its own: never free it. Names must
+// match exactly, except that a look's letter case does not matter.
 //
 // FORMATS
 //
@@ -132,14 +133,8 @@ typedef enum recolor_mode {
 
 typedef enum recolor_sheet_flags {
   // Anti-aliased or painted art, of any number of colors, whose mixes follow its main colors.
-  RECOLOR_SHEET_SOFT = 1,
+  RECOLOR_SHEET_SOFT = 256,
 } recolor_sheet_flags;
-
-typedef enum recolor_playback {
-  RECOLOR_PLAY_LOOP = 0,
-  // Stops on the last frame.
-  RECOLOR_PLAY_ONCE = 1,
-} recolor_playback;
 
 // The alpha values that take one color in alpha-band mode. For others, set entries 128 to 223.
 typedef enum recolor_band {
@@ -273,7 +268,7 @@ typedef struct recolor_looks_info {
 typedef uint32_t recolor_color;
 
 // A PNG, GIF, BMP or Aseprite (see FORMATS) file in memory; or, with a width and a height, pixels:
-// the bytes R, G, B and straight A, top line first.
+// the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
 typedef struct recolor_image {
   // For messages. Optional.
   const char *name;
@@ -308,7 +303,7 @@ typedef struct recolor_sheet_desc {
   uint32_t mode;
   // recolor_sheet_flags.
   uint32_t flags;
-  // Its looks file, which may make it soft and name its main colors.
+  // Its looks file, which may make it soft and name its main colors. The sheet does not keep it.
   recolor_looks looks;
   // A sheet whose palette this one joins, so that they share rows. Not for soft art.
   recolor_sheet palette_of;
@@ -338,8 +333,21 @@ typedef struct recolor_sheet_info {
   // Of the frame that was asked about.
   uint32_t frame_width;
   uint32_t frame_height;
+  // How long it shows, by its Aseprite file or frame list. Without one it is 0.1.
+  double frame_seconds;
   uint64_t reserved[8];
 } recolor_sheet_info;
+
+// A clip, at some time after its start.
+typedef struct recolor_clip_info {
+  // The frame that shows if the clip loops.
+  uint32_t frame;
+  // The frame that shows if it stops on its last.
+  uint32_t frame_once;
+  // How long one run takes.
+  double seconds;
+  uint64_t reserved[2];
+} recolor_clip_info;
 
 typedef recolor_handle recolor_row;
 
@@ -382,7 +390,8 @@ typedef struct recolor_bounds {
 } recolor_bounds;
 
 // Returns a function of the current context, or NULL, as SDL_GL_GetProcAddress does. It must know
-// core functions too, which wglGetProcAddress and eglGetProcAddress before EGL 1.5 may not.
+// core functions too, which wglGetProcAddress and eglGetProcAddress before EGL 1.5 may not. Cast one
+// that returns a function pointer: (recolor_loader)(void (*)(void))glfwGetProcAddress.
 typedef void *(*recolor_loader)(const char *name);
 
 typedef struct recolor_renderer_desc {
@@ -398,7 +407,8 @@ typedef recolor_handle recolor_renderer;
 // Where and how one draw goes. Zeroed, it draws in the pixels of the present viewport, from its top
 // left, within the present scissor, and clears nothing. Its pointers are optional.
 typedef struct recolor_pass {
-  // What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's.
+  // What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's,
+  // so that left and top alone pan.
   float view[4];
   // Or any matrix from world to clip space: 16 numbers, column by column.
   const float *matrix;
@@ -436,7 +446,7 @@ typedef struct recolor_sprite {
   // The point that is placed, scaled and turned about, in texels from the frame's top left.
   float origin_x;
   float origin_y;
-  // 0 is 1. A negative scale mirrors about the origin.
+  // 0 is 1, for each alone. A negative scale mirrors about the origin.
   float scale_x;
   float scale_y;
   // In radians, clockwise where y points down.
@@ -465,7 +475,7 @@ typedef struct recolor_report {
   size_t vertex_bytes;
   // The recolor_filter that was used: nearest, where the device cannot filter.
   uint32_t filter;
-  // 1 if sprites were drawn in reverse.
+  // 1 if RECOLOR_PASS_FRONT_TO_BACK applied to this draw.
   uint32_t is_front_to_back;
   uint64_t reserved[8];
 } recolor_report;
@@ -564,13 +574,12 @@ enum recolor_status recolor_sheet_get_info(recolor_sheet sheet,
 // The number of the frame that a frame list gives this name.
 enum recolor_status recolor_sheet_find_frame(recolor_sheet sheet, const char *name, uint32_t *frame);
 
-// The frame that a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame
-// list. `playback` is a recolor_playback.
-enum recolor_status recolor_sheet_clip_frame(recolor_sheet sheet,
-                                             const char *clip,
-                                             double seconds,
-                                             uint32_t playback,
-                                             uint32_t *frame);
+// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list, and
+// `recolor inspect` lists the former's.
+enum recolor_status recolor_sheet_get_clip(recolor_sheet sheet,
+                                           const char *name,
+                                           double seconds,
+                                           struct recolor_clip_info *info);
 
 // Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
 // parts, by key. 256 is room enough, but for red-key art.
@@ -632,7 +641,7 @@ enum recolor_status recolor_row_get_edits(recolor_row row,
                                           size_t capacity,
                                           size_t *count);
 
-// Applies saved edits, and counts those that no longer match the art.
+// Applies saved edits, and counts those that no longer match the art. With none, leave the call out.
 enum recolor_status recolor_row_apply_edits(recolor_row row,
                                             const struct recolor_edit *edits,
                                             size_t count,
@@ -677,7 +686,8 @@ enum recolor_status recolor_renderer_new(recolor_store store,
                                          const struct recolor_renderer_desc *desc,
                                          recolor_renderer *renderer);
 
-// Frees a renderer's GL objects, and its handle. Needs the context.
+// Frees a renderer's GL objects, and its handle. It is all that a renderer can do once its store is
+// freed. Needs the context.
 enum recolor_status recolor_renderer_destroy(recolor_renderer renderer);
 
 // Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
@@ -708,7 +718,7 @@ enum recolor_status recolor_draw_meshes(recolor_renderer renderer,
                                         struct recolor_report *report);
 
 // Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
-// not found.
+// not found. A failure zeroes `hit`, so test the status first.
 enum recolor_status recolor_pick(recolor_store store,
                                  const struct recolor_sprite *sprites,
                                  size_t count,

@@ -1,6 +1,6 @@
 //! Checks what C passes in.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::{CStr, c_char, c_void};
 use std::time::Duration;
 
 use recolor_gl::Color;
@@ -15,7 +15,7 @@ pub type recolor_color = u32;
 pub struct recolor_file {
     /// For messages. Optional, but for a model.
     name: *const c_char,
-    bytes: *const std::ffi::c_void,
+    bytes: *const c_void,
     size: usize,
 }
 
@@ -24,11 +24,11 @@ impl recolor_file {
     /// The header's terms.
     pub unsafe fn read<'a>(&self, what: &'a str) -> Result<(&'a str, &'a [u8])> {
         // SAFETY: as the caller promises.
-        unsafe { Ok((name_or(self.name, what)?, array(self.bytes.cast(), self.size, what)?)) }
+        unsafe { named_bytes(self.name, self.bytes, self.size, what) }
     }
 
     pub fn is_given(&self) -> bool {
-        !self.bytes.is_null() || self.size != 0
+        !self.name.is_null() || !self.bytes.is_null() || self.size != 0
     }
 }
 
@@ -103,11 +103,21 @@ pub unsafe fn text<'a>(start: *const c_char, what: &str) -> Result<&'a str> {
     text.to_str().map_err(|_| bad_argument!("{what}, {text:?}, is not UTF-8"))
 }
 
+/// A file's name, or else `what`, and its bytes.
+///
 /// # Safety
 /// The header's terms.
-pub unsafe fn name_or(name: *const c_char, what: &str) -> Result<&str> {
+pub unsafe fn named_bytes(
+    name: *const c_char,
+    bytes: *const c_void,
+    size: usize,
+    what: &str,
+) -> Result<(&str, &[u8])> {
     // SAFETY: as the caller promises.
-    if name.is_null() { Ok(what) } else { unsafe { text(name, "a file's name") } }
+    unsafe {
+        let name = if name.is_null() { what } else { text(name, "a file's name")? };
+        Ok((name, array(bytes.cast(), size, &format!("the bytes of {name}"))?))
+    }
 }
 
 /// The meaning of an enum value, from its table.

@@ -24,7 +24,7 @@ pub struct recolor_report {
     vertex_bytes: usize,
     /// The recolor_filter that was used: nearest, where the device cannot filter.
     filter: u32,
-    /// 1 if sprites were drawn in reverse.
+    /// 1 if RECOLOR_PASS_FRONT_TO_BACK applied to this draw.
     is_front_to_back: u32,
     reserved: [u64; 8],
 }
@@ -171,7 +171,7 @@ pub unsafe extern "C" fn recolor_draw_meshes(
 }
 
 /// Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
-/// not found.
+/// not found. A failure zeroes `hit`, so test the status first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_pick(
     store: recolor_store,

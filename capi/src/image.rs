@@ -5,14 +5,12 @@ use std::ffi::{c_char, c_void};
 use recolor_gl::Image;
 use recolor_gl::files;
 
-use crate::arguments::{
-    array, check_reserved, color, name_or, optional_array, recolor_color, text,
-};
+use crate::arguments::{check_reserved, color, named_bytes, optional_array, recolor_color, text};
 use crate::formats::{FrameList, decode_aseprite};
 use crate::status::{Result, bad_argument};
 
 /// A PNG, GIF, BMP or Aseprite (see FORMATS) file in memory; or, with a width and a height, pixels:
-/// the bytes R, G, B and straight A, top line first.
+/// the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
 #[repr(C)]
 pub struct recolor_image {
     /// For messages. Optional.
@@ -39,10 +37,10 @@ impl recolor_image {
     pub unsafe fn decode(&self, what: &str) -> Result<(Image, Option<FrameList>)> {
         check_reserved(&self.reserved, "recolor_image")?;
         // SAFETY: as the caller promises.
-        let (name, bytes, layers) = unsafe {
+        let ((name, bytes), layers) = unsafe {
             let layers = optional_array(self.layers, self.layer_count, "the layers")?.iter();
             let layers: Result<Vec<_>> = layers.map(|&name| text(name, "a layer's name")).collect();
-            (name_or(self.name, what)?, array(self.bytes.cast(), self.size, what)?, layers?)
+            (named_bytes(self.name, self.bytes, self.size, what)?, layers?)
         };
         const ASEPRITE_MAGIC: &[u8] = &[0xe0, 0xa5];
         let (image, frames) = if [self.width, self.height, self.stride] != [0; 3] {

@@ -54,7 +54,8 @@ pub enum recolor_pass_flags {
 /// left, within the present scissor, and clears nothing. Its pointers are optional.
 #[repr(C)]
 pub struct recolor_pass {
-    /// What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's.
+    /// What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's,
+    /// so that left and top alone pan.
     view: [f32; 4],
     /// Or any matrix from world to clip space: 16 numbers, column by column.
     matrix: *const f32,

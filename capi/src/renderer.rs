@@ -9,11 +9,12 @@ use recolor_gl::{Batch, Pass, Renderer, RendererOptions, Store};
 use crate::arguments::{check_flags, check_reserved, required};
 use crate::handles::{Object, lock, recolor_renderer, recolor_sheet, recolor_store, table};
 use crate::pass::recolor_pass;
-use crate::status::{Result, answer, bad_argument, recolor_status, run};
+use crate::status::{Failure, RECOLOR_ERROR_GL, Result, answer, bad_argument, recolor_status, run};
 use recolor_renderer_flags::*;
 
 /// Returns a function of the current context, or NULL, as SDL_GL_GetProcAddress does. It must know
-/// core functions too, which wglGetProcAddress and eglGetProcAddress before EGL 1.5 may not.
+/// core functions too, which wglGetProcAddress and eglGetProcAddress before EGL 1.5 may not. Cast one
+/// that returns a function pointer: (recolor_loader)(void (*)(void))glfwGetProcAddress.
 pub type recolor_loader = Option<unsafe extern "C" fn(name: *const c_char) -> *mut c_void>;
 
 #[repr(C)]
@@ -38,9 +39,29 @@ pub struct Drawer {
     /// `None` once it is destroyed, for a call on another thread that was waiting for it.
     renderer: Option<Renderer>,
     store: recolor_store,
-    get_integers: unsafe extern "system" fn(u32, *mut i32),
+    get_integers: GetIntegers,
+    /// Such a renderer is spared every query.
+    leaves_state: bool,
     batch: Batch,
     objects: Vec<MeshObject>,
+}
+
+type GetIntegers = unsafe extern "system" fn(u32, *mut i32);
+
+impl Drawer {
+    /// With no context GL ignores calls, and the renderer would take its uploads for done.
+    fn check_context(&self) -> Result {
+        const MAX_TEXTURE_SIZE: u32 = 0x0d33;
+        let mut size = i32::from(self.leaves_state);
+        if size == 0 {
+            // SAFETY: the header's terms, and the query gives one value.
+            unsafe { (self.get_integers)(MAX_TEXTURE_SIZE, &mut size) };
+        }
+        match size {
+            0 => Err(Failure(RECOLOR_ERROR_GL, "no GL context is current on this thread".into())),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// A renderer and its store, locked for one call.
@@ -49,7 +70,7 @@ pub struct Call<'a> {
     pub store: &'a Store,
     pub batch: &'a mut Batch,
     pub objects: &'a mut Vec<MeshObject>,
-    get_integers: unsafe extern "system" fn(u32, *mut i32),
+    get_integers: GetIntegers,
 }
 
 impl Call<'_> {
@@ -73,7 +94,9 @@ pub fn with_renderer<T>(
     body: impl FnOnce(Call) -> Result<T>,
 ) -> Result<T> {
     let drawer = table().renderer(handle)?;
-    let Drawer { renderer, store, get_integers, batch, objects } = &mut *lock(&drawer);
+    let drawer = &mut *lock(&drawer);
+    drawer.check_context()?;
+    let Drawer { renderer, store, get_integers, batch, objects, .. } = drawer;
     let renderer = renderer.as_mut().ok_or_else(|| table().miss(handle, "renderer"))?;
     let store = table().store(*store)?;
     body(Call { renderer, store: &store.read(), batch, objects, get_integers: *get_integers })
@@ -93,32 +116,40 @@ pub unsafe extern "C" fn recolor_renderer_new(
         let desc = required(desc, "the description")?;
         check_reserved(&desc.reserved, "recolor_renderer_desc")?;
         check_flags(desc.flags, RECOLOR_RENDERER_WHOLE_UPLOADS as u32, "recolor_renderer_flags")?;
+        let leaves_state = desc.flags & RECOLOR_RENDERER_LEAVE_STATE as u32 != 0;
         let options = RendererOptions::new()
-            .restore_state(desc.flags & RECOLOR_RENDERER_LEAVE_STATE as u32 == 0)
+            .restore_state(!leaves_state)
             .whole_uploads(desc.flags & RECOLOR_RENDERER_WHOLE_UPLOADS as u32 != 0);
         let options = if desc.max_rows == 0 { options } else { options.max_rows(desc.max_rows) };
         // SAFETY: the header's terms, and this is the signature of glGetIntegerv.
         let (renderer, get_integers) = unsafe {
             let load = |name: &CStr| loader(name.as_ptr()).cast_const();
-            let get_integers: Option<unsafe extern "system" fn(u32, *mut i32)> =
-                std::mem::transmute(load(c"glGetIntegerv"));
+            let get_integers: Option<GetIntegers> = std::mem::transmute(load(c"glGetIntegerv"));
             (Some(Renderer::with_options(load, options)?), get_integers)
         };
         let get_integers =
             get_integers.ok_or_else(|| bad_argument!("the loader has no glGetIntegerv"))?;
-        let drawer =
-            Drawer { renderer, store, get_integers, batch: Batch::new(), objects: Vec::new() };
+        let drawer = Drawer {
+            renderer,
+            store,
+            get_integers,
+            leaves_state,
+            batch: Batch::new(),
+            objects: Vec::new(),
+        };
         Ok(table().add(Object::Renderer(Arc::new(Mutex::new(drawer)))))
     };
     // SAFETY: the header's terms.
     unsafe { answer(renderer, body) }
 }
 
-/// Frees a renderer's GL objects, and its handle. Needs the context.
+/// Frees a renderer's GL objects, and its handle. It is all that a renderer can do once its store is
+/// freed. Needs the context.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_renderer_destroy(renderer: recolor_renderer) -> recolor_status {
     run(|| {
         let drawer = table().renderer(renderer)?;
+        lock(&drawer).check_context()?;
         table().remove(renderer)?;
         lock(&drawer).renderer.take().into_iter().for_each(Renderer::destroy);
         Ok(())

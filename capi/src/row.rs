@@ -279,7 +279,7 @@ pub unsafe extern "C" fn recolor_row_get_edits(
     unsafe { answer(count, || fill(edits, capacity, &list()?)) }
 }
 
-/// Applies saved edits, and counts those that no longer match the art.
+/// Applies saved edits, and counts those that no longer match the art. With none, leave the call out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_row_apply_edits(
     row: recolor_row,

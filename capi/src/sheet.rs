@@ -3,8 +3,7 @@
 use recolor_gl::{Color, Image, Mode, Palette, Sheet};
 
 use crate::arguments::{
-    array, check_flags, check_reserved, choice, color, fill, optional_array, recolor_color,
-    recolor_file,
+    array, check_reserved, choice, color, fill, optional_array, recolor_color, recolor_file,
 };
 use crate::formats::{FrameList, decode_frame_list};
 use crate::handles::{Object, recolor_looks, recolor_sheet, recolor_store, table};
@@ -39,7 +38,7 @@ const MODES: [(u32, Mode); 5] = [
 #[repr(C)]
 pub enum recolor_sheet_flags {
     /// Anti-aliased or painted art, of any number of colors, whose mixes follow its main colors.
-    RECOLOR_SHEET_SOFT = 1,
+    RECOLOR_SHEET_SOFT = 256,
 }
 
 /// In pixels.
@@ -77,7 +76,7 @@ pub struct recolor_sheet_desc {
     mode: u32,
     /// recolor_sheet_flags.
     flags: u32,
-    /// Its looks file, which may make it soft and name its main colors.
+    /// Its looks file, which may make it soft and name its main colors. The sheet does not keep it.
     looks: recolor_looks,
     /// A sheet whose palette this one joins, so that they share rows. Not for soft art.
     palette_of: recolor_sheet,
@@ -139,9 +138,10 @@ impl Group {
     /// The header's terms.
     unsafe fn join(&mut self, image: Image, desc: &recolor_sheet_desc) -> Result<(Image, Mode)> {
         check_reserved(&desc.reserved, "recolor_sheet_desc")?;
-        check_flags(desc.flags, RECOLOR_SHEET_SOFT as u32, "recolor_sheet_flags")?;
         let mode = choice(desc.mode, &MODES, "recolor_mode")?;
-        self.is_soft |= desc.flags & RECOLOR_SHEET_SOFT as u32 != 0;
+        // The flag is no mode's number, so that either in the other's field is an error.
+        let flags = [(0, false), (RECOLOR_SHEET_SOFT as u32, true)];
+        self.is_soft |= choice(desc.flags, &flags, "recolor_sheet_flags")?;
         if let Some(file) = optional_looks(desc.looks)? {
             self.is_soft |= file.looks.is_soft();
             self.main_colors.extend(file.looks.main_colors());

@@ -2,12 +2,11 @@
 
 use std::ffi::c_char;
 
-use recolor_gl::{Error, Sheet};
+use recolor_gl::{Clip, Error, Sheet};
 
-use crate::arguments::{choice, duration, fill, packed, recolor_color, text};
+use crate::arguments::{duration, fill, packed, recolor_color, text};
 use crate::handles::{Object, recolor_handle, recolor_sheet, table};
 use crate::status::{Failure, RECOLOR_ERROR_NOT_FOUND, Result, answer, recolor_status};
-use recolor_playback::*;
 
 #[repr(C)]
 pub struct recolor_sheet_info {
@@ -18,14 +17,21 @@ pub struct recolor_sheet_info {
     /// Of the frame that was asked about.
     frame_width: u32,
     frame_height: u32,
+    /// How long it shows, by its Aseprite file or frame list. Without one it is 0.1.
+    frame_seconds: f64,
     reserved: [u64; 8],
 }
 
+/// A clip, at some time after its start.
 #[repr(C)]
-pub enum recolor_playback {
-    RECOLOR_PLAY_LOOP = 0,
-    /// Stops on the last frame.
-    RECOLOR_PLAY_ONCE = 1,
+pub struct recolor_clip_info {
+    /// The frame that shows if the clip loops.
+    frame: u32,
+    /// The frame that shows if it stops on its last.
+    frame_once: u32,
+    /// How long one run takes.
+    seconds: f64,
+    reserved: [u64; 2],
 }
 
 pub fn with_sheet<T>(sheet: recolor_sheet, query: impl FnOnce(&Sheet) -> Result<T>) -> Result<T> {
@@ -47,10 +53,16 @@ pub unsafe extern "C" fn recolor_sheet_get_info(
                 format!("there is no frame {frame}: there are {frame_count}, counted from 0");
             return Err(Failure(RECOLOR_ERROR_NOT_FOUND, text));
         };
-        let (width, height, [frame_width, frame_height]) =
-            (image.width(), image.height(), region.size());
-        let reserved = [0; 8];
-        Ok(recolor_sheet_info { width, height, frame_count, frame_width, frame_height, reserved })
+        let [frame_width, frame_height] = region.size();
+        Ok(recolor_sheet_info {
+            width: image.width(),
+            height: image.height(),
+            frame_count,
+            frame_width,
+            frame_height,
+            frame_seconds: region.duration().as_secs_f64(),
+            reserved: [0; 8],
+        })
     };
     // SAFETY: the header's terms.
     unsafe { answer(info, || with_sheet(sheet, query)) }
@@ -70,30 +82,30 @@ pub unsafe extern "C" fn recolor_sheet_find_frame(
     }
 }
 
-/// The frame that a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame
-/// list. `playback` is a recolor_playback.
+/// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list, and
+/// `recolor inspect` lists the former's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn recolor_sheet_clip_frame(
+pub unsafe extern "C" fn recolor_sheet_get_clip(
     sheet: recolor_sheet,
-    clip: *const c_char,
+    name: *const c_char,
     seconds: f64,
-    playback: u32,
-    frame: *mut u32,
+    info: *mut recolor_clip_info,
 ) -> recolor_status {
-    let ways = [(RECOLOR_PLAY_LOOP as u32, true), (RECOLOR_PLAY_ONCE as u32, false)];
     let query = |sheet: &Sheet| {
         // SAFETY: the header's terms.
-        let name = unsafe { text(clip, "the clip's name") }?;
-        let (time, loops) = (duration(seconds)?, choice(playback, &ways, "recolor_playback")?);
-        let frame_of = |clip: &recolor_gl::Clip| {
-            (if loops { clip.frame_at(time) } else { clip.frame_at_once(time) }) as u32
+        let (name, time) = (unsafe { text(name, "the clip's name") }?, duration(seconds)?);
+        let describe = |clip: &Clip| recolor_clip_info {
+            frame: clip.frame_at(time) as u32,
+            frame_once: clip.frame_at_once(time) as u32,
+            seconds: clip.duration().as_secs_f64(),
+            reserved: [0; 2],
         };
         // `Sheet::clip` allocates, so it is only asked for its error.
-        let found = sheet.clips().find(|clip| clip.0 == name).map(|clip| frame_of(clip.1));
-        Ok(found.map_or_else(|| Ok::<_, Error>(frame_of(&sheet.clip(name)?)), Ok)?)
+        let found = sheet.clips().find(|clip| clip.0 == name).map(|clip| describe(clip.1));
+        Ok(found.map_or_else(|| Ok::<_, Error>(describe(&sheet.clip(name)?)), Ok)?)
     };
     // SAFETY: the header's terms.
-    unsafe { answer(frame, || with_sheet(sheet, query)) }
+    unsafe { answer(info, || with_sheet(sheet, query)) }
 }
 
 /// Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's

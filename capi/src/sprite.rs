@@ -37,7 +37,7 @@ pub struct recolor_sprite {
     /// The point that is placed, scaled and turned about, in texels from the frame's top left.
     origin_x: f32,
     origin_y: f32,
-    /// 0 is 1. A negative scale mirrors about the origin.
+    /// 0 is 1, for each alone. A negative scale mirrors about the origin.
     scale_x: f32,
     scale_y: f32,
     /// In radians, clockwise where y points down.

@@ -41,18 +41,28 @@ macro_rules! bad_argument {
 }
 pub(crate) use bad_argument;
 
-/// The ways out that errors name, in Rust and in C.
-const C_NAMES: [(&str, &str); 4] = [
+/// What errors name, in Rust and in C.
+const C_NAMES: [(&str, &str); 6] = [
     ("`Sheet::soft` or `--soft`", "RECOLOR_SHEET_SOFT"),
     ("`RendererOptions::max_rows`", "recolor_renderer_desc.max_rows"),
     ("`Renderer::attach_texture`", "recolor_attach_texture"),
     ("`Store::add_host_sheet`", "recolor_sheet_new_host"),
+    ("a look made for", "a row made for"),
+    (
+        "the look was made for another palette; start from this sheet's own look",
+        "the row was made for another palette; make it from this sheet",
+    ),
 ];
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let in_c = |text: String, (rust, c): &(&str, &str)| text.replace(rust, c);
-        Self(status_of(&error), C_NAMES.iter().fold(error.to_string(), in_c))
+        let mut text = C_NAMES.iter().fold(error.to_string(), in_c);
+        // This is what 0xRRGGBB is read as.
+        if matches!(error, Error::MissingColor { color, .. } if color.r == 0) {
+            text += "; a recolor_color is 0xRRGGBBAA";
+        }
+        Self(status_of(&error), text)
     }
 }
 

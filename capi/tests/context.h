@@ -13,16 +13,22 @@ static inline void *load_gl(const char *name) {
   return (void *)(uintptr_t)(function ? function : GetProcAddress(GetModuleHandleA("opengl32.dll"), name));
 }
 
+static HDC device;
+static HGLRC context;
+
+static inline void set_current(int is_current) { EXPECT(wglMakeCurrent(device, is_current ? context : NULL)); }
+
 static inline void open_context(void) {
   HWND window = CreateWindowA("STATIC", "", WS_POPUP | WS_VISIBLE, 0, 0, SIDE, SIDE, NULL, NULL, NULL, NULL);
-  HDC device = GetDC(window);
+  device = GetDC(window);
   PIXELFORMATDESCRIPTOR format = {.dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
                                   .cColorBits = 24, .cAlphaBits = 8, .cDepthBits = 24, .cStencilBits = 8};
   EXPECT(SetPixelFormat(device, ChoosePixelFormat(device, &format), &format));
-  EXPECT(wglMakeCurrent(device, wglCreateContext(device)));
+  context = wglCreateContext(device);
+  set_current(1);
 }
 
-static inline void close_context(void) { wglMakeCurrent(NULL, NULL); }
+static inline void close_context(void) { set_current(0); }
 #else
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -35,21 +41,29 @@ static inline void *load_gl(const char *name) {
   return address;
 }
 
+static EGLDisplay display;
+static EGLSurface surface;
+static EGLContext context;
+
+static inline void set_current(int is_current) {
+  EXPECT(is_current ? eglMakeCurrent(display, surface, surface, context) : eglMakeCurrent(display, NULL, NULL, NULL));
+}
+
 static inline void open_context(void) {
   const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_ALPHA_SIZE, 8,
                            EGL_DEPTH_SIZE, 24, EGL_STENCIL_SIZE, 8, EGL_NONE};
-  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
   EGLConfig config;
   EGLint count;
   EXPECT(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
   EXPECT(eglChooseConfig(display, wanted, &config, 1, &count) && count == 1);
-  EGLSurface surface = eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIDE, EGL_HEIGHT, SIDE, EGL_NONE});
-  EXPECT(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, NULL)));
+  surface = eglCreatePbufferSurface(display, config, (EGLint[]){EGL_WIDTH, SIDE, EGL_HEIGHT, SIDE, EGL_NONE});
+  context = eglCreateContext(display, config, NULL, NULL);
+  set_current(1);
 }
 
 static inline void close_context(void) {
-  EGLDisplay display = eglGetCurrentDisplay();
-  eglMakeCurrent(display, NULL, NULL, NULL);
+  set_current(0);
   eglTerminate(display);
   eglReleaseThread();
 }

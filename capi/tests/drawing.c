@@ -299,11 +299,15 @@ static void optional_formats(int are_built) {
   }
   recolor_sheet sheet = SHEET(&aseprite, 0);
   uint32_t frame;
-  OK(recolor_sheet_clip_frame(sheet, "walk", 0.25, RECOLOR_PLAY_LOOP, &frame));
-  DRAW(.sheet = sheet, .frame = frame), SHOWS(RED, GREEN);
-  OK(recolor_sheet_clip_frame(sheet, "walk", 0.25, RECOLOR_PLAY_ONCE, &frame));
-  DRAW(.sheet = sheet, .frame = frame), SHOWS(BLUE, 0);
-  FAILS(NOT_FOUND, "try \"walk\"", recolor_sheet_clip_frame(sheet, "wakl", 0, 0, &frame));
+  recolor_clip_info clip;
+  recolor_sheet_info first, second;
+  OK(recolor_sheet_get_clip(sheet, "walk", 0.25, &clip));
+  DRAW(.sheet = sheet, .frame = clip.frame), SHOWS(RED, GREEN);
+  DRAW(.sheet = sheet, .frame = clip.frame_once), SHOWS(BLUE, 0);
+  OK(recolor_sheet_get_info(sheet, 0, &first));
+  OK(recolor_sheet_get_info(sheet, 1, &second));
+  EXPECT(clip.seconds > 0.1 && clip.seconds < 0.25 && clip.seconds == first.frame_seconds + second.frame_seconds);
+  FAILS(NOT_FOUND, "try \"walk\"", recolor_sheet_get_clip(sheet, "wakl", 0, &clip));
   aseprite.layers = (const char *[]){"hat"}, aseprite.layer_count = 1;
   DRAW(.sheet = SHEET(&aseprite, 0)), SHOWS(0, GREEN);
 

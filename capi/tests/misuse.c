@@ -38,7 +38,7 @@ static void bad_handles(recolor_handle bad, const char *words) {
   CHECK(recolor_sheet_replace(bad, &image, &desc));
   CHECK(recolor_sheet_get_info(bad, 0, &(recolor_sheet_info){0}));
   CHECK(recolor_sheet_find_frame(bad, "a", &number));
-  CHECK(recolor_sheet_clip_frame(bad, "a", 0, 0, &number));
+  CHECK(recolor_sheet_get_clip(bad, "a", 0, &(recolor_clip_info){0}));
   CHECK(recolor_sheet_get_keys(bad, (uint8_t *)colors, 8));
   CHECK(recolor_get_colors(bad, colors, 256, &count));
   CHECK(recolor_row_new(bad, &made));
@@ -123,7 +123,7 @@ static void null_pointers(void) {
   CHECK(recolor_sheet_replace(sheet, NULL, &desc));
   CHECK(recolor_sheet_get_info(sheet, 0, NULL));
   CHECK(recolor_sheet_find_frame(sheet, NULL, &number));
-  CHECK(recolor_sheet_clip_frame(sheet, NULL, 0, 0, &number));
+  CHECK(recolor_sheet_get_clip(sheet, NULL, 0, &(recolor_clip_info){0}));
   CHECK(recolor_sheet_get_keys(sheet, NULL, 8));
   CHECK(recolor_get_colors(sheet, NULL, 256, &count));
   CHECK(recolor_get_colors(sheet, colors, 256, NULL));
@@ -194,9 +194,9 @@ static void enums_and_later_fields(void) {
 #define OBJECT(...) recolor_draw_meshes(renderer, &pass, &(recolor_object){.mesh = mesh, __VA_ARGS__}, 1, NULL)
 #define RENDERER(...) recolor_renderer_new(store, load_gl, &(recolor_renderer_desc){__VA_ARGS__}, &made)
   BAD("5 is not a recolor_mode", SHEET(.mode = 5));
-  BAD("recolor_sheet_flags", SHEET(.flags = 2));
+  BAD("recolor_sheet_flags", SHEET(.flags = RECOLOR_MODE_RED_KEY));
   BAD("recolor_mode", recolor_sheet_new_host(store, 1, 1, UINT32_MAX, &made));
-  BAD("recolor_playback", recolor_sheet_clip_frame(sheet, "a", 0, 2, &number));
+  BAD("not a recolor_mode", SHEET(.mode = RECOLOR_SHEET_SOFT));
   BAD("recolor_band", recolor_row_set_band(row, 2, RED));
   BAD("recolor_cycle", recolor_row_cycle(row, row, colors, 1, 3, 0));
   BAD("recolor_filter", PASS(.filter = 3));
@@ -224,6 +224,9 @@ static void values(void) {
   FAILS(FILE, "line 2", recolor_looks_new(&(recolor_file){NULL, "version = 1\nsofft = true", 24}, &made));
   FAILS(FILE, "UTF-8", recolor_looks_new(&(recolor_file){NULL, "\xff\xfev\0", 4}, &made));
   FAILS(NOT_FOUND, "nearest is", recolor_row_swap(row, 0xfe0000ff, BLUE));
+  FAILS(NOT_FOUND, "0xRRGGBBAA", recolor_row_swap(row, 0xff0000, BLUE));
+  BAD("bytes of lost.json is null", SHEET(.frame_list.name = "lost.json"));
+  FAILS(SKIPPED, "the row was made for", SPRITE(.row = new_row(new_sheet(store, STRIP(GREEN), desc))));
   FAILS(NOT_FOUND, "no frame 1", recolor_sheet_get_info(sheet, 1, &(recolor_sheet_info){0}));
   FAILS(NOT_FOUND, "no look", recolor_row_set_look(row, looks, "b"));
   FAILS(LIMIT, "too large", recolor_sheet_new_host(store, 99999, 1, RECOLOR_MODE_PLAIN, &made));
@@ -245,6 +248,17 @@ static void values(void) {
   for (size_t i = 0; i < 5000; i += 2) memcpy(name + i, (char[]){'\xc3', '\xa9'}, 2);
   FAILS(NOT_FOUND, "no frame", recolor_sheet_find_frame(sheet, name, &number));
   EXPECT(recolor_message()[strlen(recolor_message()) - 1] == '\xa9');
+}
+
+// Such calls must not use up the edit that the next draw is to send.
+static void calls_with_no_context(void) {
+  OK(recolor_draw_sprites(renderer, &(recolor_pass){.clear_color = BLACK}, &sprite, 1, NULL));
+  OK(recolor_row_swap(row, RED, WHITE));
+  set_current(0);
+  FAILS(GL, "no GL context", recolor_draw_sprites(renderer, &pass, &sprite, 1, NULL));
+  FAILS(GL, "no GL context", recolor_upload(renderer, &(recolor_atlas){0}));
+  FAILS(GL, "no GL context", recolor_renderer_destroy(renderer));
+  set_current(1);
 }
 
 static void *no_loader(const char *name) { return (void)name, NULL; }
@@ -277,9 +291,10 @@ int main(int argc, char **argv) {
   lengths();
   enums_and_later_fields();
   values();
+  calls_with_no_context();
 
   OK(recolor_draw_sprites(renderer, &(recolor_pass){.clear_color = GREEN}, &sprite, 1, NULL));
-  EXPECT(pixel(0, 0) == RED && pixel(1, 0) == BLUE && pixel(2, 0) == GREEN);
+  EXPECT(pixel(0, 0) == WHITE && pixel(1, 0) == BLUE && pixel(2, 0) == GREEN);
   OK(recolor_renderer_destroy(renderer));
   OK(recolor_free(looks));
   OK(recolor_free(store));

@@ -26,6 +26,7 @@ static void paint(SDL_Texture *target, int scene, int is_ours, Uint32 pixels[HEI
   if (scene == 3) SDL_RenderSetScale(sdl, 2.5F, 1.5F);
   if (is_ours) {
     OK(recolor_sdl_draw(sdl, renderer, (recolor_pass){0}, &sprite, 1));
+    OK(recolor_sdl_draw(sdl, renderer, (recolor_pass){0}, NULL, 0));
   } else {
     SDL_RenderCopy(sdl, recolored, NULL, &(SDL_Rect){4, 6, 16, 16});
   }
@@ -41,13 +42,13 @@ static void paint(SDL_Texture *target, int scene, int is_ours, Uint32 pixels[HEI
 
 int main(int argc, char **argv) {
   const char *back_end = argv[argc - 1];
-  SDL_RendererInfo info;
   SDL_SetHint(SDL_HINT_RENDER_DRIVER, back_end);
   // Naming a back end turns SDL's queue off, and a game may turn it on again.
   SDL_SetHint(SDL_HINT_RENDER_BATCHING, "1");
   EXPECT(SDL_Init(SDL_INIT_VIDEO) == 0);
   sdl = SDL_CreateRenderer(SDL_CreateWindow("test", 0, 0, WIDTH, HEIGHT, 0), -1, 0);
-  EXPECT(SDL_GetRendererInfo(sdl, &info) == 0 && strcmp(info.name, back_end) == 0);
+  EXPECT(recolor_sdl_is_on(sdl, back_end) && recolor_sdl_is_usable(sdl));
+  EXPECT(!recolor_sdl_is_usable(SDL_CreateSoftwareRenderer(SDL_CreateRGBSurface(0, 1, 1, 32, 0, 0, 0, 0))));
 
   recolor_store store = new_store();
   recolor_image art = *STRIP(RED, GREEN, 0, BLUE);

@@ -32,7 +32,17 @@ local number = new("uint32_t[1]")
 
 ---@param status any
 local function check(status)
-  if status ~= C.RECOLOR_OK then error(ffi.string(C.recolor_message()), 3) end
+  if status == C.RECOLOR_OK then return end
+  local message = ffi.string(C.recolor_message()):gsub("RECOLOR_SHEET_SOFT", "the setting `soft`")
+  error((message:gsub("; a recolor_color is.*", "")), 3)
+end
+
+--- How many handles are not yet freed, and the count at which garbage is collected.
+local living, crowded = 0, 128
+
+---@param handle integer
+local function free(handle)
+  if C.recolor_free(handle) == C.RECOLOR_OK then living = living - 1 end
 end
 
 ---@class recolor.Object
@@ -41,7 +51,7 @@ local Object = {}
 
 --- Frees it now.
 function Object:release()
-  C.recolor_free(self.handle)
+  free(self.handle)
 end
 
 --- Takes over the handle that a call has just made.
@@ -52,7 +62,8 @@ local function own(class, object)
   local handle = number[0]
   -- Not ffi.gc, whose finalizers run after the library is unloaded when LÖVE quits.
   object.handle, object.finalizer = handle, newproxy(true)
-  getmetatable(object.finalizer).__gc = function() C.recolor_free(handle) end
+  getmetatable(object.finalizer).__gc = function() free(handle) end
+  living = living + 1
   return setmetatable(object, { __index = function(_, key) return class[key] or Object[key] end })
 end
 
@@ -66,19 +77,23 @@ local recolor = { C = C, store = store.handle }
 ---@param color recolor.Color
 ---@return integer
 local function pack(color)
-  if type(color) == "string" then
-    local digits = color:match("^#?(%x%x%x%x%x%x)$") or color:match("^#?(%x%x%x%x%x%x%x%x)$")
-    return tonumber(((digits or error(("%q is not a color"):format(color), 3)) .. "ff"):sub(1, 8), 16)
+  local digits = type(color) == "string" and (color:match("^#?(%x%x%x%x%x%x)$") or color:match("^#?(%x%x%x%x%x%x%x%x)$"))
+  if digits then return tonumber((digits .. "ff"):sub(1, 8), 16) end
+  if type(color) ~= "table" or type(color[3]) ~= "number" then
+    error(('%s is not a color: give "#rrggbb" or {r, g, b}'):format(color), 3)
   end
   local r, g, b, a = love.math.colorToBytes(color[1], color[2], color[3], color[4] or 1)
   return ((r * 256 + g) * 256 + b) * 256 + a
 end
 
----@param colors recolor.Color[]
+---@param colors recolor.Color[]|recolor.Color[][] a list, or one that holds a list, as `{ ... }` may
 ---@return any array, integer count
 local function packAll(colors)
+  if #colors == 1 and type(colors[1]) == "table" and type(colors[1][1]) ~= "number" then
+    return packAll(colors[1] --[[@as recolor.Color[] ]])
+  end
   local array = new("recolor_color[?]", #colors)
-  for i, color in ipairs(colors) do array[i - 1] = pack(color) end
+  for i, color in ipairs(colors) do array[i - 1] = pack(color --[[@as recolor.Color]]) end
   return array, #colors
 end
 
@@ -89,6 +104,9 @@ end
 ---@return any
 local function describe(kind, source, kept)
   local data = type(source) == "string" and assert(filesystem.newFileData(source)) or source ---@type any
+  if type(data) ~= "userdata" or not data:typeOf("Data") then
+    error(("%s is not a path, a FileData or an ImageData"):format(data), 3)
+  end
   local name = data:typeOf("FileData") and data:getFilename() or "the ImageData"
   local described = new(kind, { name = name, bytes = data:getPointer(), size = data:getSize() })
   if data:typeOf("ImageData") then
@@ -113,6 +131,14 @@ end
 ---@param ... recolor.Color one color, which the part's shades follow, or a ramp
 function Row:setPart(name, ...)
   check(C.recolor_row_set_part(self.handle, self.sheet:getLooks().handle, name, packAll({ ... })))
+end
+
+--- As setPart, with no looks file.
+---@param shades recolor.Color[] the part's colors in the art: see Sheet:getColors
+---@param ... recolor.Color
+function Row:setShades(shades, ...)
+  local array, count = packAll(shades)
+  check(C.recolor_row_set_shades(self.handle, array, count, packAll({ ... })))
 end
 
 ---@param from recolor.Color a color of the art
@@ -176,6 +202,11 @@ end
 ---@param ox? number
 ---@param oy? number
 function Batch:add(sheet, frame, row, x, y, r, sx, sy, ox, oy)
+  if frame and not (frame >= 1 and frame < sheet.frameCount + 1) then
+    error(("there is no frame %s: there are %d, counted from 1"):format(frame, sheet.frameCount), 2)
+  elseif row ~= nil and not (type(row) == "table" and row.sheet) then
+    error(("%s is not a row: give one from Sheet:newRow, or nil"):format(row), 2)
+  end
   if self.count == self.capacity then
     local larger = new("recolor_sprite[?]", self.capacity * 2 + 1)
     ffi.copy(larger, self.sprites or larger, self.count * ffi.sizeof("recolor_sprite"))
@@ -243,10 +274,11 @@ local function currentRenderer()
   return renderer.handle
 end
 
-local placement = love.math.newTransform()
+local placement, hasWarned = love.math.newTransform(), false
 
 --- Draws all sprites. The arguments are those of love.graphics.draw, from `x` on, or a Transform.
 --- It returns true, or false and why some were left out: one released row does not stop the game.
+--- The first such reason is also printed.
 ---@param x? number|userdata
 ---@param ... number
 ---@return boolean, string?
@@ -261,15 +293,27 @@ function Batch:draw(x, ...)
   followState()
   graphics.pop()
   local status = C.recolor_draw_sprites(currentRenderer(), pass, self.sprites, self.count, nil)
-  if status == C.RECOLOR_ERROR_SKIPPED then return false, ffi.string(C.recolor_message()) end
+  if status == C.RECOLOR_ERROR_SKIPPED then
+    local why = ffi.string(C.recolor_message())
+    if not hasWarned then print("recolor: " .. why) end
+    hasWarned = true
+    return false, why
+  end
   check(status)
   return true
 end
 
 --- Art, cut into frames.
 ---@class recolor.Sheet: recolor.Object
+---@field package frameCount integer
 ---@field private looks? recolor.Object
 local Sheet = {}
+
+local sheetInfo, clipInfo = new("recolor_sheet_info"), new("recolor_clip_info")
+local settingTypes = {
+  looks = "string or userdata", frames = "string or userdata", soft = "boolean or table",
+  grid = "table", mode = "string", paletteOf = "table",
+}
 
 ---@class recolor.SheetSettings
 ---@field looks? recolor.File its looks file
@@ -284,6 +328,10 @@ local Sheet = {}
 ---@return recolor.Sheet
 function recolor.newSheet(source, settings)
   settings = settings or {}
+  for key, value in pairs(settings) do
+    local types = settingTypes[key] or error(("there is no setting %q"):format(key), 2)
+    if not types:find(type(value)) then error(("the setting %q must be a %s"):format(key, types), 2) end
+  end
   local desc, kept, looks, grid = new("recolor_sheet_desc"), {}, nil, settings.grid or {}
   if settings.looks then
     local info = new("recolor_looks_info")
@@ -304,7 +352,8 @@ function recolor.newSheet(source, settings)
   desc.margin, desc.spacing = grid[3] or 0, grid[4] or 0
   -- Reading `kept` after the call keeps its buffers from the collector until then.
   check(C.recolor_sheet_new(store.handle, describe("recolor_image", source, kept), desc, number))
-  return own(Sheet, { looks = #kept > 0 and looks or nil })
+  check(C.recolor_sheet_get_info(number[0], 0, sheetInfo))
+  return own(Sheet, { looks = #kept > 0 and looks or nil, frameCount = sheetInfo.frame_count })
 end
 
 ---@return recolor.Object
@@ -316,25 +365,36 @@ end
 ---@param look? string
 ---@return recolor.Row
 function Sheet:newRow(look)
+  -- The collector cannot see that dropped rows fill the atlas, which on ES 2 holds 1,024.
+  if living >= crowded then
+    collectgarbage()
+    crowded = living + math.max(128, living / 4)
+  end
   check(C.recolor_row_new(self.handle, number))
   local row = own(Row, { sheet = self })
   if look then row:setLook(look) end
   return row
 end
 
-local info = new("recolor_sheet_info")
+--- The colors that can be swapped. For soft art, those are its main colors.
+---@return string[]
+function Sheet:getColors()
+  local colors, count, list = new("recolor_color[256]"), new("size_t[1]"), {}
+  check(C.recolor_get_colors(self.handle, colors, 256, count))
+  for i = 1, tonumber(count[0]) do list[i] = ("#%06x"):format(math.floor(colors[i - 1] / 256)) end
+  return list
+end
 
 ---@return integer
 function Sheet:getFrameCount()
-  check(C.recolor_sheet_get_info(self.handle, 0, info))
-  return info.frame_count
+  return self.frameCount
 end
 
 ---@param frame? integer
 ---@return integer width, integer height
 function Sheet:getDimensions(frame)
-  check(C.recolor_sheet_get_info(self.handle, (frame or 1) - 1, info))
-  return info.frame_width, info.frame_height
+  check(C.recolor_sheet_get_info(self.handle, (frame or 1) - 1, sheetInfo))
+  return sheetInfo.frame_width, sheetInfo.frame_height
 end
 
 --- The frame with a name or, given a time, the one that the clip with that name shows.
@@ -344,11 +404,23 @@ end
 ---@return integer
 function Sheet:getFrame(name, seconds, once)
   if seconds then
-    check(C.recolor_sheet_clip_frame(self.handle, name, seconds, once and C.RECOLOR_PLAY_ONCE or 0, number))
-  else
-    check(C.recolor_sheet_find_frame(self.handle, name, number))
+    check(C.recolor_sheet_get_clip(self.handle, name, seconds, clipInfo))
+    return (once and clipInfo.frame_once or clipInfo.frame) + 1
   end
+  check(C.recolor_sheet_find_frame(self.handle, name, number))
   return number[0] + 1
+end
+
+--- The seconds that a clip takes, or a frame shows.
+---@param clipOrFrame string|integer
+---@return number
+function Sheet:getDuration(clipOrFrame)
+  if type(clipOrFrame) == "number" then
+    check(C.recolor_sheet_get_info(self.handle, clipOrFrame - 1, sheetInfo))
+    return sheetInfo.frame_seconds
+  end
+  check(C.recolor_sheet_get_clip(self.handle, clipOrFrame, 0, clipInfo))
+  return clipInfo.seconds
 end
 
 local single = recolor.newBatch()

@@ -41,8 +41,8 @@ int main(int argc, char *argv[]) {
   SDL_SetHint(SDL_HINT_RENDER_DRIVER, argc > 1 ? argv[1] : "opengl");
   SDL_Window *window = SDL_Init(SDL_INIT_VIDEO) ? NULL : SDL_CreateWindow("sdl_renderer host", 0, 0, 640, 256, 0);
   SDL_Renderer *sdl = window ? SDL_CreateRenderer(window, -1, SDL_RENDERER_PRESENTVSYNC) : NULL;
-  if (!sdl) {
-    SDL_Log("%s", SDL_GetError());
+  if (!sdl || !recolor_sdl_is_usable(sdl)) {
+    SDL_Log("%s", sdl ? "SDL's back end is neither opengl nor opengles2" : SDL_GetError());
     return 1;
   }
   recolor_store store;

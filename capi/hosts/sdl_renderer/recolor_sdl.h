@@ -8,21 +8,30 @@
 #include <SDL_opengl.h>
 #include <recolor.h>
 
+static inline SDL_bool recolor_sdl_is_on(SDL_Renderer *sdl, const char *back_end) {
+  SDL_RendererInfo info;
+  return SDL_GetRendererInfo(sdl, &info) == 0 && SDL_strcmp(info.name, back_end) == 0 ? SDL_TRUE : SDL_FALSE;
+}
+
+// SDL may pass over your hint, so ask this once. On another back end, nothing of ours would show.
+static inline SDL_bool recolor_sdl_is_usable(SDL_Renderer *sdl) {
+  return recolor_sdl_is_on(sdl, "opengl") ? SDL_TRUE : recolor_sdl_is_on(sdl, "opengles2");
+}
+
 // The GLES 2 back end keeps these targets with red and blue exchanged.
 static inline SDL_bool recolor_sdl_is_bgr(SDL_Renderer *sdl, SDL_Texture *target) {
-  SDL_RendererInfo info;
   Uint32 format = 0;
-  if (!target || SDL_GetRendererInfo(sdl, &info) != 0 || SDL_strcmp(info.name, "opengles2") != 0) {
-    return SDL_FALSE;
-  }
+  if (!target || !recolor_sdl_is_on(sdl, "opengles2")) return SDL_FALSE;
   SDL_QueryTexture(target, &format, NULL, NULL, NULL);
   // The back end stands in for other formats with the first of its own that has alpha alike.
   return format != SDL_PIXELFORMAT_ABGR8888 && format != SDL_PIXELFORMAT_BGR888 ? SDL_TRUE : SDL_FALSE;
 }
 
-// `pass` gives options such as a filter, and a camera's left and top in `view`.
+// `pass` gives options such as a filter, and a camera's left and top in `view`. With no sprites,
+// it does nothing.
 static inline recolor_status recolor_sdl_draw(SDL_Renderer *sdl, recolor_renderer renderer, recolor_pass pass,
                                               const recolor_sprite *sprites, size_t count) {
+  if (count == 0) return RECOLOR_OK;
   // SDL queues its draws, and sets GL's viewport and scissor only for one. This one is out of sight.
   SDL_RenderDrawPointF(sdl, -1e4F, -1e4F);
   SDL_RenderFlush(sdl);

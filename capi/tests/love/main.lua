@@ -148,7 +148,21 @@ local function editRows()
   fails('try "ranger"', hero.newRow, hero, "rangr")
   fails("no looks file", mage.newRow, mage, "druid")
   fails("not a color", row.swap, row, "blue", "#ffffff")
-  fails("load it soft", recolor.newSheet, "mage.png")
+  fails("load it soft, with the setting", recolor.newSheet, "mage.png")
+  fails("not a color", row.flash, row, 0.2)
+  fails("no frame 0: there are 6, counted from 1", hero.draw, hero, 0)
+  fails("no frame 7", hero.draw, hero, 7)
+  fails("ranger is not a row", hero.draw, hero, 1, "ranger")
+  fails('no setting "gird"', recolor.newSheet, "hero.png", { gird = { 32 } })
+  fails('"grid" must be a table', recolor.newSheet, "hero.png", { grid = 32 })
+  fails("not a path", recolor.newSheet, graphics.newImage(dot))
+  assert(walker:getDuration("walk") > walker:getDuration(1) and walker:getFrame("walk", 99, true) > 3)
+
+  local pair = recolor.newSheet(love.image.newImageData(2, 1, "rgba8", "\16\0\0\255\200\0\0\255"))
+  local shaded = pair:newRow()
+  assert(table.concat(pair:getColors()) == "#100000#c80000")
+  shaded:setShades(pair:getColors(), { "#00ff00", "#002000" })
+  assert(firstPixel(pair, shaded) == "002000")
   print("ok: LÖVE: rows, files and errors")
 end
 
@@ -173,6 +187,14 @@ local function collect()
   released:release()
   local isWhole, why = hero:draw(1, released)
   assert(not isWhole and why and why:find("was freed"))
+  collectgarbage("stop")
+  local index = require("ffi").new("uint32_t[1]") ---@type any
+  for _ = 1, 2000 do
+    local dropped = hero:newRow()
+    assert(recolor.C.recolor_row_get_index(dropped.handle, index) == recolor.C.RECOLOR_OK)
+    assert(index[0] < 1024, "dropped rows do not fill the atlas")
+    collectgarbage("stop")
+  end
   print("ok: LÖVE: collection")
 end
 
