@@ -8,7 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a call failed. The text names the value at fault and the way out.
 ///
 /// A failed call changes nothing: looks, palettes, stores and the host's GL state stay as they were.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// An argument or a file's content makes no sense. The text says which, and why.
@@ -34,7 +34,7 @@ pub enum Error {
     /// Indexed art has more colors than a row has entries.
     #[error(
         "the art needs {count} colors and indexed mode holds 256; load it soft, with `Sheet::soft` or \
-         `--soft`, or use the red-key, gradient or plain mode"
+         `--soft`, or `soft = true` in its looks file; or use the red-key, gradient or plain mode"
     )]
     #[non_exhaustive]
     TooManyColors {
@@ -203,6 +203,13 @@ pub enum Error {
         /// What is wrong.
         cause: Box<Error>,
     },
+}
+
+/// The same text as `Display`, since this is what `unwrap` and a `main` that returns a `Result` print.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
 }
 
 impl Error {

@@ -120,6 +120,13 @@ fn frames_have_their_links_order_opacity_durations_and_tags() {
         [2, 1]
     );
     assert_eq!(clip.duration().as_millis(), 500);
+    let sheet = files::load_sheet(folder.path("a.aseprite")).unwrap();
+    let durations = sheet.frames().iter().map(|frame| frame.duration().as_millis());
+    assert_eq!(Vec::from_iter(durations), [100, 200, 300]);
+    let listed = folder.json("a.aseprite");
+    assert_eq!(listed["frames"], 3);
+    assert_eq!(listed["clips"], serde_json::json!([{"name": "back", "seconds": 0.5}]));
+    assert!(folder.run("inspect a.aseprite").output.contains("3 frames\nclip \"back\": 0.5 s\n"));
 }
 
 #[test]

@@ -88,8 +88,8 @@ mod on_a_vendors_egl {
         let sound = vendor.run(recolor, "check", "");
         assert_eq!(sound.code, Some(0), "{}{}", sound.output, sound.errors);
         for words in [
-            "es3: OpenGL ES 3.0 Vendor r1",
-            "gl33: not available",
+            "asked for es3, got OpenGL ES 3.0 Vendor r1",
+            "gl33: not available: the driver does not offer it\n",
             "indexed mode: exact",
             "\npassed\n",
         ] {

@@ -170,6 +170,12 @@ impl Rules {
 }
 
 impl Mode {
+    /// What `recolor export` puts in a kit. It is no part of the API.
+    #[doc(hidden)]
+    pub fn glsl(self) -> &'static str {
+        self.rules().glsl
+    }
+
     pub(crate) fn rules(self) -> &'static Rules {
         &MODES[self as usize]
     }

@@ -6,7 +6,18 @@ use std::ffi::{CStr, c_char, c_void};
 use super::driver::Driver;
 use crate::error::{Error, Result};
 
-pub(super) fn unsupported<T>(found: String) -> Result<T> {
+/// What the renderer calls on every context. glow would panic on a missing one.
+const REQUIRED: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer BindTexture \
+    BlendEquation BlendEquationSeparate BlendFuncSeparate BufferData BufferSubData Clear ClearColor \
+    ColorMask CompileShader CreateProgram CreateShader DeleteBuffers DeleteProgram DeleteShader \
+    DeleteTextures DepthFunc DepthMask Disable DisableVertexAttribArray DrawArrays DrawElements Enable \
+    EnableVertexAttribArray GenBuffers GenTextures GetBooleanv GetFloatv GetIntegerv GetProgramInfoLog \
+    GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetUniformLocation \
+    GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram PixelStorei \
+    Scissor ShaderSource TexImage2D TexParameterf TexSubImage2D Uniform1f Uniform1i Uniform2fv \
+    Uniform3fv Uniform4fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
+
+fn unsupported<T>(found: String) -> Result<T> {
     Err(Error::UnsupportedContext { found })
 }
 
@@ -16,7 +27,7 @@ pub(crate) unsafe fn read_driver(load: &mut impl FnMut(&str) -> *const c_void) -
     type GetString = unsafe extern "system" fn(u32) -> *const c_char;
     type GetIndexed = unsafe extern "system" fn(u32, u32) -> *const c_char;
     type GetInteger = unsafe extern "system" fn(u32, *mut u32);
-    let lacks = |name| format!("a loader without {name}");
+    let lacks = |name: &str| format!("a loader without {name}");
     // SAFETY: these are the signatures of the specification. A string is null or ends in a NUL, and
     // the extensions are asked for in the way that the version has.
     unsafe {
@@ -35,6 +46,10 @@ pub(crate) unsafe fn read_driver(load: &mut impl FnMut(&str) -> *const c_void) -
         let Some((version, is_es)) = supported_version(&release) else {
             return unsupported(format!("GL version {release:?}"));
         };
+        let is_missing = |name: &&str| load(&format!("gl{name}")).is_null();
+        if let Some(name) = REQUIRED.split_whitespace().find(is_missing) {
+            return unsupported(lacks(&format!("gl{name}")));
+        }
         let string = |name| text(get_string(name)).unwrap_or_default();
         let extensions = if version.0 < 3 {
             string(glow::EXTENSIONS).split(' ').map(String::from).collect()
@@ -42,7 +57,7 @@ pub(crate) unsafe fn read_driver(load: &mut impl FnMut(&str) -> *const c_void) -
             let get_integer = transmute::<*const c_void, Option<GetInteger>>(load("glGetIntegerv"));
             let get_indexed = transmute::<*const c_void, Option<GetIndexed>>(load("glGetStringi"));
             let Some((get_integer, get_indexed)) = get_integer.zip(get_indexed) else {
-                return unsupported(lacks("glGetIntegerv or glGetStringi"));
+                return unsupported(lacks("glGetStringi"));
             };
             let mut count = 0;
             get_integer(glow::NUM_EXTENSIONS, &mut count);

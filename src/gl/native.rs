@@ -7,7 +7,7 @@ use glow::HasContext;
 
 use super::capabilities::Capabilities;
 use super::device::Device;
-use super::loader::{read_driver, start_glow, unsupported};
+use super::loader::{read_driver, start_glow};
 use super::options::RendererOptions;
 use super::queries::Single;
 use super::renderer::Renderer;
@@ -21,17 +21,6 @@ pub type TextureName = u32;
 /// Any GL object, the host's too.
 pub(super) type Object = u32;
 pub(super) const NO_OBJECT: Object = 0;
-
-/// What the renderer calls on every context. glow would panic on a missing one.
-const REQUIRED: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer BindTexture \
-    BlendEquation BlendEquationSeparate BlendFuncSeparate BufferData BufferSubData Clear ClearColor \
-    ColorMask CompileShader CreateProgram CreateShader DeleteBuffers DeleteProgram DeleteShader \
-    DeleteTextures DepthFunc DepthMask Disable DisableVertexAttribArray DrawArrays DrawElements Enable \
-    EnableVertexAttribArray GenBuffers GenTextures GetBooleanv GetFloatv GetIntegerv GetProgramInfoLog \
-    GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetUniformLocation \
-    GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram PixelStorei \
-    Scissor ShaderSource TexImage2D TexParameterf TexSubImage2D Uniform1f Uniform1i Uniform2fv \
-    Uniform3fv Uniform4fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
 
 impl Renderer {
     /// A renderer for the current context, which finds GL's functions with `loader`.
@@ -59,10 +48,6 @@ impl Renderer {
         let mut load = |name: &str| loader(&CString::new(name).unwrap_or_default());
         // SAFETY: the loader is sound, and any context is current.
         let driver = unsafe { read_driver(&mut load) }?;
-        let is_missing = |name: &&str| load(&format!("gl{name}")).is_null();
-        if let Some(name) = REQUIRED.split_whitespace().find(is_missing) {
-            return unsupported(format!("a loader without gl{name}"));
-        }
         // SAFETY: the loader is sound, and a context is current.
         let device = unsafe {
             let mut capabilities = Capabilities::query(&start_glow(&driver, &mut load), &driver);

@@ -92,6 +92,7 @@ impl Sheet {
     }
 
     /// Cuts the sheet into cells, numbered in reading order. Empty cells keep their numbers.
+    /// Any frames and clips that it had are dropped.
     ///
     /// # Errors
     /// If no cell fits, or visible pixels would be left over.

@@ -79,6 +79,11 @@ impl Region {
         self.size
     }
 
+    /// How long the frame shows, by its Aseprite file or frame list. Without one it is 0.1 s.
+    pub fn duration(&self) -> Duration {
+        self.duration
+    }
+
     /// The pixels that the frame takes up in the sheet.
     pub(crate) fn footprint(&self) -> Rect {
         let Rect { width, height, .. } = self.rect;

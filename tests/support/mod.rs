@@ -67,7 +67,9 @@ pub fn assert_near(found: Color, wanted: Color, tolerance: u8) {
 /// Checks that a call failed, with all of these words in its message.
 #[track_caller]
 pub fn assert_fails<T: std::fmt::Debug>(result: recolor_gl::Result<T>, words: &[&str]) {
-    let message = result.expect_err("the call should fail").to_string();
+    let error = result.expect_err("the call should fail");
+    let message = error.to_string();
+    assert_eq!(format!("{error:?}"), message, "what `unwrap` and `main` print");
     assert!(words.iter().all(|word| message.contains(word)), "{message:?} lacks some of {words:?}");
 }
 

@@ -170,17 +170,10 @@ fn write_kit(folder: &Path, kit: Kit, sheet: &Sheet, looks: &[(&str, Look)]) -> 
         ),
     )?;
 
-    let function = match mode {
-        Mode::Indexed => glsl::INDEXED,
-        Mode::RedKey => glsl::RED_KEY,
-        Mode::AlphaBand => glsl::ALPHA_BAND,
-        Mode::Gradient => glsl::GRADIENT,
-        _ => "#define recolor_plain(atlas, row, texel) texel\n",
-    };
     let fill = |template: &str| {
         template
             .replace("{{row}}\n", glsl::ROW)
-            .replace("{{functions}}\n", &[glsl::ENTRY, function].concat())
+            .replace("{{functions}}\n", &[glsl::ENTRY, mode.glsl()].concat())
             .replace("{{mode}}", &mode.to_string().replace('-', "_"))
             .replace("{{atlas_height}}", &format!("{}.0", rows.len()))
     };

@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use recolor_gl::mesh::BakedMesh;
-use recolor_gl::{Color, Image, Mode, Sheet, files};
+use recolor_gl::{Clip, Color, Image, Mode, Sheet, files};
 use serde_json::json;
 
 use crate::{Result, is_model, refuse_usage};
@@ -24,11 +24,13 @@ pub fn describe(path: &Path, json: bool, looks: Option<&Path>) -> Result<String>
     }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
-        "png" | "gif" | "bmp" | "jpg" | "jpeg" | "aseprite" | "ase" => {
-            image(&files::load_image(path)?, json)
+        "png" | "gif" | "bmp" | "jpg" | "jpeg" => image(&files::load_image(path)?, None, json),
+        "aseprite" | "ase" => {
+            let (art, frames) = files::load_aseprite(path, &[])?;
+            image(&art, Some(&frames.apply(Sheet::new(art.clone(), Mode::Plain)?)?), json)
         }
         _ => match files::load_image(path) {
-            Ok(found) => image(&found, json),
+            Ok(found) => image(&found, None, json),
             Err(_) => palette(&files::load_palette(path)?, json),
         },
     }
@@ -47,7 +49,7 @@ fn swatch(color: Color) -> String {
     format!("{block}{color}")
 }
 
-fn image(image: &Image, json: bool) -> Result<String> {
+fn image(image: &Image, animation: Option<&Sheet>, json: bool) -> Result<String> {
     let (width, height, colors) = (image.width(), image.height(), image.colors());
     let collisions = Sheet::new(image.clone(), Mode::RedKey)?.palette().red_collisions();
     // Each key that a pixel has in indexed mode, with its color and its count of pixels.
@@ -65,9 +67,20 @@ fn image(image: &Image, json: bool) -> Result<String> {
             let main = |(color, pixels): (Color, usize)| json!({"color": color.to_string(), "pixels": pixels});
             object["main_colors"] = main_colors(soft).into_iter().map(main).collect();
         }
+        if let Some(sheet) = animation {
+            let clip = |(name, clip): (&str, &Clip)| json!({"name": name, "seconds": clip.duration().as_secs_f64()});
+            object["frames"] = sheet.frames().len().into();
+            object["clips"] = sheet.clips().map(clip).collect();
+        }
         return Ok(format!("{object}\n"));
     }
     let mut table = format!("{width}x{height} image, {} colors\n", colors.len());
+    if let Some(sheet) = animation {
+        writeln!(table, "{} frames", sheet.frames().len())?;
+        for (name, clip) in sheet.clips() {
+            writeln!(table, "clip {name:?}: {} s", clip.duration().as_secs_f64())?;
+        }
+    }
     match keys {
         Ok(keys) => {
             table += "key    pixels  color\n";

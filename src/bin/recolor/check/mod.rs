@@ -38,6 +38,10 @@ pub fn run(arguments: &Arguments) -> Result {
     let verdicts = contexts.iter().flat_map(|context| items(&context["scenes"]));
     let failures = verdicts.filter(|scene| scene["verdict"] == "failed").count();
     let has_context = !contexts.is_empty();
+    if has_context {
+        // The error's advice is to install a driver, and there is one.
+        unavailable.values_mut().for_each(|why| *why = "the driver does not offer it".into());
+    }
     let report = json!({
         "recolor": env!("CARGO_PKG_VERSION"),
         "system": format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
@@ -136,7 +140,10 @@ fn for_people(report: &Value) -> Result<String> {
     for context in items(&report["contexts"]) {
         let [api, version, renderer, vendor] =
             ["api", "version", "renderer", "vendor"].map(|key| word(context, key));
-        writeln!(text, "\n{api}: {version}\n  renderer: {renderer}\n  vendor: {vendor}")?;
+        writeln!(
+            text,
+            "\nasked for {api}, got {version}\n  renderer: {renderer}\n  vendor: {vendor}"
+        )?;
         let limits =
             entries(&context["limits"]).into_iter().map(|(name, limit)| format!("{name} {limit}"));
         writeln!(text, "  limits: {}", Vec::from_iter(limits).join(", "))?;
