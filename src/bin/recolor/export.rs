@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use recolor_gl::files::{self, Looks};
-use recolor_gl::{Image, Look, Mode, Sheet, glsl};
+use recolor_gl::{Image, Look, Sheet, glsl};
 use serde_json::json;
 
 use crate::coloring::Coloring;
