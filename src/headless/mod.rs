@@ -164,10 +164,11 @@ impl Context {
         self.bind_framebuffer()?;
         Ok(match &mut self.renderer {
             Some(renderer) => renderer,
-            // SAFETY: the loader is this context's, and the renderer is reached only through here,
-            // where the context has just been made current.
             empty => {
-                empty.insert(unsafe { Renderer::new(|name| self.system.get_proc_address(name)) }?)
+                let loader = |name: &CStr| self.system.get_proc_address(name);
+                // SAFETY: the loader is this context's, and the renderer is reached only through
+                // here, where the context has just been made current.
+                empty.insert(unsafe { Renderer::new(loader) }?)
             }
         })
     }

@@ -77,7 +77,8 @@ local recolor = { C = C, store = store.handle }
 ---@param color recolor.Color
 ---@return integer
 local function pack(color)
-  local digits = type(color) == "string" and (color:match("^#?(%x%x%x%x%x%x)$") or color:match("^#?(%x%x%x%x%x%x%x%x)$"))
+  local digits = type(color) == "string"
+    and (color:match("^#?(%x%x%x%x%x%x)$") or color:match("^#?(%x%x%x%x%x%x%x%x)$"))
   if digits then return tonumber((digits .. "ff"):sub(1, 8), 16) end
   if type(color) ~= "table" or type(color[3]) ~= "number" then
     error(('%s is not a color: give "#rrggbb" or {r, g, b}'):format(color), 3)
