@@ -46,10 +46,10 @@ unsafe extern "C" fn load(name: *const c_char) -> *const c_void {
 /// # Safety
 /// It is null or a C string.
 unsafe fn outcome(message: *const c_char) -> Result {
-    // SAFETY: as the caller promises.
     if message.is_null() {
         Ok(())
     } else {
+        // SAFETY: as the caller promises.
         Err(unsafe { CStr::from_ptr(message) }.to_str()?.into())
     }
 }

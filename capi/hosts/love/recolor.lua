@@ -129,14 +129,14 @@ function Row:setLook(name)
 end
 
 ---@param name string a part of the sheet's looks file
----@param ... recolor.Color one color, which the part's shades follow, or a ramp
+---@param ... recolor.Color|recolor.Color[] one color, which the part's shades follow, or a ramp
 function Row:setPart(name, ...)
   check(C.recolor_row_set_part(self.handle, self.sheet:getLooks().handle, name, packAll({ ... })))
 end
 
 --- As setPart, with no looks file.
 ---@param shades recolor.Color[] the part's colors in the art: see Sheet:getColors
----@param ... recolor.Color
+---@param ... recolor.Color|recolor.Color[]
 function Row:setShades(shades, ...)
   local array, count = packAll(shades)
   check(C.recolor_row_set_shades(self.handle, array, count, packAll({ ... })))
@@ -154,7 +154,7 @@ function Row:setBand(band, color)
   check(C.recolor_row_set_band(self.handle, C["RECOLOR_BAND_" .. band:upper()], pack(color)))
 end
 
----@param ... recolor.Color darkest first
+---@param ... recolor.Color|recolor.Color[] darkest first
 function Row:setGradient(...)
   local colors, count = packAll({ ... })
   check(C.recolor_row_set_gradient(self.handle, colors, nil, count))

@@ -161,7 +161,8 @@ local function editRows()
   local pair = recolor.newSheet(love.image.newImageData(2, 1, "rgba8", "\16\0\0\255\200\0\0\255"))
   local shaded = pair:newRow()
   assert(table.concat(pair:getColors()) == "#100000#c80000")
-  shaded:setShades(pair:getColors(), { "#00ff00", "#002000" })
+  local ramp = { "#00ff00", "#002000" } ---@type recolor.Color[]
+  shaded:setShades(pair:getColors(), ramp)
   assert(firstPixel(pair, shaded) == "002000")
   print("ok: LÖVE: rows, files and errors")
 end
