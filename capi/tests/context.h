@@ -22,7 +22,7 @@ static inline void open_context(void) {
   HWND window = CreateWindowA("STATIC", "", WS_POPUP | WS_VISIBLE, 0, 0, SIDE, SIDE, NULL, NULL, NULL, NULL);
   device = GetDC(window);
   PIXELFORMATDESCRIPTOR format = {.dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER,
-                                  .cColorBits = 24, .cAlphaBits = 8, .cDepthBits = 24, .cStencilBits = 8};
+                                  .cColorBits = 32, .cAlphaBits = 8, .cDepthBits = 24, .cStencilBits = 8};
   EXPECT(SetPixelFormat(device, ChoosePixelFormat(device, &format), &format));
   context = wglCreateContext(device);
   set_current(1);
