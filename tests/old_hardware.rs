@@ -32,7 +32,7 @@ fn column(key: f32, round: fn(f32) -> f32) -> usize {
 fn the_glsl_functions_sample_the_centers_of_entries() {
     let vertex =
         "attribute vec2 corner; void main() { gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0); }";
-    let probe = "#undef texture2D\n#define texture2D(atlas, at) vec4((at * 256.0 - floor(gl_FragCoord.xy)) * 0.8, 0.0, 1.0)\n";
+    let probe = "#define RECOLOR_SAMPLE(atlas, at) vec4((at * 256.0 - floor(gl_FragCoord.xy)) * 0.8, 0.0, 1.0)\n";
     let main = "uniform sampler2D atlas; void main() { vec2 cell = floor(gl_FragCoord.xy);
         COLOR = recolor_entry(atlas, recolor_row(cell.y, 1.0 / 256.0), cell.x / 255.0); }";
     on_profiles(&["gl21"], |gl| {
