@@ -203,9 +203,9 @@ end
 ---@param ox? number
 ---@param oy? number
 function Batch:add(sheet, frame, row, x, y, r, sx, sy, ox, oy)
-  if frame and not (frame >= 1 and frame < sheet.frameCount + 1) then
-    error(("there is no frame %s: there are %d, counted from 1"):format(frame, sheet.frameCount), 2)
-  elseif row ~= nil and not (type(row) == "table" and row.sheet) then
+  if frame and not (frame >= 1 and (frame < sheet.frameCount + 1 or frame < sheet:getFrameCount() + 1)) then
+    error(("there is no frame %s: there are %d, counted from 1"):format(frame, sheet:getFrameCount()), 2)
+  elseif row and not (type(row) == "table" and row.sheet) then
     error(("%s is not a row: give one from Sheet:newRow, or nil"):format(row), 2)
   end
   if self.count == self.capacity then
@@ -306,7 +306,7 @@ end
 
 --- Art, cut into frames.
 ---@class recolor.Sheet: recolor.Object
----@field package frameCount integer
+---@field package frameCount integer as last asked, which spares each sprite a call
 ---@field private looks? recolor.Object
 local Sheet = {}
 
@@ -353,8 +353,7 @@ function recolor.newSheet(source, settings)
   desc.margin, desc.spacing = grid[3] or 0, grid[4] or 0
   -- Reading `kept` after the call keeps its buffers from the collector until then.
   check(C.recolor_sheet_new(store.handle, describe("recolor_image", source, kept), desc, number))
-  check(C.recolor_sheet_get_info(number[0], 0, sheetInfo))
-  return own(Sheet, { looks = #kept > 0 and looks or nil, frameCount = sheetInfo.frame_count })
+  return own(Sheet, { looks = #kept > 0 and looks or nil, frameCount = 0 })
 end
 
 ---@return recolor.Object
@@ -388,6 +387,8 @@ end
 
 ---@return integer
 function Sheet:getFrameCount()
+  check(C.recolor_sheet_get_info(self.handle, 0, sheetInfo))
+  self.frameCount = sheetInfo.frame_count
   return self.frameCount
 end
 

@@ -164,6 +164,19 @@ local function editRows()
   local ramp = { "#00ff00", "#002000" } ---@type recolor.Color[]
   shaded:setShades(pair:getColors(), ramp)
   assert(firstPixel(pair, shaded) == "002000")
+  local multiplied = targets.canvas(function()
+    graphics.clear(0, 0, 1, 1)
+    graphics.setBlendMode("multiply", "premultiplied")
+    mapped:draw(1, ice)
+    graphics.setBlendMode("alpha")
+  end)
+  assert(("%02x%02x%02x"):format(love.math.colorToBytes(multiplied:getPixel(0, 0))) == "0000ff")
+
+  local ffi, noRow = require("ffi"), false ---@type any, any
+  local wider = ffi.new("recolor_image", { bytes = "\1\2\3\255\4\5\6\255", size = 8, width = 2, height = 1 })
+  local cells = ffi.new("recolor_sheet_desc", { cell_width = 1, cell_height = 1 })
+  assert(recolor.C.recolor_sheet_replace(pair.handle, wider, cells) == recolor.C.RECOLOR_OK)
+  assert(pair:draw(2, noRow) and pair:getFrameCount() == 2, "a sheet that is replaced has its new frames")
   print("ok: LÖVE: rows, files and errors")
 end
 
