@@ -114,13 +114,13 @@ fn frames_have_their_links_order_opacity_durations_and_tags() {
     let (bytes, folder) = (file([1, 1], 32, &frames), Folder::with(&strip(&[RED])));
     assert_eq!(pixels(&bytes, &[]).unwrap(), [BLUE, RED, RED.with_alpha(100)]);
     folder.write("a.aseprite", &bytes);
-    let clip = files::load_sheet(folder.path("a.aseprite")).unwrap().clip("back").unwrap();
+    let sheet = files::load_sheet(folder.path("a.aseprite")).unwrap();
+    let clip = sheet.clip("back").unwrap();
     assert_eq!(
         [299, 300].map(|time| clip.frame_at(std::time::Duration::from_millis(time))),
         [2, 1]
     );
     assert_eq!(clip.duration().as_millis(), 500);
-    let sheet = files::load_sheet(folder.path("a.aseprite")).unwrap();
     let durations = sheet.frames().iter().map(|frame| frame.duration().as_millis());
     assert_eq!(Vec::from_iter(durations), [100, 200, 300]);
     let listed = folder.json("a.aseprite");

@@ -87,6 +87,7 @@ fn from_files(files: &[(&str, &[u8])]) -> Result<Mesh> {
         let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not among the files given");
         Ok(files.iter().find(|file| file.0 == name).ok_or_else(missing)?.1.to_vec())
     };
+    // The error's type differs by build, and `?` converts either.
     let mesh = crate::formats::decode_mesh(files[0].0, files[0].1, read)?;
     Ok(mesh)
 }

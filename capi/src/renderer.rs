@@ -52,11 +52,12 @@ impl Drawer {
     /// With no context GL ignores calls, and the renderer would take its uploads for done.
     fn check_context(&self) -> Result {
         const MAX_TEXTURE_SIZE: u32 = 0x0d33;
-        let mut size = i32::from(self.leaves_state);
-        if size == 0 {
-            // SAFETY: the header's terms, and the query gives one value.
-            unsafe { (self.get_integers)(MAX_TEXTURE_SIZE, &mut size) };
+        if self.leaves_state {
+            return Ok(());
         }
+        let mut size = 0;
+        // SAFETY: the header's terms, and the query gives one value.
+        unsafe { (self.get_integers)(MAX_TEXTURE_SIZE, &mut size) };
         match size {
             0 => Err(Failure(RECOLOR_ERROR_GL, "no GL context is current on this thread".into())),
             _ => Ok(()),

@@ -3,7 +3,7 @@
 #include "../hosts/sdl_renderer/recolor_sdl.h"
 #include "support.h"
 
-enum { WIDTH = 96, HEIGHT = 64, SCENES = 4 };
+enum { WIDTH = 96, HEIGHT = 64, SCENES = 5 };
 
 static SDL_Renderer *sdl;
 static SDL_Texture *recolored;
@@ -24,6 +24,7 @@ static void paint(SDL_Texture *target, int scene, int is_ours, Uint32 pixels[HEI
   if (scene == 1) SDL_RenderSetViewport(sdl, &(SDL_Rect){10, 5, 50, 18});
   if (scene == 2) SDL_RenderSetClipRect(sdl, &(SDL_Rect){6, 9, 9, 10});
   if (scene == 3) SDL_RenderSetScale(sdl, 2.5F, 1.5F);
+  if (scene == 4) SDL_RenderSetLogicalSize(sdl, 32, 16);
   if (is_ours) {
     OK(recolor_sdl_draw(sdl, renderer, (recolor_pass){0}, &sprite, 1));
     OK(recolor_sdl_draw(sdl, renderer, (recolor_pass){0}, NULL, 0));
@@ -32,6 +33,7 @@ static void paint(SDL_Texture *target, int scene, int is_ours, Uint32 pixels[HEI
   }
   fill(90, (SDL_Rect){0, 12, 30, 2});
   SDL_RenderCopy(sdl, recolored, NULL, &(SDL_Rect){24, 2, 4, 4});
+  SDL_RenderSetLogicalSize(sdl, 0, 0);
   SDL_RenderSetScale(sdl, 1, 1);
   SDL_RenderSetViewport(sdl, NULL);
   SDL_RenderSetClipRect(sdl, NULL);
