@@ -66,11 +66,11 @@ mod sheet;
 mod store;
 
 pub use crate::batch::{Batch, Pick, Sprite};
-pub use crate::color::{Band, Color, Mode, Palette};
+pub use crate::color::{Band, Color, Mode, Palette, Part, Parts, Shading};
 pub use crate::error::{Error, Result};
 pub use crate::gl::{Depth, Filter, Pass, Renderer, RendererOptions, Report, TextureName};
 pub use crate::image::Image;
-pub use crate::look::{Cycle, Look, Parts};
+pub use crate::look::{Cycle, Look};
 pub use crate::sheet::{Clip, Region, Sheet};
 pub use crate::store::{Frame, RowId, SheetId, Store};
 

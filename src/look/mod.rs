@@ -10,7 +10,6 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use effects::Cycle;
-pub use parts::Parts;
 
 use crate::color::{Band, Color, KEYS, Mode, Naming, Palette, Rules, Shares, Swatch, Swatches};
 use crate::error::{Error, Result};

@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 
 use super::images::{load_as, load_image};
 use super::text::{Limit, text, with_line_feeds};
-use crate::color::{Color, Mode};
+use crate::color::{Color, Mode, Parts};
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;
-use crate::look::{Look, Parts};
+use crate::look::Look;
 use crate::sheet::Sheet;
 
 const LIMIT: Limit = Limit("looks file", 1);

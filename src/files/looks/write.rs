@@ -24,12 +24,14 @@ pub(super) fn write(looks: &Looks) -> String {
     }
     text += "\n[parts]\n";
     for (name, shades) in looks.parts.iter() {
-        let value =
-            match (looks.parts.mask_of(name), looks.places.iter().find(|place| place.0 == name)) {
-                (Some(mask), _) => format!("{{ mask = {} }}", quoted(mask)),
-                (_, Some((_, place))) => table(place),
-                _ => list(shades),
-            };
+        let value = match (
+            looks.parts.part(name).ok().and_then(crate::Part::mask),
+            looks.places.iter().find(|place| place.0 == name),
+        ) {
+            (Some(mask), _) => format!("{{ mask = {} }}", quoted(mask)),
+            (_, Some((_, place))) => table(place),
+            _ => list(shades),
+        };
         text += &format!("{} = {value}\n", name.to_toml_key());
     }
     for (name, settings) in &looks.looks {

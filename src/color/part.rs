@@ -1,0 +1,212 @@
+//! What a part is: the one type that names some of the art, whether by its shades, by a color of its
+//! mask, or by a place in a model.
+//!
+//! A part is plain data and knows no art. Loading finds its pixels, and
+//! [`Look::set_part`](crate::Look::set_part) finds its entries.
+
+use super::Color;
+use crate::error::{Error, Result};
+
+/// Something that takes a new color as a whole, such as a cloak.
+///
+/// ```
+/// use recolor_gl::{Color, Part, Parts, Shading};
+///
+/// let shirt = Part::from_shades([0xffffff, 0xc4b59f].map(Color::hex)).with_main(Color::WHITE);
+/// let flag = Part::from_mask(Color::WHITE).with_shading(Shading::Multiply);
+/// let parts = Parts::new().with_part("shirt", shirt).with_part("flag", flag);
+/// assert_eq!(parts.part("shirt")?.main(), Some(Color::WHITE));
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub(crate) selector: Selector,
+    main: Option<Color>,
+    shading: Shading,
+    glows: bool,
+}
+
+/// How a part says which of the art it is. All colors are opaque.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Selector {
+    Shades(Vec<Color>),
+    Mask(Color),
+    #[cfg_attr(not(feature = "looks"), allow(dead_code, reason = "only a looks file makes one"))]
+    Place(Place),
+}
+
+/// The triangles of a model that meet all of what is given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub node: Option<String>,
+    pub material: Option<String>,
+    /// Part numbers as baked, before any split. Empty means any.
+    pub numbers: Vec<u32>,
+}
+
+/// How a part's shades follow one picked color.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shading {
+    /// The main shade becomes the pick. The others take its hue, and keep their order of lightness.
+    #[default]
+    Relative,
+    /// Each pixel becomes the pick times its own luma, as in most strategy games.
+    Multiply,
+}
+
+impl Part {
+    /// The part with these shades, in any order.
+    ///
+    /// In exact art it is just those colors. In [soft](crate::Sheet::soft) art they are samples, as
+    /// from an eyedropper, and the part is the whole material that they were taken from.
+    pub fn from_shades(shades: impl IntoIterator<Item = Color>) -> Self {
+        Self::new(Selector::Shades(shades.into_iter().map(Color::opaque).collect()))
+    }
+
+    /// The part that lies under one color of the art's [mask](crate::Image::with_mask).
+    pub fn from_mask(mask: Color) -> Self {
+        Self::new(Selector::Mask(mask.opaque()))
+    }
+
+    pub(crate) fn new(selector: Selector) -> Self {
+        Self { selector, main: None, shading: Shading::default(), glows: false }
+    }
+
+    /// Names the shade that becomes exactly the picked color. It counts as one of the part's shades.
+    ///
+    /// Without it, that is the shade of the part's median pixel by lightness, or in soft art the
+    /// median of the shades that the part lists.
+    #[must_use]
+    pub fn with_main(self, main: Color) -> Self {
+        Self { main: Some(main.opaque()), ..self }
+    }
+
+    /// Says how the shades follow a picked color.
+    #[must_use]
+    pub fn with_shading(self, shading: Shading) -> Self {
+        Self { shading, ..self }
+    }
+
+    /// Marks the part as giving off light. The mark is kept and saved; the renderer does not read it.
+    #[must_use]
+    pub fn with_glow(self, glows: bool) -> Self {
+        Self { glows, ..self }
+    }
+
+    /// The shades that it lists. A part of a mask or of a model lists none.
+    pub fn shades(&self) -> &[Color] {
+        match &self.selector {
+            Selector::Shades(shades) => shades,
+            Selector::Mask(_) | Selector::Place(_) => &[],
+        }
+    }
+
+    /// The mask's color, for a part from [`from_mask`](Self::from_mask).
+    pub fn mask(&self) -> Option<Color> {
+        match self.selector {
+            Selector::Mask(mask) => Some(mask),
+            Selector::Shades(_) | Selector::Place(_) => None,
+        }
+    }
+
+    /// The main shade, if the part [names one](Self::with_main).
+    pub fn main(&self) -> Option<Color> {
+        self.main
+    }
+
+    /// How the shades follow a picked color.
+    pub fn shading(&self) -> Shading {
+        self.shading
+    }
+
+    /// Whether it is [marked as giving off light](Self::with_glow).
+    pub fn glows(&self) -> bool {
+        self.glows
+    }
+}
+
+/// The art's [parts](Part), under names such as "skin" or "shirt".
+///
+/// ```
+/// use recolor_gl::{Color, Image, Mode, Parts, Sheet};
+///
+/// let shades = [0x5aa0e6, 0x3c6ec8, 0x2d4691].map(Color::hex);
+/// let art = Sheet::new(Image::from_fn(3, 1, |x, _| shades[x as usize])?, Mode::Indexed)?;
+/// let parts = Parts::new().with("shirt", shades);
+///
+/// let mut look = art.look();
+/// look.set_part(&parts, "shirt", Color::hex(0x2e8b3d))?;
+/// assert_eq!(look.entries()[1], Color::hex(0x2e8b3d));
+/// assert!(look.entries()[0].g > 0x8b && look.entries()[2].g < 0x8b);
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Parts(Vec<(String, Part)>);
+
+impl Parts {
+    /// No parts yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a part, or replaces the one with this name.
+    #[must_use]
+    pub fn with_part(mut self, name: impl Into<String>, part: Part) -> Self {
+        let name = name.into();
+        match self.0.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, known)) => *known = part,
+            None => self.0.push((name, part)),
+        }
+        self
+    }
+
+    /// As [`with_part`](Self::with_part), for [`Part::from_shades`].
+    #[must_use]
+    pub fn with(self, name: impl Into<String>, shades: impl IntoIterator<Item = Color>) -> Self {
+        self.with_part(name, Part::from_shades(shades))
+    }
+
+    /// As [`with_part`](Self::with_part), for [`Part::from_mask`].
+    #[must_use]
+    pub fn with_mask(self, name: impl Into<String>, mask: Color) -> Self {
+        self.with_part(name, Part::from_mask(mask))
+    }
+
+    /// The part with this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn part(&self, name: &str) -> Result<&Part> {
+        let found = self.named().find(|(known, _)| *known == name);
+        let names = self.named().map(|(known, _)| known);
+        found.map(|(_, part)| part).ok_or_else(|| Error::unknown("part", vec![name.into()], names))
+    }
+
+    /// Each part with its name, in the order added.
+    pub fn named(&self) -> impl Iterator<Item = (&str, &Part)> + Clone {
+        self.0.iter().map(|(name, part)| (name.as_str(), part))
+    }
+
+    /// The shades that a part lists.
+    pub fn get(&self, name: &str) -> Option<&[Color]> {
+        self.iter().find(|(known, _)| *known == name).map(|(_, shades)| shades)
+    }
+
+    /// The name of the first part that lists this shade.
+    pub fn name_of(&self, color: Color) -> Option<&str> {
+        self.iter().find(|(_, shades)| shades.contains(&color.opaque())).map(|(name, _)| name)
+    }
+
+    /// Each part's name and shades, which is all that `collect` rebuilds. A part that was a mask's
+    /// comes back with no shades, and setting it is an error: [`named`](Self::named) has the whole parts.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[Color])> {
+        self.named().map(|(name, part)| (name, part.shades()))
+    }
+}
+
+impl<N: Into<String>, S: IntoIterator<Item = Color>> FromIterator<(N, S)> for Parts {
+    fn from_iter<I: IntoIterator<Item = (N, S)>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::new(), |all, (name, shades)| all.with(name, shades))
+    }
+}
