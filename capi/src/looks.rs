@@ -59,12 +59,7 @@ pub unsafe extern "C" fn recolor_looks_new(
     unsafe {
         answer(looks, || {
             let (name, bytes) = required(file, "the file")?.read("the looks file")?;
-            // `decode_looks` would add 150 KB of tables to the library.
-            let text = String::from_utf8_lossy(bytes);
-            if text.contains('\0') {
-                return Err(Failure(RECOLOR_ERROR_FILE, format!("{name}: save it as UTF-8")));
-            }
-            let looks = files::parse_looks(name, &text)
+            let looks = files::decode_looks(name, bytes)
                 .map_err(|error| Failure(RECOLOR_ERROR_FILE, error.to_string()))?;
             let file = LooksFile {
                 names: Texts::new(looks.names())?,

@@ -222,7 +222,9 @@ static void values(void) {
   FAILS(FILE, "x.png", recolor_sheet_new(store, &(recolor_image){.name = "x.png", .bytes = "?", .size = 1}, &desc, &made));
   EXPECT(made == 0);
   FAILS(FILE, "line 2", recolor_looks_new(&(recolor_file){NULL, "version = 1\nsofft = true", 24}, &made));
-  FAILS(FILE, "UTF-8", recolor_looks_new(&(recolor_file){NULL, "\xff\xfev\0", 4}, &made));
+  // UTF-16 is read as in Rust, far enough to find the version.
+  const char utf16[] = "\xff\xfev\0e\0r\0s\0i\0o\0n\0=\0" "9";
+  FAILS(FILE, "version 9", recolor_looks_new(&(recolor_file){NULL, utf16, sizeof utf16}, &made));
   FAILS(NOT_FOUND, "nearest is", recolor_row_swap(row, 0xfe0000ff, BLUE));
   FAILS(NOT_FOUND, "0xRRGGBBAA", recolor_row_swap(row, 0xff0000, BLUE));
   BAD("bytes of lost.json is null", SHEET(.frame_list.name = "lost.json"));
