@@ -4,7 +4,7 @@ mod support;
 
 use proptest::prelude::*;
 use recolor_gl::files::{self, Looks, decode_looks, encode_looks};
-use recolor_gl::{Color, Error, Image, Mode, Parts};
+use recolor_gl::{Color, Error, Image, Mode, Part, Parts, Shading};
 use support::command::Folder;
 use support::*;
 
@@ -39,6 +39,183 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
+fn a_version_2_file_opens_whole() {
+    let looks = files::load_looks("tests/fixtures/looks-v2.toml").unwrap();
+    let hair = Part::from_shades(ART[..3].iter().copied().map(Color::hex));
+    let parts = Parts::new()
+        .with_part("hair", hair.with_main(Color::hex(ART[0])))
+        .with_part("cape", Part::from_mask(RED).with_shading(Shading::Multiply))
+        .with_part("eyes", Part::from_shades([Color::hex(0x7fe8e0)]).with_glow(true))
+        .with("boots", [gray(0x10), gray(0x20)]);
+    assert_eq!(looks.parts(), &parts);
+    assert_eq!(looks.color_key(), Some(gray(0xfa)));
+    assert_eq!(looks.mask_path(), Some("tests/fixtures/looks-v1-mask.png".into()));
+    assert_eq!(drawn(&looks, "ginger")[3].a, 0);
+    assert_eq!(drawn(&looks, "elder")[..3], [gray(0xee), gray(0xbb), RED]);
+}
+
+#[test]
+fn version_1_gets_the_middle_shade_as_main_and_is_saved_as_version_2() {
+    let text = std::fs::read_to_string(FIXTURE).unwrap();
+    let shades = r##"["#8c5a32", "#643c28", "#42281f"]"##;
+    let migrated = text
+        .replace("version = 1", "version = 2")
+        .replace(shades, &format!("{{ shades = {shades}, main = \"#643c28\" }}"));
+    assert_eq!(encode_looks(&files::load_looks(FIXTURE).unwrap()), migrated);
+
+    for (shades, main) in [
+        ("'#404040', '#c0c0c0'", gray(0xc0)),
+        ("'#c0c0c0', '#404040'", gray(0xc0)),
+        ("'#000000', '#101010', '#202020', '#707070', '#ffffff'", gray(0x70)),
+        ("'#303030', '#606060', '#e0e0e0', '#f0f0f0', '#ffffff'", gray(0x60)),
+    ] {
+        let text = format!("version = 1\n[parts]\na = [{shades}] # mine\n");
+        let looks = decode_looks("a.toml", text.as_bytes()).unwrap();
+        assert_eq!(looks.parts().part("a").unwrap().main(), Some(main), "{shades}");
+        let part = format!("a = {{ shades = [{shades}], main = \"#{main}\" }} # mine");
+        assert_eq!(encode_looks(&looks), format!("version = 2\n[parts]\n{part}\n"));
+    }
+    for name in ["model", "swatches"] {
+        let path = format!("tests/fixtures/looks-v1-{name}.toml");
+        let text = std::fs::read_to_string(&path).unwrap();
+        let saved = encode_looks(&files::load_looks(path).unwrap());
+        assert_eq!(saved, text.replace("version = 1", "version = 2"));
+    }
+}
+
+const HAND_WRITTEN: &str = "# The hero.
+Version = 2 # keep
+SOFT = false
+color_key = 'FF00FF80'
+
+[looks.b] # first
+# Dyed.
+Hair = ['#AA0000'] # red
+'FAFAFA' = '00ff00'
+
+[Parts]
+hair = [
+  '#8C5A32', # lit
+  '#643C28',
+] # two
+cape = { Mask = 'F00000', shading = 'Relative' } # masked
+belt = '#101010'
+hat = { number = 3, node = 'Hat' }
+
+[looks.a]
+belt = '#202020' # dark
+cape = '#303030' # darker
+# The end.
+";
+
+#[test]
+fn saving_keeps_comments_order_spelling_and_line_ends() {
+    for text in [HAND_WRITTEN.into(), HAND_WRITTEN.replace('\n', "\r\n")] {
+        assert_eq!(encode_looks(&decode_looks("a.toml", text.as_bytes()).unwrap()), text);
+    }
+}
+
+#[test]
+fn an_edit_rewrites_only_what_it_changes() {
+    let mut looks = decode_looks("a.toml", HAND_WRITTEN.as_bytes())
+        .unwrap()
+        .soft(true)
+        .with_part("HAIR", Part::from_shades([Color::hex(ART[0]), BLUE]).with_glow(true))
+        .with_part("cape", Part::from_mask(Color::hex(0xf00000)).with_main(RED))
+        .with_part("belt", Part::from_shades([RED, BLUE]))
+        .with_part("hat", Part::from_mask(BLUE))
+        .with_part("eyes", Part::from_shades([GREEN]));
+    looks.set_part_ramp("b", "hair", &[BLUE]).unwrap();
+    looks.swap("b", gray(0xfa), GREEN.with_alpha(0x80));
+    looks.add_look("a");
+    looks.set_part_ramp("a", "cape", &[gray(0x30)]).unwrap();
+    looks.set_part_ramp("a", "belt", &[gray(0x20)]).unwrap();
+    looks.swap("c", RED, BLUE);
+    let wanted = r##"# The hero.
+Version = 2 # keep
+SOFT = true
+color_key = 'FF00FF80'
+
+[looks.b] # first
+# Dyed.
+Hair = ["#0000ff"] # red
+'FAFAFA' = "#00ff0080"
+
+[Parts]
+hair = { shades = [
+  '#8C5A32', # lit
+  "#0000ff",
+], glow = true } # two
+cape = { Mask = 'F00000', shading = 'Relative', main = "#ff0000" } # masked
+belt = ["#ff0000", "#0000ff"]
+hat = { mask = "#0000ff" }
+eyes = ["#00ff00"]
+
+[looks.a]
+cape = '#303030' # darker
+belt = '#202020' # dark
+
+[looks.c]
+"#ff0000" = "#0000ff"
+# The end.
+"##;
+    assert_eq!(encode_looks(&looks), wanted);
+    assert_eq!(decode_looks("a.toml", wanted.as_bytes()).unwrap(), looks);
+}
+
+#[test]
+fn edits_are_saved_in_every_style_of_toml() {
+    for body in [
+        "",
+        "parts = { a = '#010101' }\nlooks = { x = { a = '#020202' }, y = { a = '#020202' } }",
+        "parts.a.shades = '#010101'\nlooks.x.a = '#020202'\nlooks.y.a = '#020202'",
+        "looks = { x.a = '#020202', y.a = '#020202' }\n[parts.a]\nmask = '#010101'",
+        "[looks]\ny.a = '#020202'\n[parts]\na = []\n[looks.x]\n'#030303' = '#040404'",
+    ] {
+        let text = format!("version = 2\n{body}");
+        let mut looks = decode_looks("a.toml", text.as_bytes())
+            .unwrap()
+            .with_color_key(MAGENTA)
+            .with_part("a", Part::from_shades([RED]).with_shading(Shading::Multiply))
+            .with_part("#030303", Part::from_mask(BLUE));
+        looks.swap("x", RED, BLUE);
+        looks.add_look("y");
+        looks.set_part_ramp("z", "a", &[RED, BLUE]).unwrap();
+        let saved = encode_looks(&looks);
+        assert!(decode_looks("a.toml", saved.as_bytes()).unwrap() == looks, "{saved}");
+    }
+}
+
+#[test]
+fn looks_are_equal_only_if_they_mean_the_same() {
+    let read = |text: &str| decode_looks("a.toml", text.as_bytes()).unwrap();
+    for (old, new) in [
+        ("false", "true"),
+        ("FF00FF80", "FF00FE"),
+        ("SOFT", "mask = 'a.png'\nSOFT"),
+        ("SOFT", "model.hide = 'hat'\nSOFT"),
+        ("'Relative'", "'multiply'"),
+        ("#202020", "#202021"),
+        ("looks.a", "looks.A"),
+    ] {
+        assert!(read(&HAND_WRITTEN.replace(old, new)) != read(HAND_WRITTEN), "{new}");
+    }
+}
+
+#[test]
+fn frames_loaded_together_share_their_looks() {
+    for is_soft in [false, true] {
+        let mut looks = Looks::new(Parts::new().with("coat", [RED])).soft(is_soft);
+        looks.set_part_ramp("green", "coat", &[GREEN]).unwrap();
+        let looks = looks.with_color_key(MAGENTA);
+        let sheets = looks.sheets([strip(&[BLUE, MAGENTA]), strip(&[RED, BLUE])]).unwrap();
+        let look = looks.look(&sheets[0], "green").unwrap();
+        assert_eq!(sheets[0].recolored(&look).unwrap().pixels()[1].a, 0);
+        assert_eq!(sheets[1].recolored(&look).unwrap().pixels(), [GREEN, BLUE]);
+    }
+}
+
+#[test]
 fn it_reads_the_same_however_it_was_saved() {
     let (text, clean) =
         (std::fs::read_to_string(FIXTURE).unwrap(), files::load_looks(FIXTURE).unwrap());
@@ -62,8 +239,15 @@ fn errors_give_the_line_and_the_way_out() {
     let parts =
         "version = 1\r\n[parts]\nhat = ['#010101']\nhands = []\nchair = []\nskin = []\n[looks.a]\n";
     for (text, line, words) in [
-        ("soft = true".to_owned(), 1, "version = 1"),
-        ("glow = 1\nversion = 2".into(), 2, "version 2"),
+        ("soft = true".to_owned(), 1, "version = 2"),
+        ("later = 1\nversion = 3".into(), 2, "version 3"),
+        ("version = 1\ncolor_key = '#ff00ff'".into(), 2, "`version = 2`"),
+        ("version = 1\n[parts]\na = { shades = [] }".into(), 3, "`version = 2`"),
+        ("version = 1\n[parts.a]\nmask = '#ff0000'\nglow = true".into(), 4, "`version = 2`"),
+        ("version = 2\n[parts]\na = { shades = [], shading = 'mult' }".into(), 3, "multiply"),
+        ("version = 2\n[parts]\na = { shades = [], mask = '#ff0000' }".into(), 3, "only one"),
+        ("version = 2\n[parts]\na = { main = '#ff0000' }".into(), 3, "list its shades"),
+        ("version = 2\nsoft = true\nSOFT = true".into(), 3, "twice"),
         ("version = 1\n\nsotf = true".into(), 3, "try \"soft\""),
         ("version = 1\nsoft = 'yes'".into(), 2, "true or false"),
         ("version = 1\n[parts]\ncape = { masc = '#ff0000' }".into(), 3, "masc"),
@@ -93,8 +277,8 @@ proptest! {
         looks.swap(&name, Color::hex(ART[0]), BLUE);
         let read = decode_looks("a.toml", encode_looks(&looks).as_bytes()).unwrap();
         prop_assert_eq!((read.parts(), read.names().collect::<Vec<_>>()), (looks.parts(), vec![&*name]));
-        let masked = looks.with_mask(format!("a{name}"));
-        prop_assert_eq!(decode_looks("a.toml", encode_looks(&masked).as_bytes()).unwrap().mask_path(), masked.mask_path());
+        let masked = looks.with_mask(name.as_str());
+        prop_assert_eq!(decode_looks("a.toml", encode_looks(&masked).as_bytes()).unwrap(), masked);
         let colors = drawn(&read, &name);
         prop_assert_eq!([colors[0], colors[3]], [BLUE, RED]);
     }

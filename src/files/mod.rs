@@ -29,6 +29,9 @@ mod neighbors;
 mod obj;
 #[cfg(feature = "palette-files")]
 mod palettes;
+#[cfg(any(feature = "looks", feature = "obj", feature = "gltf"))]
+#[allow(dead_code)]
+mod reach;
 mod save;
 // Each reader's feature uses only some of this.
 #[allow(dead_code)]
@@ -52,7 +55,7 @@ pub use frames::{FrameList, decode_frame_list, load_frame_list};
 pub use gltf::write::{encode_glb, save_glb};
 pub use images::{decode_image, encode_png, load_image, load_sheet, save_png};
 #[cfg(feature = "looks")]
-pub use looks::{Looks, decode_looks, encode_looks, load_looks, parse_looks, save_looks};
+pub use looks::{Looks, decode_looks, encode_looks, load_looks, save_looks};
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub use models::{decode_mesh, load_mesh};
 #[cfg(feature = "palette-files")]

@@ -73,10 +73,8 @@ impl Coloring {
         Ok(self.looks.as_ref().map(files::load_looks).transpose()?.unwrap_or_default())
     }
 
-    pub fn sheet(&self, mut image: Image, looks: &Looks) -> Result<Sheet> {
-        if let Some(path) = looks.mask_path() {
-            image = image.with_mask(&files::load_image(&path)?).map_err(in_file(&path))?;
-        }
+    pub fn sheet(&self, image: Image, looks: &Looks) -> Result<Sheet> {
+        let image = looks.prepare(image)?;
         let named = |swap: &Swap| if let Swap::Color(from, _) = swap { Some(*from) } else { None };
         let sheet = match (self.soft || looks.is_soft(), self.mode) {
             (false, mode) => Sheet::new(image, mode),

@@ -71,7 +71,7 @@ pub fn run(Arguments { coloring, output, kit }: &Arguments) -> Result {
             save_each(output, "glb", &named_looks(name, &looks, look)?, save)
         };
     }
-    let art = coloring.source.load()?;
+    let art = looks.prepare(coloring.source.load()?)?;
     let sheet = coloring.sheet(art.clone(), &looks)?;
     let look = |name| coloring.look(&sheet, &looks, name);
     let save = |path: &Path, look: &Look| save_recolored(path, &art, &sheet, look);

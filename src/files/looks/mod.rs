@@ -1,22 +1,39 @@
 //! The looks file: an artist's named parts and looks, as TOML.
+//!
+//! [`Looks`] holds what the file means, as plain data, and beside that the text that it was read from.
+//! Edits through the API change only the data. Saving then goes through the text and rewrites just the
+//! values that no longer say what the data does. Writing the data out afresh would be simpler, but it
+//! would erase the artist's comments, order and spelling.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `read` | text to data, with the line of whatever is wrong |
+//! | `migrate` | the data of an older version, brought up to date |
+//! | `write` | data into the text |
+//! | `art`, `model` | the data applied to an image, or to a model |
+//!
+//! Within a file, letter case tells two names apart only if both are there. A look always holds a part's
+//! name as `[parts]` spells it.
 
+mod art;
+mod migrate;
 #[cfg(feature = "mesh")]
 mod model;
 mod read;
 mod write;
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::images::{load_as, load_image};
 use super::text::{Limit, text, with_line_feeds};
-use crate::color::{Color, Mode, Parts};
+use crate::color::{Color, Part, Parts};
 use crate::error::{Error, Result, invalid};
-use crate::image::Image;
 use crate::look::Look;
-use crate::sheet::Sheet;
 
 const LIMIT: Limit = Limit("looks file", 1);
-const VERSION: i64 = 1;
+/// The version that is written. Every earlier one is read.
+const VERSION: i64 = 2;
 
 /// A looks file: how to load some art, what its parts are, and named looks for it.
 ///
@@ -31,47 +48,74 @@ const VERSION: i64 = 1;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Looks {
-    /// Of the file, for errors and to find the mask.
-    name: String,
     is_soft: bool,
-    mask: Option<String>,
-    parts: Parts,
-    looks: Vec<(String, Vec<Setting>)>,
+    mask: Option<Located<String>>,
+    color_key: Option<Color>,
     model: Model,
-    /// The parts that are places in a model. In `parts` they have no shades.
-    places: Vec<(String, Place)>,
+    parts: Parts,
+    looks: NamedLooks,
+    source: Source,
+    allowed_folder: Option<PathBuf>,
 }
 
-/// How a model is baked.
+/// The file that a [`Looks`] was read from. All of it is empty for one that was made in code.
 #[derive(Clone, Debug, Default)]
-struct Model {
-    swatches: Option<[u32; 2]>,
-    keep: Vec<String>,
-    drop: Vec<String>,
-    hide: Vec<String>,
-    /// Of each of those.
-    lines: [Option<usize>; 4],
+struct Source {
+    /// For errors, and to find the mask.
+    name: String,
+    /// With line feeds for line ends.
+    text: Arc<str>,
+    has_crlf: bool,
+    /// The line that defines each part.
+    part_lines: HashMap<String, usize>,
 }
 
-/// The triangles that meet all of what is given.
+/// A value, and the line of the file that gave it. The line takes no part in comparisons.
 #[derive(Clone, Debug, Default)]
-struct Place {
-    node: Option<String>,
-    material: Option<String>,
-    numbers: Vec<u32>,
-    line: usize,
-}
-
-#[derive(Clone, Debug)]
-struct Setting {
-    change: Change,
+struct Located<T> {
+    value: T,
     line: Option<usize>,
 }
 
+/// The `[model]` table, which says how a model is baked.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Model {
+    /// The columns and lines of the colormap.
+    swatches: Located<Option<[u32; 2]>>,
+    keep: Located<Vec<String>>,
+    drop: Located<Vec<String>>,
+    hide: Located<Vec<String>>,
+}
+
+/// The looks in the file's order, with an index, so that finding one takes no longer among thousands.
+#[derive(Clone, Debug, Default)]
+struct NamedLooks {
+    list: Vec<NamedLook>,
+    by_name: HashMap<String, usize>,
+    /// The first look with each name, case aside.
+    by_lowercase_name: HashMap<String, usize>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
-enum Change {
-    Part(String, Vec<Color>),
-    Color(Color, Color),
+struct NamedLook {
+    name: String,
+    /// No two have one target.
+    settings: Vec<Located<Setting>>,
+}
+
+/// One line of a look.
+#[derive(Clone, Debug, PartialEq)]
+struct Setting {
+    target: Target,
+    /// At least one, and for a color of the art exactly one.
+    colors: Vec<Color>,
+}
+
+/// What a setting changes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Target {
+    Part(String),
+    Color(Color),
 }
 
 impl Looks {
@@ -80,21 +124,43 @@ impl Looks {
         Self { parts, ..Self::default() }
     }
 
-    /// Says whether the art is loaded [soft](Sheet::soft).
+    /// Says whether the art is loaded [soft](crate::Sheet::soft).
     #[must_use]
     pub fn soft(self, is_soft: bool) -> Self {
         Self { is_soft, ..self }
     }
 
-    /// Names the art's [mask](Image::with_mask), relative to the looks file.
+    /// Names the art's [mask](crate::Image::with_mask), relative to the looks file.
     #[must_use]
     pub fn with_mask(self, file: impl Into<String>) -> Self {
-        Self { mask: Some(file.into()), ..self }
+        Self { mask: Some(Located { value: file.into(), line: None }), ..self }
+    }
+
+    /// Names the color that is [transparent](crate::Image::with_color_key) in the art.
+    #[must_use]
+    pub fn with_color_key(self, key: Color) -> Self {
+        Self { color_key: Some(key.opaque()), ..self }
+    }
+
+    /// Lets the mask lie anywhere in or below `folder`, as well as in the looks file's own folder. This is
+    /// not saved: a file cannot allow itself more.
+    #[must_use]
+    pub fn allow_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { allowed_folder: Some(folder.into()), ..self }
+    }
+
+    /// Adds a part, or replaces the one with this name, case aside. The looks that set it stay.
+    #[must_use]
+    pub fn with_part(mut self, name: &str, part: Part) -> Self {
+        let name = find_part(&self.parts, name).unwrap_or(name).to_owned();
+        self.source.part_lines.remove(&name);
+        self.parts = self.parts.with_part(name, part);
+        self
     }
 
     /// Adds a look that changes nothing, or empties the one with this name.
     pub fn add_look(&mut self, look: &str) {
-        self.settings(look).clear();
+        self.looks.get_or_add(look).settings.clear();
     }
 
     /// Gives a part one color or a ramp, in a look that is added if it is new.
@@ -102,14 +168,16 @@ impl Looks {
     /// # Errors
     /// If there is no such part, or no color.
     pub fn set_part_ramp(&mut self, look: &str, part: &str, ramp: &[Color]) -> Result<()> {
-        let change = self.part_change(part, ramp.into())?;
-        self.set(look, change);
+        let name = part_name(&self.parts, part)?;
+        let setting = Setting::new(Target::Part(name.into()), ramp.into())?;
+        self.looks.get_or_add(look).set(setting);
         Ok(())
     }
 
     /// Swaps one color of the art, in a look that is added if it is new.
     pub fn swap(&mut self, look: &str, from: Color, to: Color) {
-        self.set(look, Change::Color(from.opaque(), to));
+        let setting = Setting { target: Target::Color(from.opaque()), colors: vec![to] };
+        self.looks.get_or_add(look).set(setting);
     }
 
     /// The parts.
@@ -119,7 +187,7 @@ impl Looks {
 
     /// The names of the looks, in the file's order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.looks.iter().map(|look| look.0.as_str())
+        self.looks.list.iter().map(|look| look.name.as_str())
     }
 
     /// Whether the art is loaded soft.
@@ -127,148 +195,160 @@ impl Looks {
         self.is_soft
     }
 
-    /// Where the mask is, if there is one.
-    pub fn mask_path(&self) -> Option<PathBuf> {
-        let folder = Path::new(&self.name).parent().unwrap_or(Path::new(""));
-        Some(folder.join(self.mask.as_ref()?.replace('\\', "/")))
+    /// The color that is transparent in the art, if there is one.
+    pub fn color_key(&self) -> Option<Color> {
+        self.color_key
     }
 
-    /// The parts' shades and the colors that looks swap, as for [`Sheet::soft_together`].
+    /// The parts' shades and the colors that looks swap, as for
+    /// [`Sheet::soft_together`](crate::Sheet::soft_together).
     pub fn main_colors(&self) -> Vec<Color> {
-        let swapped =
-            self.looks.iter().flat_map(|look| &look.1).filter_map(|setting| match setting.change {
-                Change::Color(from, _) => Some(from),
-                Change::Part(..) => None,
-            });
-        let mut seen = std::collections::HashSet::new();
-        self.parts
-            .iter()
-            .flat_map(|part| part.1)
-            .copied()
-            .chain(swapped)
-            .filter(|&color| seen.insert(color))
-            .collect()
+        let mut colors = Vec::new();
+        for (_, part) in self.parts.named() {
+            colors.extend(part.shades());
+            colors.extend(part.main());
+        }
+        colors.extend(self.swapped_colors());
+        let mut seen = HashSet::new();
+        colors.retain(|&color| seen.insert(color));
+        colors
     }
 
-    /// An indexed sheet, soft if the file says so. The mask is read from its file, unless `image` has one.
-    ///
-    /// # Errors
-    /// If the mask cannot be read or does not fit, or as [`Sheet::new`].
-    pub fn sheet(&self, mut image: Image) -> Result<Sheet> {
-        if let Some(path) = self.mask_path().filter(|_| image.mask.is_none()) {
-            image = image
-                .with_mask(&load_image(&path)?)
-                .map_err(|error| error.in_file(path.display()))?;
-        }
-        if self.is_soft {
-            Sheet::soft(image, &self.main_colors())
-        } else {
-            Sheet::new(image, Mode::Indexed)
-        }
-    }
-
-    /// As [`sheet`](Self::sheet), from a file that [`load_sheet`](super::load_sheet) takes.
-    pub fn load_sheet(&self, path: impl AsRef<Path>) -> Result<Sheet> {
-        load_as(path.as_ref(), |image| self.sheet(image))
-    }
-
-    /// The look with this name, for `sheet`. Its parts are set first, and then its single colors.
-    ///
-    /// # Errors
-    /// If there is no such look, or the art lacks a color or all of a part that it sets.
-    pub fn look(&self, sheet: &Sheet, name: &str) -> Result<Look> {
-        if let Some(line) = self.model.lines.into_iter().flatten().min() {
-            return Err(self.blame(
-                Some(line),
-                invalid!("this is part of a model's file, and the art is an image"),
-            ));
-        }
-        self.apply(sheet.look(), name, |look, part, ramp| {
-            match self.places.iter().find(|place| place.0 == part) {
-                Some((_, Place { line, .. })) => Err(invalid!(
-                    "line {line} makes {part:?} a part of a model, and this is an image"
-                )),
-                None => look.set_part_ramp(&self.parts, part, ramp),
-            }
+    /// Each color of the art that a look swaps, as often as it is swapped.
+    fn swapped_colors(&self) -> impl Iterator<Item = Color> {
+        let settings = self.looks.list.iter().flat_map(|look| &look.settings);
+        settings.filter_map(|setting| match setting.value.target {
+            Target::Color(color) => Some(color),
+            Target::Part(_) => None,
         })
     }
 
+    /// Makes the look with this name out of `look`: its parts first, and then its single colors.
     fn apply(
         &self,
         mut look: Look,
         name: &str,
         set_part: impl Fn(&mut Look, &str, &[Color]) -> Result<()>,
     ) -> Result<Look> {
-        let unknown = || self.blame(None, Error::unknown("look", vec![name.into()], self.names()));
-        let mut settings: Vec<_> =
-            self.looks[find(self.names(), name).ok_or_else(unknown)?].1.iter().collect();
-        settings.sort_by_key(|setting| matches!(setting.change, Change::Color(..)));
-        for Setting { change, line } in settings {
-            let done = match change {
-                Change::Part(part, ramp) => set_part(&mut look, part, ramp),
-                Change::Color(from, to) => look.swap(*from, *to),
-            };
-            done.map_err(|error| self.blame(*line, error))?;
+        let Some(named) = self.looks.find(name) else {
+            return Err(self.blame(None, Error::unknown("look", vec![name.into()], self.names())));
+        };
+        for Located { value: setting, line } in &named.settings {
+            if let Target::Part(part) = &setting.target {
+                set_part(&mut look, part, &setting.colors)
+                    .map_err(|error| self.blame(*line, error))?;
+            }
+        }
+        for Located { value: setting, line } in &named.settings {
+            if let Target::Color(from) = setting.target {
+                look.swap(from, setting.colors[0]).map_err(|error| self.blame(*line, error))?;
+            }
         }
         Ok(look)
     }
 
+    /// Names this file and a line of it in an error, unless the error names a file already.
     fn blame(&self, line: Option<usize>, error: Error) -> Error {
-        if self.name.is_empty() || matches!(error, Error::File { .. }) {
+        if self.source.name.is_empty() || matches!(error, Error::File { .. }) {
             return error;
         }
-        Error::File { name: self.name.clone(), line, cause: error.into() }
-    }
-
-    fn part_change(&self, part: &str, ramp: Vec<Color>) -> Result<Change> {
-        let names = || self.parts.iter().map(|part| part.0);
-        let name = find(names(), part).and_then(|place| names().nth(place));
-        let name = name.ok_or_else(|| Error::unknown("part", vec![part.into()], names()))?;
-        if ramp.is_empty() {
-            return Err(invalid!("the ramp for {name:?} needs a color"));
-        }
-        Ok(Change::Part(name.into(), ramp))
-    }
-
-    fn settings(&mut self, look: &str) -> &mut Vec<Setting> {
-        let place = self.looks.iter().rposition(|known| known.0 == look).unwrap_or_else(|| {
-            self.looks.push((look.into(), Vec::new()));
-            self.looks.len() - 1
-        });
-        &mut self.looks[place].1
-    }
-
-    fn set(&mut self, look: &str, change: Change) {
-        let settings = self.settings(look);
-        settings.retain(|old| old.change.target() != change.target());
-        settings.push(Setting { change, line: None });
+        Error::File { name: self.source.name.clone(), line, cause: error.into() }
     }
 }
 
-impl Change {
-    /// A part's name, or else an art color.
-    fn target(&self) -> Result<&str, Color> {
-        match self {
-            Self::Part(name, _) => Ok(name),
-            Self::Color(from, _) => Err(*from),
-        }
-    }
-}
-
-/// The place of a name, or else of one that differs only in case.
-fn find<'a>(names: impl Iterator<Item = &'a str>, wanted: &str) -> Option<usize> {
-    let alike = names.enumerate().filter(|(_, name)| name.eq_ignore_ascii_case(wanted));
-    alike.min_by_key(|&(_, name)| name != wanted).map(|found| found.0)
-}
-
-/// Looks are equal when they would be saved alike.
+/// Looks are equal when they mean the same, whatever their files' comments and spelling.
 impl PartialEq for Looks {
     fn eq(&self, other: &Self) -> bool {
-        encode_looks(self) == encode_looks(other)
+        self.is_soft == other.is_soft
+            && self.mask == other.mask
+            && self.color_key == other.color_key
+            && self.model == other.model
+            && self.parts == other.parts
+            && self.looks.list == other.looks.list
     }
 }
 
-/// Reads a looks file of at most 1 MiB and 1,024 parts.
+impl<T: PartialEq> PartialEq for Located<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl NamedLooks {
+    /// The look with this name, or else one whose name differs only in case.
+    fn find(&self, name: &str) -> Option<&NamedLook> {
+        let exact = self.by_name.get(name);
+        let index = exact.or_else(|| self.by_lowercase_name.get(&name.to_ascii_lowercase()))?;
+        Some(&self.list[*index])
+    }
+
+    fn get_or_add(&mut self, name: &str) -> &mut NamedLook {
+        if let Some(&index) = self.by_name.get(name) {
+            return &mut self.list[index];
+        }
+        let index = self.list.len();
+        self.list.push(NamedLook { name: name.into(), settings: Vec::new() });
+        self.by_name.insert(name.into(), index);
+        self.by_lowercase_name.entry(name.to_ascii_lowercase()).or_insert(index);
+        &mut self.list[index]
+    }
+}
+
+impl NamedLook {
+    /// A setting takes the place of an earlier one of the same target, so that the file keeps its order.
+    fn set(&mut self, setting: Setting) {
+        let earlier = self.settings.iter().position(|old| old.value.target == setting.target);
+        let setting = Located { value: setting, line: None };
+        match earlier {
+            Some(index) => self.settings[index] = setting,
+            None => self.settings.push(setting),
+        }
+    }
+}
+
+impl Setting {
+    fn new(target: Target, colors: Vec<Color>) -> Result<Self> {
+        match &target {
+            Target::Part(name) if colors.is_empty() => {
+                Err(invalid!("the ramp for {name:?} needs a color"))
+            }
+            _ => Ok(Self { target, colors }),
+        }
+    }
+}
+
+impl Target {
+    /// What a key in a look stands for. A part wins over a color that is spelled the same.
+    fn of_key(key: &str, parts: &Parts) -> Result<Self> {
+        let is_color = key.trim().starts_with('#') || is_bare_color(key);
+        if is_color && find_part(parts, key).is_none() {
+            return Ok(Self::Color(key.parse::<Color>()?.opaque()));
+        }
+        Ok(Self::Part(part_name(parts, key)?.into()))
+    }
+}
+
+/// Whether a key with no `#` is meant as a color. A word such as "facade" is more likely a name.
+fn is_bare_color(key: &str) -> bool {
+    let has_digit = key.contains(|letter: char| letter.is_ascii_digit());
+    let repeats_itself = key.get(..2) == key.get(2..4);
+    key.parse::<Color>().is_ok() && (has_digit || repeats_itself)
+}
+
+/// The name of the part that is spelled so, or else of one that differs only in case.
+fn find_part<'a>(parts: &'a Parts, wanted: &str) -> Option<&'a str> {
+    let names = || parts.named().map(|(name, _)| name);
+    let exact = names().find(|&name| name == wanted);
+    exact.or_else(|| names().find(|name| name.eq_ignore_ascii_case(wanted)))
+}
+
+/// As [`find_part`], with an error that offers similar names.
+fn part_name<'a>(parts: &'a Parts, wanted: &str) -> Result<&'a str> {
+    let names = parts.named().map(|(name, _)| name);
+    find_part(parts, wanted).ok_or_else(|| Error::unknown("part", vec![wanted.into()], names))
+}
+
+/// Reads a looks file of at most 1 MiB and 1,024 parts, of this version or an earlier one.
 pub fn load_looks(path: impl AsRef<Path>) -> Result<Looks> {
     decode_looks(&path.as_ref().to_string_lossy(), &LIMIT.read(path.as_ref())?)
 }
@@ -276,28 +356,29 @@ pub fn load_looks(path: impl AsRef<Path>) -> Result<Looks> {
 /// As [`load_looks`], from bytes. A mask is sought beside `name`.
 pub fn decode_looks(name: &str, bytes: &[u8]) -> Result<Looks> {
     LIMIT.check(bytes).map_err(|error| error.in_file(name))?;
-    parse_looks(name, &text(bytes))
+    let text = text(bytes);
+    let clean_text = with_line_feeds(text.trim_start_matches('\u{feff}'));
+    let mut looks = read::read(&clean_text).map_err(|error| error.in_file(name))?;
+    looks.source.name = name.into();
+    looks.source.has_crlf = text.contains("\r\n");
+    looks.source.text = clean_text.into();
+    Ok(looks)
 }
 
-/// For the C library, which has no room for tables of encodings. It is no part of the API.
-#[doc(hidden)]
-pub fn parse_looks(name: &str, text: &str) -> Result<Looks> {
-    let text = text.trim_start_matches('\u{feff}');
-    let looks = LIMIT.check(text.as_bytes()).and_then(|()| read::read(&with_line_feeds(text)));
-    Ok(Looks { name: name.into(), ..looks.map_err(|error| error.in_file(name))? })
-}
-
-/// A looks file's text. The comments of a file that was read are not kept.
+/// A looks file's text, in the current version. A file that was read keeps its comments, order, spelling
+/// and line ends, and only what has changed since is rewritten.
 pub fn encode_looks(looks: &Looks) -> String {
-    write::write(looks)
+    let text = write::write(looks);
+    if looks.source.has_crlf { text.replace('\n', "\r\n") } else { text }
 }
 
-/// Writes a looks file. If that fails, a file already there stays as it was.
+/// Writes [`encode_looks`] to a file. If that fails, a file already there stays as it was.
 ///
 /// # Errors
 /// Also if the file would pass the limits of [`load_looks`].
 pub fn save_looks(path: impl AsRef<Path>, looks: &Looks) -> Result<()> {
-    let (path, text) = (path.as_ref(), encode_looks(looks));
+    let path = path.as_ref();
+    let text = encode_looks(looks);
     decode_looks(&path.to_string_lossy(), text.as_bytes())?;
     super::save::replace(path, text.as_bytes())
 }

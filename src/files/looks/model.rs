@@ -1,8 +1,13 @@
 //! A looks file, applied to a model.
+//!
+//! A part of a model may be a place, such as a node. A baked mesh groups its triangles by color instead,
+//! so baking splits every group that a place takes only some of. After that, each named part is a set of
+//! whole groups, and so of keys.
 
 use std::borrow::Cow;
 
-use super::{Looks, Place, find};
+use super::{Located, Looks, part_name};
+use crate::color::{Place, Selector};
 use crate::error::{Error, Result, invalid};
 use crate::look::Look;
 use crate::mesh::{BakedMesh, Mesh};
@@ -14,45 +19,22 @@ impl Looks {
     /// # Errors
     /// If the file names a node or a material that the model lacks, or as [`Mesh::bake_by_swatch`].
     pub fn bake(&self, mesh: &Mesh) -> Result<BakedMesh> {
-        let model = &self.model;
-        let [keep, drop] = [&model.keep, &model.drop]
-            .map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
-        if self.is_soft || self.mask.is_some() {
-            return Err(
-                self.blame(None, invalid!("soft and mask are for images, and this is a model"))
-            );
+        if self.is_soft || self.mask.is_some() || self.color_key.is_some() {
+            let error = invalid!("soft, mask and color_key are for images, and this is a model");
+            return Err(self.blame(None, error));
         }
-        let [swatches_line, keep_line, drop_line, hide_line] = model.lines;
-        let mut mesh = Cow::Borrowed(mesh);
-        if !keep.is_empty() {
-            mesh =
-                Cow::Owned(mesh.keep_nodes(&keep).map_err(|error| self.blame(keep_line, error))?);
-        }
-        if !drop.is_empty() {
-            mesh =
-                Cow::Owned(mesh.drop_nodes(&drop).map_err(|error| self.blame(drop_line, error))?);
-        }
-        let baked = model.swatches.map_or_else(
-            || Ok(mesh.bake()),
-            |[columns, lines]| mesh.bake_by_swatch(columns, lines),
-        );
-        let mut baked = baked.map_err(|error| self.blame(swatches_line, error))?;
-        let count = baked.parts().len();
-        for (_, place) in &self.places {
-            if let Some(&number) = place.numbers.iter().find(|&&number| number as usize >= count) {
-                return Err(self.blame(
-                    Some(place.line),
-                    Error::OutOfRange { kind: "part", index: number as usize, count },
-                ));
-            }
-            baked.split(&self.pieces(&baked, place)?, |_, first| place.has(first));
-        }
-        for name in &model.hide {
-            for part in
-                self.mesh_parts(&baked, name).map_err(|error| self.blame(hide_line, error))?
-            {
-                baked.hide_part(part).map_err(|error| self.blame(hide_line, error))?;
-            }
+        let mesh = self.chosen_nodes(mesh)?;
+        let swatches = &self.model.swatches;
+        let mut baked = match swatches.value {
+            Some([columns, lines]) => mesh
+                .bake_by_swatch(columns, lines)
+                .map_err(|error| self.blame(swatches.line, error))?,
+            None => mesh.bake(),
+        };
+        self.split_at_places(&mut baked)?;
+        let hide = &self.model.hide;
+        for name in &hide.value {
+            self.hide(&mut baked, name).map_err(|error| self.blame(hide.line, error))?;
         }
         Ok(baked)
     }
@@ -65,9 +47,9 @@ impl Looks {
     pub fn mesh_look(&self, mesh: &BakedMesh, name: &str) -> Result<Look> {
         self.apply(mesh.look()?, name, |look, part, ramp| {
             let keys = self.mesh_parts(mesh, part)?;
-            if keys.is_empty()
-                && !self.model.hide.iter().any(|hidden| hidden.eq_ignore_ascii_case(part))
-            {
+            let is_hidden =
+                self.model.hide.value.iter().any(|name| name.eq_ignore_ascii_case(part));
+            if keys.is_empty() && !is_hidden {
                 return Err(invalid!("no triangle of the model is in the part {part:?}"));
             }
             look.set_keys(&keys, ramp);
@@ -75,38 +57,87 @@ impl Looks {
         })
     }
 
-    fn pieces(&self, mesh: &BakedMesh, place: &Place) -> Result<Vec<bool>> {
-        mesh.pieces_in(place.node.as_deref(), place.material.as_deref())
-            .map_err(|error| self.blame(Some(place.line), error))
-    }
-
     /// The numbers of the parts that a name stands for, in a mesh from [`bake`](Self::bake).
     ///
     /// # Errors
     /// If there is no such part, or it names what the mesh lacks.
     pub fn mesh_parts(&self, mesh: &BakedMesh, name: &str) -> Result<Vec<usize>> {
-        let names = || self.parts.iter().map(|part| part.0);
-        let unknown = || Error::unknown("part", vec![name.into()], names());
-        let (name, shades) = find(names(), name)
-            .and_then(|place| self.parts.iter().nth(place))
-            .ok_or_else(unknown)?;
-        let all = 0..mesh.parts().len();
-        Ok(match self.places.iter().find(|place| place.0 == name).map(|place| &place.1) {
-            None => all.filter(|&part| shades.contains(&mesh.parts()[part].color)).collect(),
-            Some(place @ Place { node: None, material: None, .. }) => {
-                all.filter(|&part| place.has(mesh.first_numbers[part])).collect()
+        let name = part_name(&self.parts, name)?;
+        let part = self.parts.part(name)?;
+        match &part.selector {
+            Selector::Place(place) => {
+                parts_at(mesh, place).map_err(|error| self.blame_part(name, error))
             }
-            Some(place) => mesh
-                .parts_in(&self.pieces(mesh, place)?, |_, first| place.has(first))
-                .into_iter()
-                .map(|found| found.0)
-                .collect(),
-        })
+            Selector::Shades(_) | Selector::Mask(_) => {
+                let has_shade =
+                    |&number: &usize| part.shades().contains(&mesh.parts()[number].color);
+                Ok((0..mesh.parts().len()).filter(has_shade).collect())
+            }
+        }
+    }
+
+    /// The mesh after `keep` and `drop`.
+    fn chosen_nodes<'a>(&self, mesh: &'a Mesh) -> Result<Cow<'a, Mesh>> {
+        fn names(list: &Located<Vec<String>>) -> Vec<&str> {
+            list.value.iter().map(String::as_str).collect()
+        }
+        let mut mesh = Cow::Borrowed(mesh);
+        let keep = &self.model.keep;
+        if !keep.value.is_empty() {
+            let kept = mesh.keep_nodes(&names(keep));
+            mesh = Cow::Owned(kept.map_err(|error| self.blame(keep.line, error))?);
+        }
+        let drop = &self.model.drop;
+        if !drop.value.is_empty() {
+            let rest = mesh.drop_nodes(&names(drop));
+            mesh = Cow::Owned(rest.map_err(|error| self.blame(drop.line, error))?);
+        }
+        Ok(mesh)
+    }
+
+    fn split_at_places(&self, mesh: &mut BakedMesh) -> Result<()> {
+        // A place's numbers are those from before any split.
+        let count = mesh.parts().len();
+        for (name, part) in self.parts.named() {
+            let Selector::Place(place) = &part.selector else { continue };
+            let mut numbers = place.numbers.iter().map(|&number| number as usize);
+            if let Some(index) = numbers.find(|&number| number >= count) {
+                return Err(self.blame_part(name, Error::OutOfRange { kind: "part", index, count }));
+            }
+            let pieces = pieces_at(mesh, place).map_err(|error| self.blame_part(name, error))?;
+            mesh.split(&pieces, |_, baked_number| has_number(place, baked_number));
+        }
+        Ok(())
+    }
+
+    fn hide(&self, mesh: &mut BakedMesh, name: &str) -> Result<()> {
+        for number in self.mesh_parts(mesh, name)? {
+            mesh.hide_part(number)?;
+        }
+        Ok(())
+    }
+
+    fn blame_part(&self, name: &str, error: Error) -> Error {
+        self.blame(self.source.part_lines.get(name).copied(), error)
     }
 }
 
-impl Place {
-    fn has(&self, number: usize) -> bool {
-        self.numbers.is_empty() || self.numbers.iter().any(|&own| own as usize == number)
+/// The numbers of the mesh's parts at a place.
+fn parts_at(mesh: &BakedMesh, place: &Place) -> Result<Vec<usize>> {
+    // Numbers alone also find a swatch that has no triangles.
+    if place.node.is_none() && place.material.is_none() {
+        let is_listed = |&number: &usize| has_number(place, mesh.first_numbers[number]);
+        return Ok((0..mesh.parts().len()).filter(is_listed).collect());
     }
+    let pieces = pieces_at(mesh, place)?;
+    let found = mesh.parts_in(&pieces, |_, baked_number| has_number(place, baked_number));
+    Ok(found.into_iter().map(|(number, _)| number).collect())
+}
+
+fn pieces_at(mesh: &BakedMesh, place: &Place) -> Result<Vec<bool>> {
+    mesh.pieces_in(place.node.as_deref(), place.material.as_deref())
+}
+
+fn has_number(place: &Place, number: usize) -> bool {
+    place.numbers.is_empty() || place.numbers.iter().any(|&listed| listed as usize == number)
 }

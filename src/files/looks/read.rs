@@ -1,239 +1,328 @@
 //! Reads a looks file, with the line of whatever is wrong.
+//!
+//! Keys are matched case aside, so TOML's own check for a key that is given twice is not enough, and
+//! [`Reader::fields`] makes its own.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml_edit::{Document, Item, TableLike, TomlError, Value};
 
-use super::{Change, Looks, Model, Place, Setting, VERSION, find};
-use crate::color::Color;
+use super::{Located, Looks, Model, Setting, Target, VERSION, is_bare_color, migrate};
+use crate::color::{Color, Part, Parts, Place, Selector, Shading};
 use crate::error::{Error, Result, invalid};
 
-const MOST_PARTS: usize = 1024;
-const KEYS: [&str; 6] = ["version", "soft", "mask", "model", "parts", "looks"];
+const MAX_PARTS: usize = 1024;
+const FILE_KEYS: &[&str] = &["version", "soft", "mask", "color_key", "model", "parts", "looks"];
+const MODEL_KEYS: &[&str] = &["swatches", "keep", "drop", "hide"];
+const PART_KEYS: &[&str] =
+    &["shades", "mask", "node", "material", "number", "main", "shading", "glow"];
+const KEYS_SINCE_VERSION_2: &[&str] = &["color_key", "shades", "main", "shading", "glow"];
 
-type Value<'a> = Spanned<DeValue<'a>>;
+const A_COLOR: &str = "a color in quotes, such as \"#8c5a32\"";
+const A_LOOK: &str = "a table such as [looks.ginger]";
 
-/// Where each line ends.
-struct Lines(Vec<usize>);
+/// A key of a table, and what it holds.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    key: &'a str,
+    item: &'a Item,
+    line: usize,
+}
+
+/// The entries of a table whose keys are all known ones, each at most once.
+struct Fields<'a>(Vec<Entry<'a>>);
+
+struct Reader {
+    /// The offset of each line feed.
+    line_ends: Vec<usize>,
+    version: i64,
+}
 
 pub(super) fn read(text: &str) -> Result<Looks> {
-    let lines = Lines(text.match_indices('\n').map(|end| end.0).collect());
-    let table = DeTable::parse(text).map_err(|error| {
-        let at = error.span().map_or(0, |span| span.start);
-        // An unquoted color is a comment to TOML.
-        let is_unquoted = text
-            .get(at..)
-            .is_some_and(|rest| rest.trim_start_matches([' ', '\t']).starts_with('#'));
-        let hint = if is_unquoted { "; a color needs quotes, as in \"#8c5a32\"" } else { "" };
-        invalid!("this is not valid TOML: {}{hint}", error.message()).at_line(lines.at(at))
-    })?;
-    let is_swap = |line: &str| {
-        line.trim_start()
-            .strip_prefix('#')
-            .and_then(|rest| rest.split_once('='))
-            .is_some_and(|(key, _)| !key.starts_with(' ') && is_color(key))
-    };
-    if let Some(line) = text.lines().position(is_swap) {
-        return Err(invalid!("this color needs quotes, or TOML takes it for a comment; to keep it one, put a space after the #").at_line(line + 1));
-    }
-    let mut entries = in_order(table.get_ref());
-    // The version comes first, as a later one may have other keys, and parts come before looks.
-    entries.sort_by_key(|entry| find(KEYS.into_iter(), entry.0).unwrap_or(1));
-    if !entries.first().is_some_and(|entry| entry.0.eq_ignore_ascii_case("version")) {
-        return Err(invalid!("a looks file starts with `version = {VERSION}`").at_line(1));
-    }
-    let (mut looks, mut seen) = (Looks::default(), HashSet::new());
-    for (key, line, value) in entries {
-        let here = |error: Error| error.at_line(lines.at(line));
-        let key = key.to_ascii_lowercase();
-        if !seen.insert(key.clone()) {
-            return Err(here(invalid!("{key} is given twice")));
-        }
-        match (key.as_str(), value.get_ref()) {
-            ("version", DeValue::Integer(number)) if number.as_str().parse() == Ok(VERSION) => {}
-            ("version", DeValue::Integer(number)) => {
-                return Err(here(invalid!(
-                    "it has version {number}, and this release reads version {VERSION}"
-                )));
-            }
-            ("version", _) => return Err(lines.expected("a whole number with no quotes", value)),
-            ("soft", &DeValue::Boolean(is_soft)) => looks.is_soft = is_soft,
-            ("soft", _) => return Err(lines.expected("true or false", value)),
-            ("mask", DeValue::String(file)) => looks.mask = Some(file.to_string()),
-            ("mask", _) => return Err(lines.expected("a file's name in quotes", value)),
-            ("model", _) => looks.model = lines.read_model(value)?,
-            ("parts", _) => lines.read_parts(value, &mut looks)?,
-            ("looks", _) => {
-                for (name, _, look) in lines.table(value, "a table such as [looks.ginger]")? {
-                    looks.looks.push((name.into(), lines.read_look(look, &looks)?));
-                }
-            }
-            _ => return Err(here(Error::unknown("key", vec![key], KEYS.into_iter()))),
-        }
-    }
-    Ok(looks)
+    let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let mut reader = Reader { line_ends, version: VERSION };
+    let document = Document::parse(text).map_err(|error| reader.syntax_error(text, &error))?;
+    refuse_swaps_without_quotes(text)?;
+    let entries = reader.entries(document.as_table());
+    // The version comes first, since a later one may have other keys.
+    reader.version = reader.read_version(&entries)?;
+    reader.read_file(&reader.fields(entries, FILE_KEYS)?)
 }
 
-/// A word such as "facade" is more likely a name.
-fn is_color(key: &str) -> bool {
-    key.parse::<Color>().is_ok()
-        && (key.contains(|letter: char| letter.is_ascii_digit()) || key.get(..2) == key.get(2..4))
+/// TOML takes `#fafafa = "#ff0000"` for a comment, and the look would quietly lack that swap.
+fn refuse_swaps_without_quotes(text: &str) -> Result<()> {
+    for (number, line) in (1..).zip(text.lines()) {
+        if let Some(comment) = line.trim_start().strip_prefix('#')
+            && let Some((key, _)) = comment.split_once('=')
+            && !key.starts_with(' ')
+            && is_bare_color(key)
+        {
+            let error = invalid!(
+                "this color needs quotes, or TOML takes it for a comment; to keep it one, put a \
+                 space after the #"
+            );
+            return Err(error.at_line(number));
+        }
+    }
+    Ok(())
 }
 
-/// Each key, where it starts, and its value.
-fn in_order<'a>(table: &'a DeTable<'a>) -> Vec<(&'a str, usize, &'a Value<'a>)> {
-    let mut entries: Vec<_> =
-        table.iter().map(|(key, value)| (&**key.get_ref(), key.span().start, value)).collect();
-    entries.sort_by_key(|entry| entry.1);
-    entries
+impl Entry<'_> {
+    fn is(&self, key: &str) -> bool {
+        self.key.eq_ignore_ascii_case(key)
+    }
+
+    fn located<T>(&self, value: T) -> Located<T> {
+        Located { value, line: Some(self.line) }
+    }
+
+    fn expected(&self, wanted: &str) -> Error {
+        wrong_type(wanted, self.item.type_name()).at_line(self.line)
+    }
+
+    fn boolean(&self) -> Result<bool> {
+        self.item.as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
+    fn text(&self, wanted: &str) -> Result<String> {
+        self.item.as_str().map(String::from).ok_or_else(|| self.expected(wanted))
+    }
+
+    fn color(&self) -> Result<Color> {
+        self.text(A_COLOR)?.parse().map_err(|error: Error| error.at_line(self.line))
+    }
+
+    fn shading(&self) -> Result<Shading> {
+        let name = self.text("\"relative\" or \"multiply\"")?;
+        match name.trim().to_ascii_lowercase().as_str() {
+            "relative" => Ok(Shading::Relative),
+            "multiply" => Ok(Shading::Multiply),
+            _ => {
+                let known = ["relative", "multiply"].into_iter();
+                Err(Error::unknown("shading", vec![name], known).at_line(self.line))
+            }
+        }
+    }
 }
 
-impl Lines {
-    fn at(&self, offset: usize) -> usize {
-        self.0.partition_point(|&end| end < offset) + 1
+impl<'a> Fields<'a> {
+    fn get(&self, key: &str) -> Option<Entry<'a>> {
+        self.0.iter().copied().find(|entry| entry.is(key))
     }
+}
 
-    fn expected(&self, wanted: &str, found: &Value) -> Error {
-        invalid!("expected {wanted}, and found a TOML {}", found.get_ref().type_str())
-            .at_line(self.at(found.span().start))
-    }
-
-    fn table<'a>(
-        &self,
-        value: &'a Value<'a>,
-        wanted: &str,
-    ) -> Result<Vec<(&'a str, usize, &'a Value<'a>)>> {
-        value.get_ref().as_table().map(in_order).ok_or_else(|| self.expected(wanted, value))
-    }
-
-    fn color(&self, value: &Value) -> Result<Color> {
-        let text = value
-            .get_ref()
-            .as_str()
-            .ok_or_else(|| self.expected("a color in quotes, such as \"#8c5a32\"", value))?;
-        text.parse().map_err(|error: Error| error.at_line(self.at(value.span().start)))
-    }
-
-    fn text(&self, value: &Value) -> Result<String> {
-        value
-            .get_ref()
-            .as_str()
-            .map(String::from)
-            .ok_or_else(|| self.expected("a name in quotes", value))
-    }
-
-    fn number(&self, value: &Value) -> Result<u32> {
-        let number = value
-            .get_ref()
-            .as_integer()
-            .and_then(|number| u32::from_str_radix(number.as_str(), number.radix()).ok());
-        number.ok_or_else(|| self.expected("a whole number from 0 up", value))
-    }
-
-    /// One item, or a list of them.
-    fn list<T>(&self, value: &Value, item: fn(&Self, &Value) -> Result<T>) -> Result<Vec<T>> {
-        match value.get_ref() {
-            DeValue::Array(list) => list.iter().map(|value| item(self, value)).collect(),
-            _ => Ok(vec![item(self, value)?]),
+impl Reader {
+    fn read_version(&self, entries: &[Entry]) -> Result<i64> {
+        let Some(entry) = entries.iter().find(|entry| entry.is("version")) else {
+            return Err(invalid!("a looks file starts with `version = {VERSION}`").at_line(1));
+        };
+        match entry.item.as_integer() {
+            Some(version @ 1..=VERSION) => Ok(version),
+            Some(version) => {
+                let error = invalid!(
+                    "it has version {version}, and this release reads versions 1 to {VERSION}"
+                );
+                Err(error.at_line(entry.line))
+            }
+            None => Err(entry.expected("a whole number with no quotes")),
         }
     }
 
-    fn unknown_key(&self, key: &str, start: usize, known: &[&str]) -> Error {
-        Error::unknown("key", vec![key.into()], known.iter().copied()).at_line(self.at(start))
-    }
-
-    fn read_model(&self, value: &Value) -> Result<Model> {
-        const KEYS: [&str; 4] = ["swatches", "keep", "drop", "hide"];
-        let mut model = Model::default();
-        for (key, start, value) in self.table(value, "the table [model]")? {
-            let place =
-                find(KEYS.into_iter(), key).ok_or_else(|| self.unknown_key(key, start, &KEYS))?;
-            model.lines[place] = Some(self.at(start));
-            match key.to_ascii_lowercase().as_str() {
-                "swatches" => {
-                    let grid = self.list(value, Self::number)?.try_into();
-                    model.swatches = Some(grid.map_err(|_| {
-                        invalid!("write swatches = [COLUMNS, LINES]").at_line(self.at(start))
-                    })?);
-                }
-                "keep" => model.keep.extend(self.list(value, Self::text)?),
-                "drop" => model.drop.extend(self.list(value, Self::text)?),
-                _ => model.hide.extend(self.list(value, Self::text)?),
+    fn read_file(&self, fields: &Fields) -> Result<Looks> {
+        let mut looks = Looks::default();
+        if let Some(soft) = fields.get("soft") {
+            looks.is_soft = soft.boolean()?;
+        }
+        if let Some(mask) = fields.get("mask") {
+            looks.mask = Some(mask.located(mask.text("a file's name in quotes")?));
+        }
+        if let Some(color_key) = fields.get("color_key") {
+            looks.color_key = Some(color_key.color()?.opaque());
+        }
+        if let Some(model) = fields.get("model") {
+            looks.model = self.read_model(model)?;
+        }
+        if let Some(parts) = fields.get("parts") {
+            let entries = self.table(parts, "the table [parts]")?;
+            if let Some(extra) = entries.get(MAX_PARTS) {
+                return Err(invalid!("a looks file may have {MAX_PARTS} parts").at_line(extra.line));
+            }
+            for entry in entries {
+                looks.parts = looks.parts.with_part(entry.key, self.read_part(entry)?);
+                looks.source.part_lines.insert(entry.key.into(), entry.line);
             }
         }
-        Ok(model)
-    }
-
-    fn read_place(&self, keys: &[(&str, usize, &Value)], line: usize) -> Result<Place> {
-        let mut place = Place { line, ..Place::default() };
-        for &(key, start, value) in keys {
-            match key.to_ascii_lowercase().as_str() {
-                "node" => place.node = Some(self.text(value)?),
-                "material" => place.material = Some(self.text(value)?),
-                "number" => place.numbers.extend(self.list(value, Self::number)?),
-                "mask" => {
-                    return Err(invalid!("a part with a mask takes no other key").at_line(line));
-                }
-                _ => {
-                    return Err(self.unknown_key(
-                        key,
-                        start,
-                        &["mask", "node", "material", "number"],
-                    ));
-                }
+        if let Some(named_looks) = fields.get("looks") {
+            for entry in self.table(named_looks, A_LOOK)? {
+                let settings = self.read_look(entry, &looks.parts)?;
+                looks.looks.get_or_add(entry.key).settings = settings;
             }
         }
-        if place.node.is_none() && place.material.is_none() && place.numbers.is_empty() {
-            return Err(invalid!("the part lists no number").at_line(line));
+        Ok(looks)
+    }
+
+    fn read_model(&self, entry: Entry) -> Result<Model> {
+        let fields = self.fields(self.table(entry, "the table [model]")?, MODEL_KEYS)?;
+        let mut swatches = Located::default();
+        if let Some(entry) = fields.get("swatches") {
+            let Ok(grid) = self.list(entry, number_of)?.try_into() else {
+                return Err(invalid!("write swatches = [COLUMNS, LINES]").at_line(entry.line));
+            };
+            swatches = entry.located(Some(grid));
+        }
+        let names = |key| match fields.get(key) {
+            Some(entry) => self.list(entry, name_of).map(|names| entry.located(names)),
+            None => Ok(Located::default()),
+        };
+        Ok(Model { swatches, keep: names("keep")?, drop: names("drop")?, hide: names("hide")? })
+    }
+
+    fn read_part(&self, entry: Entry) -> Result<Part> {
+        let Some(table) = entry.item.as_table_like() else {
+            let part = Part::from_shades(self.list(entry, color_of)?);
+            return Ok(if self.version == 1 { migrate::part_of_version_1(part) } else { part });
+        };
+        let fields = self.fields(self.entries(table), PART_KEYS)?;
+        let mut part = self.read_selector(entry, &fields)?;
+        if let Some(main) = fields.get("main") {
+            part = part.with_main(main.color()?);
+        }
+        if let Some(shading) = fields.get("shading") {
+            part = part.with_shading(shading.shading()?);
+        }
+        if let Some(glow) = fields.get("glow") {
+            part = part.with_glow(glow.boolean()?);
+        }
+        Ok(part)
+    }
+
+    /// A part with only what says which of the art it is.
+    fn read_selector(&self, part: Entry, fields: &Fields) -> Result<Part> {
+        let name = part.key;
+        let has_place = ["node", "material", "number"].iter().any(|key| fields.get(key).is_some());
+        let error = match (fields.get("shades"), fields.get("mask"), has_place) {
+            (Some(shades), None, false) => {
+                return Ok(Part::from_shades(self.list(shades, color_of)?));
+            }
+            (None, Some(mask), false) => return Ok(Part::from_mask(mask.color()?)),
+            (None, None, true) => {
+                return Ok(Part::new(Selector::Place(self.read_place(part, fields)?)));
+            }
+            (None, None, false) => invalid!("the part {name:?} is empty; list its shades"),
+            _ => invalid!(
+                "the part {name:?} may have shades, a mask or a place in a model, but only one of them"
+            ),
+        };
+        Err(error.at_line(part.line))
+    }
+
+    fn read_place(&self, part: Entry, fields: &Fields) -> Result<Place> {
+        let name = |key| fields.get(key).map(|entry| entry.text("a name in quotes")).transpose();
+        let numbers = match fields.get("number") {
+            Some(entry) => self.list(entry, number_of)?,
+            None => Vec::new(),
+        };
+        let place = Place { node: name("node")?, material: name("material")?, numbers };
+        if place == Place::default() {
+            return Err(invalid!("the part lists no number").at_line(part.line));
         }
         Ok(place)
     }
 
-    fn read_parts(&self, value: &Value, looks: &mut Looks) -> Result<()> {
-        for (number, (name, start, part)) in
-            self.table(value, "the table [parts]")?.into_iter().enumerate()
-        {
-            let here = |error: Error| Err(error.at_line(self.at(start)));
-            let parts = std::mem::take(&mut looks.parts);
-            looks.parts = match part.get_ref().as_table().map(in_order).as_deref() {
-                _ if number == MOST_PARTS => {
-                    return here(invalid!("a looks file may have {MOST_PARTS} parts"));
-                }
-                None => parts.with(name, self.list(part, Self::color)?),
-                Some([(key, _, color)]) if key.eq_ignore_ascii_case("mask") => {
-                    parts.with_mask(name, self.color(color)?)
-                }
-                Some([]) => return here(invalid!("the part {name:?} is empty; list its colors")),
-                Some(keys) => {
-                    looks.places.push((name.into(), self.read_place(keys, self.at(start))?));
-                    parts.with(name, [])
-                }
-            };
-        }
-        Ok(())
-    }
-
-    fn read_look(&self, value: &Value, looks: &Looks) -> Result<Vec<Setting>> {
-        let (mut settings, mut seen) = (Vec::new(), HashSet::new());
-        for (key, start, value) in self.table(value, "a table such as [looks.ginger]")? {
-            let (line, is_part) =
-                (self.at(start), find(looks.parts.iter().map(|part| part.0), key).is_some());
-            let change = if !is_part && (key.trim().starts_with('#') || is_color(key)) {
-                Change::Color(
-                    key.parse::<Color>().map_err(|error| error.at_line(line))?.opaque(),
-                    self.color(value)?,
-                )
-            } else {
-                looks
-                    .part_change(key, self.list(value, Self::color)?)
-                    .map_err(|error| error.at_line(line))?
-            };
-            if !seen.insert(change.target().map(String::from)) {
-                return Err(invalid!("{key:?} is set twice in this look").at_line(line));
+    fn read_look(&self, look: Entry, parts: &Parts) -> Result<Vec<Located<Setting>>> {
+        let mut settings = Vec::new();
+        let mut targets = HashSet::new();
+        for entry in self.table(look, A_LOOK)? {
+            let here = |error: Error| error.at_line(entry.line);
+            let target = Target::of_key(entry.key, parts).map_err(here)?;
+            if targets.contains(&target) {
+                return Err(here(invalid!("{:?} is set twice in this look", entry.key)));
             }
-            settings.push(Setting { change, line: Some(line) });
+            targets.insert(target.clone());
+            let colors = match target {
+                Target::Part(_) => self.list(entry, color_of)?,
+                Target::Color(_) => vec![entry.color()?],
+            };
+            settings.push(entry.located(Setting::new(target, colors).map_err(here)?));
         }
         Ok(settings)
     }
+
+    fn line_of(&self, span: Option<Range<usize>>) -> usize {
+        let offset = span.map_or(0, |span| span.start);
+        self.line_ends.partition_point(|&end| end < offset) + 1
+    }
+
+    fn syntax_error(&self, text: &str, error: &TomlError) -> Error {
+        let rest = error.span().and_then(|span| text.get(span.start..)).unwrap_or_default();
+        // To TOML, a color with no quotes is a comment, and so a missing value.
+        let is_unquoted = rest.trim_start_matches([' ', '\t']).starts_with('#');
+        let hint = if is_unquoted { "; a color needs quotes, as in \"#8c5a32\"" } else { "" };
+        let message = error.message();
+        invalid!("this is not valid TOML: {message}{hint}").at_line(self.line_of(error.span()))
+    }
+
+    fn entries<'a>(&self, table: &'a dyn TableLike) -> Vec<Entry<'a>> {
+        let entry = |(key, item)| {
+            let span = table.key(key).and_then(|key| key.span());
+            Entry { key, item, line: self.line_of(span) }
+        };
+        table.iter().map(entry).collect()
+    }
+
+    fn table<'a>(&self, entry: Entry<'a>, wanted: &str) -> Result<Vec<Entry<'a>>> {
+        let table = entry.item.as_table_like().ok_or_else(|| entry.expected(wanted))?;
+        Ok(self.entries(table))
+    }
+
+    fn fields<'a>(&self, entries: Vec<Entry<'a>>, known: &[&str]) -> Result<Fields<'a>> {
+        let mut fields = Fields(Vec::new());
+        for entry in entries {
+            let key = entry.key.to_ascii_lowercase();
+            let error = if !known.contains(&key.as_str()) {
+                Error::unknown("key", vec![entry.key.into()], known.iter().copied())
+            } else if self.version == 1 && KEYS_SINCE_VERSION_2.contains(&key.as_str()) {
+                invalid!(
+                    "{key} is a key of version 2; write `version = 2` at the top, and give each \
+                     part that lists shades a `main`, so that picked colors land where you want them"
+                )
+            } else if fields.get(&key).is_some() {
+                invalid!("{key} is given twice")
+            } else {
+                fields.0.push(entry);
+                continue;
+            };
+            return Err(error.at_line(entry.line));
+        }
+        Ok(fields)
+    }
+
+    /// One value, or a list of them.
+    fn list<T>(&self, entry: Entry, read: fn(&Value) -> Result<T>) -> Result<Vec<T>> {
+        let read = |value| read(value).map_err(|error| error.at_line(self.line_of(value.span())));
+        match entry.item {
+            Item::Value(Value::Array(list)) => list.iter().map(read).collect(),
+            Item::Value(value) => Ok(vec![read(value)?]),
+            _ => Err(entry.expected("a value or a list")),
+        }
+    }
+}
+
+fn wrong_type(wanted: &str, found: &str) -> Error {
+    invalid!("expected {wanted}, and found a TOML {found}")
+}
+
+fn color_of(value: &Value) -> Result<Color> {
+    value.as_str().ok_or_else(|| wrong_type(A_COLOR, value.type_name()))?.parse()
+}
+
+fn name_of(value: &Value) -> Result<String> {
+    let name = value.as_str().map(String::from);
+    name.ok_or_else(|| wrong_type("a name in quotes", value.type_name()))
+}
+
+fn number_of(value: &Value) -> Result<u32> {
+    let number = value.as_integer().and_then(|number| u32::try_from(number).ok());
+    number.ok_or_else(|| wrong_type("a whole number from 0 up", value.type_name()))
 }

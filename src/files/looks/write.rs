@@ -1,75 +1,265 @@
-//! Writes a looks file. Names are quoted wherever TOML needs it.
+//! Writes the data of a [`Looks`] into the text that it came from, which may be empty.
+//!
+//! Every value goes through [`update`], which leaves alone one that already means the right thing. So a
+//! file that was not edited comes out as it went in. A comment is lost only with the setting that it is on.
+//! The `[model]` table is never touched, since no call can change it.
 
-use toml_writer::{ToTomlKey, ToTomlValue};
+use std::collections::HashMap;
 
-use super::{Change, Looks, Model, Place, VERSION, find};
-use crate::color::Color;
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use super::{Looks, NamedLook, Target, VERSION, find_part};
+use crate::color::{Color, Part, Parts, Place, Selector, Shading};
+
+/// Whether a value in the file says the same as the wanted one.
+type Sameness = fn(&Value, &Value) -> bool;
 
 pub(super) fn write(looks: &Looks) -> String {
-    let mut text = format!("version = {VERSION}\n");
-    if looks.is_soft {
-        text += "soft = true\n";
+    let mut document: DocumentMut = looks.source.text.parse().expect("it was read before");
+    let file = document.as_table_mut();
+    set_field(file, "version", Some(VERSION.into()), same_value);
+    set_field_with_default(file, "soft", looks.is_soft.into(), &false.into());
+    let mask = looks.mask.as_ref().map(|mask| Value::from(&mask.value));
+    set_field(file, "mask", mask, same_value);
+    set_field(file, "color_key", looks.color_key.map(color_value), same_rgb);
+
+    for (name, part) in looks.parts.named() {
+        let parts_key = spelling(file, "parts");
+        write_part(subtable(file, &parts_key, Table::new()), name, part);
     }
-    if let Some(mask) = &looks.mask {
-        text += &format!("mask = {}\n", mask.to_toml_value());
-    }
-    let Model { swatches, keep, drop, hide, .. } = &looks.model;
-    text.extend(
-        (swatches.is_some() || [keep, drop, hide].iter().any(|names| !names.is_empty()))
-            .then_some("\n[model]\n"),
-    );
-    text.extend(swatches.map(|grid| format!("swatches = {grid:?}\n")));
-    for (key, names) in [("keep", keep), ("drop", drop), ("hide", hide)] {
-        text.extend((!names.is_empty()).then(|| format!("{key} = {}\n", names.to_toml_value())));
-    }
-    text += "\n[parts]\n";
-    for (name, shades) in looks.parts.iter() {
-        let value = match (
-            looks.parts.part(name).ok().and_then(crate::Part::mask),
-            looks.places.iter().find(|place| place.0 == name),
-        ) {
-            (Some(mask), _) => format!("{{ mask = {} }}", quoted(mask)),
-            (_, Some((_, place))) => table(place),
-            _ => list(shades),
-        };
-        text += &format!("{} = {value}\n", name.to_toml_key());
-    }
-    for (name, settings) in &looks.looks {
-        text += &format!("\n[looks.{}]\n", name.to_toml_key());
-        for setting in settings {
-            let (key, value) = match &setting.change {
-                Change::Part(part, ramp) if ramp.len() == 1 => (part.clone(), quoted(ramp[0])),
-                Change::Part(part, ramp) => (part.clone(), list(ramp)),
-                Change::Color(from, to) => (color_key(looks, *from), quoted(*to)),
-            };
-            text += &format!("{} = {value}\n", key.to_toml_key());
+    let looks_key = spelling(file, "looks");
+    for look in &looks.looks.list {
+        // An implicit table has no header of its own.
+        let mut all_looks = Table::new();
+        all_looks.set_implicit(true);
+        let all_looks = subtable(file, &looks_key, all_looks);
+        let table = subtable(all_looks, &look.name, Table::new());
+        write_look(table, look, &looks.parts);
+        // A table that is written as dotted keys would vanish with its last key.
+        if table.is_dotted() && table.is_empty() {
+            all_looks.insert(&look.name, Item::Table(Table::new()));
         }
     }
-    text
+    document.to_string()
 }
 
-/// A part may be named like a color, and would then be read in its place. Spaces tell the two apart.
-fn color_key(looks: &Looks, color: Color) -> String {
-    let mut key = format!("#{color}");
-    while find(looks.parts.iter().map(|part| part.0), &key).is_some() {
-        key.push(' ');
+fn write_part(parts: &mut dyn TableLike, name: &str, part: &Part) {
+    let shades = match &part.selector {
+        Selector::Shades(shades) => Some(color_list(shades)),
+        Selector::Mask(_) | Selector::Place(_) => None,
+    };
+    // TOML puts a table's plain keys before those with a header, so only a header keeps a new part last.
+    let has_header = |item: &Item| item.as_table().is_some_and(|table| !table.is_dotted());
+    if !parts.contains_key(name) && parts.iter().any(|(_, item)| has_header(item)) {
+        parts.insert(name, Item::Table(Table::new()));
     }
-    key
+    let is_table = parts.get(name).is_some_and(Item::is_table_like);
+    let is_only_shades = *part == Part::from_shades(part.shades().iter().copied());
+    if is_only_shades && !is_table {
+        set(parts, name, color_list(part.shades()), same_rgb);
+        return;
+    }
+    match parts.get_mut(name) {
+        Some(Item::Value(list)) if !is_table => wrap_shades_in_table(list),
+        Some(_) => {}
+        None => append(parts, name, InlineTable::new().into()),
+    }
+    let table = subtable(parts, name, Table::new());
+    let place = match &part.selector {
+        Selector::Place(place) => place,
+        Selector::Shades(_) | Selector::Mask(_) => &Place::default(),
+    };
+    let numbers = place.numbers.iter().map(|&number| i64::from(number));
+    let shading = match part.shading() {
+        Shading::Relative => "relative",
+        Shading::Multiply => "multiply",
+    };
+    set_field(table, "shades", shades, same_rgb);
+    set_field(table, "mask", part.mask().map(color_value), same_rgb);
+    set_field(table, "node", place.node.as_ref().map(Value::from), same_value);
+    set_field(table, "material", place.material.as_ref().map(Value::from), same_value);
+    set_field(table, "number", (numbers.len() > 0).then(|| numbers.collect()), same_value);
+    set_field(table, "main", part.main().map(color_value), same_rgb);
+    set_field_with_default(table, "shading", shading.into(), &"relative".into());
+    set_field_with_default(table, "glow", part.glows().into(), &false.into());
 }
 
-fn table(Place { node, material, numbers, .. }: &Place) -> String {
-    let keys = [
-        node.as_ref().map(|name| format!("node = {}", name.to_toml_value())),
-        material.as_ref().map(|name| format!("material = {}", name.to_toml_value())),
-        (!numbers.is_empty()).then(|| format!("number = {numbers:?}")),
-    ];
-    format!("{{ {} }}", keys.into_iter().flatten().collect::<Vec<_>>().join(", "))
+/// Turns `[...] # comment` into `{ shades = [...] } # comment`.
+fn wrap_shades_in_table(value: &mut Value) {
+    let mut shades = value.clone();
+    let surroundings = std::mem::take(shades.decor_mut());
+    *value = InlineTable::from_iter([("shades", shades)]).into();
+    *value.decor_mut() = surroundings;
 }
 
-fn quoted(color: Color) -> String {
-    format!("\"#{color}\"")
+fn write_look(table: &mut dyn TableLike, look: &NamedLook, parts: &Parts) {
+    let mut spellings = HashMap::new();
+    for key in keys_of(table) {
+        if let Ok(target) = Target::of_key(&key, parts) {
+            spellings.insert(target, key);
+        }
+    }
+    let mut keys = Vec::new();
+    for setting in look.settings.iter().map(|setting| &setting.value) {
+        let key = spellings.remove(&setting.target);
+        let key = key.unwrap_or_else(|| key_for(&setting.target, parts));
+        let value = match setting.colors[..] {
+            [color] => color_value(color),
+            _ => color_list(&setting.colors),
+        };
+        set(table, &key, value, same_color);
+        keys.push(key);
+    }
+    if keys_of(table) != keys {
+        keep_in_order(table, &keys);
+    }
 }
 
-fn list(colors: &[Color]) -> String {
-    format!("[{}]", colors.iter().copied().map(quoted).collect::<Vec<_>>().join(", "))
+fn key_for(target: &Target, parts: &Parts) -> String {
+    match target {
+        Target::Part(name) => name.clone(),
+        Target::Color(color) => {
+            // A part may be named like a color, and would be read in its place. Spaces tell them apart.
+            let mut key = format!("#{color}");
+            while find_part(parts, &key).is_some() {
+                key.push(' ');
+            }
+            key
+        }
+    }
+}
+
+/// Leaves the table with just these of its keys, in this order, each with its comments.
+fn keep_in_order(table: &mut dyn TableLike, keys: &[String]) {
+    let entries = keys.iter().filter_map(|key| table.get_key_value(key));
+    let entries: Vec<_> = entries.map(|(key, item)| (key.clone(), item.clone())).collect();
+    table.clear();
+    for (key, item) in entries {
+        table.entry_format(&key).or_insert(item);
+    }
+}
+
+fn keys_of(table: &dyn TableLike) -> Vec<String> {
+    table.iter().map(|(key, _)| key.into()).collect()
+}
+
+/// One of the format's own keys, in the letter case that the file gives it.
+fn spelling(table: &dyn TableLike, key: &str) -> String {
+    let mut keys = table.iter().map(|(key, _)| key);
+    keys.find(|known| known.eq_ignore_ascii_case(key)).unwrap_or(key).into()
+}
+
+/// The table under a key, which starts as `new` if there is none.
+fn subtable<'a>(parent: &'a mut dyn TableLike, key: &str, new: Table) -> &'a mut dyn TableLike {
+    if !parent.contains_key(key) {
+        parent.insert(key, Item::Table(new));
+    }
+    let table = parent.get_mut(key).and_then(Item::as_table_like_mut);
+    table.expect("reading checked that this is a table")
+}
+
+/// Sets one of the format's own keys, or with `None` removes it.
+fn set_field(table: &mut dyn TableLike, key: &str, wanted: Option<Value>, is_same: Sameness) {
+    let key = spelling(table, key);
+    match wanted {
+        Some(wanted) => set(table, &key, wanted, is_same),
+        None => {
+            table.remove(&key);
+        }
+    }
+}
+
+/// As [`set_field`], but the default is written only where the file has the key already.
+fn set_field_with_default(table: &mut dyn TableLike, key: &str, wanted: Value, default: &Value) {
+    let key = spelling(table, key);
+    if table.contains_key(&key) || wanted.to_string() != default.to_string() {
+        set(table, &key, wanted, same_word);
+    }
+}
+
+fn set(table: &mut dyn TableLike, key: &str, wanted: Value, is_same: Sameness) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(value) => update(value, wanted, is_same),
+        None => append(table, key, wanted),
+    }
+}
+
+fn append(table: &mut dyn TableLike, key: &str, value: Value) {
+    // In an inline table, the space before the brace belongs to the last value, and would now stand
+    // before a comma.
+    if let Some((_, Item::Value(last))) = table.iter_mut().last()
+        && last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
+    {
+        last.decor_mut().set_suffix("");
+    }
+    table.insert(key, Item::Value(value));
+}
+
+/// Makes `value` say what `wanted` does, and keeps the comments and spaces in and around it.
+fn update(value: &mut Value, mut wanted: Value, is_same: Sameness) {
+    match (&mut *value, &wanted) {
+        (Value::Array(list), Value::Array(wanted)) => update_list(list, wanted, is_same),
+        // The format takes a list of one for the value alone, and the other way around.
+        (Value::Array(list), _) => update_list(list, &Array::from_iter([wanted]), is_same),
+        (_, Value::Array(list)) if list.len() == 1 => {
+            for only in list {
+                update(value, only.clone(), is_same);
+            }
+        }
+        (value, _) if is_same(value, &wanted) => {}
+        (value, _) => {
+            *wanted.decor_mut() = value.decor().clone();
+            *value = wanted;
+        }
+    }
+}
+
+fn update_list(list: &mut Array, wanted: &Array, is_same: Sameness) {
+    while list.len() > wanted.len() {
+        list.remove(list.len() - 1);
+    }
+    for (index, wanted) in wanted.iter().enumerate() {
+        match list.get_mut(index) {
+            Some(value) => update(value, wanted.clone(), is_same),
+            None => list.push(wanted.clone()),
+        }
+    }
+}
+
+fn same_value(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => a.value() == b.value(),
+        (Value::Integer(a), Value::Integer(b)) => a.value() == b.value(),
+        (Value::Boolean(a), Value::Boolean(b)) => a.value() == b.value(),
+        _ => false,
+    }
+}
+
+/// As [`same_value`], with text compared case aside.
+fn same_word(a: &Value, b: &Value) -> bool {
+    match (a.as_str(), b.as_str()) {
+        (Some(a), Some(b)) => a.trim().eq_ignore_ascii_case(b),
+        _ => same_value(a, b),
+    }
+}
+
+fn same_color(a: &Value, b: &Value) -> bool {
+    color_in(a) == color_in(b)
+}
+
+/// As [`same_color`], for colors of the art, whose alpha is ignored.
+fn same_rgb(a: &Value, b: &Value) -> bool {
+    color_in(a).map(Color::opaque) == color_in(b)
+}
+
+fn color_in(value: &Value) -> Option<Color> {
+    value.as_str()?.parse().ok()
+}
+
+fn color_value(color: Color) -> Value {
+    format!("#{color}").into()
+}
+
+fn color_list(colors: &[Color]) -> Value {
+    colors.iter().copied().map(color_value).collect()
 }
