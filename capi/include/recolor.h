@@ -1,10 +1,14 @@
 // recolor.h: palette swaps for sprites and low-poly meshes on OpenGL 2.1, OpenGL ES 2 and later.
 // MIT or Apache-2.0. Generated from capi/src and capi/manual.txt; edit those.
 //
-// A pixel yields a key, the key picks a color from its character's row of one atlas, and so thousands
-// of differently colored characters go out in one draw call.
+// Each pixel of the art has a key from 0 to 255, and each character has a row of 256 colors, called
+// entries. The key picks the entry. All rows lie in one texture, the atlas, so thousands of differently
+// colored characters go out in one draw call.
 //
 // FIRST SPRITE
+//
+// With a GL context current, and the bytes of hero.png in `png`. Each call returns a status; only the
+// draw's is checked here.
 //
 //     recolor_store store;
 //     recolor_sheet hero;
@@ -18,8 +22,12 @@
 //     recolor_renderer_new(store, SDL_GL_GetProcAddress, &(recolor_renderer_desc){0}, &renderer);
 //
 //     // Each frame:
-//     recolor_sprite sprites[] = {{.sheet = hero, .frame = 3, .row = green, .x = 40, .y = 25}};
-//     if (recolor_draw_sprites(renderer, &(recolor_pass){0}, sprites, 1, NULL) != RECOLOR_OK)
+//     recolor_sprite sprite = recolor_make_sprite(hero);
+//     sprite.frame = 3;
+//     sprite.row = green;
+//     sprite.x = 40;
+//     sprite.y = 25;
+//     if (recolor_draw_sprites(renderer, &(recolor_pass){0}, &sprite, 1, NULL) != RECOLOR_OK)
 //         puts(recolor_message());
 //
 //     // At the end:
@@ -31,9 +39,9 @@
 //     store     holds sheets, rows and meshes. It makes no GL call, and outlives any context.
 //     sheet     an image, turned into keys and cut into frames, which are numbered from 0.
 //     row       one character's colors: 256 entries. Any number of sprites or objects may share it.
-//     looks     a looks file: named parts, and named looks for them.
+//     looks     a looks file: named parts of the art, such as "hair", and named colorings of them.
 //     mesh      a model with its colors baked into its vertices, and grouped into parts.
-//     renderer  mirrors one store on one GL context, and draws from it.
+//     renderer  keeps a copy of one store in one GL context, and draws from it.
 //
 // A handle is an integer, and 0 is none. The number of a freed one comes round again only after four
 // billion others, so a stale handle, or one of the wrong kind, is an error and never another object.
@@ -41,27 +49,36 @@
 // FAILURES
 //
 // A call returns RECOLOR_OK or another status, and recolor_message() then names the cause. A failed
-// call changes nothing, and sets its handle and other single results to 0. It fails on a null pointer
-// (unless the pointer is called optional), a count or size of 0, a stale handle, and an unknown enum
-// value or flag. No call unwinds into yours. As in most C libraries, running out of memory aborts.
+// call changes nothing, and sets the handle or other single result that it was to give to 0. It fails
+// on a null pointer (unless the pointer is called optional), a count or size of 0, a stale handle, and
+// an unknown enum value or flag. No call unwinds into yours. Running out of main memory aborts.
+//
+// RECOLOR_ERROR_SKIPPED is the one failure that still does its work: a draw leaves out the sprites that
+// are at fault, and draws the others.
 //
 // STRUCTS
 //
-// Start every struct at zero: `= {0}` in C, `= {}` in C++. Zero is each field's default. Later
-// releases take new fields out of `reserved`, so sizes and offsets never change, and a program built
-// with this header runs with any later library. A library that finds `reserved` in use is older than
-// the caller's header, and fails instead of ignoring the field. A struct without it never grows.
+// Start a sprite with recolor_make_sprite(), and an object with recolor_make_object(). Every field
+// then means what it says, so a scale or a tint can be animated down to 0.
+//
+// Start every other struct at zero: `= {0}` in C, `= {}` in C++. Zero is each field's default.
+//
+// Later releases take new fields out of `reserved`, so sizes and offsets never change, and a program
+// built with this header runs with any later library. A library that finds `reserved` in use is older
+// than the caller's header, and fails instead of ignoring the field. A struct without it never grows.
 //
 // POINTERS
 //
 // You own all that you pass in. It is read during the call and never kept, and no call opens a file.
+// So where a looks file names a mask, you load it: recolor_looks_get_info() gives its path.
+//
 // Text is UTF-8 and ends in a NUL. Text that the library gives you is its own: never free it. Names must
 // match exactly, except that a look's letter case does not matter.
 //
 // FORMATS
 //
-// Every build reads PNG, GIF, BMP and looks files. To stay small it reads Aseprite files and frame lists
-// only if built with -DRECOLOR_SPRITE_FILES=ON, and models and JPEG only with -DRECOLOR_MODEL_FILES=ON.
+// Every build reads PNG, GIF, BMP and looks files. It reads Aseprite files and frame lists only if
+// built with -DRECOLOR_SPRITE_FILES=ON, and models and JPEG only with -DRECOLOR_MODEL_FILES=ON.
 // The ABI is the same either way, and a format that is missing is a RECOLOR_ERROR_FILE that says so.
 //
 // THREADS
@@ -76,8 +93,9 @@
 //
 // DRAWING
 //
-// A pass draws into the bound framebuffer, with premultiplied alpha. After context loss, recolor_free()
-// the renderer, make another, and attach your textures again; all other handles stay good.
+// A pass draws into the bound framebuffer, with premultiplied alpha. Meshes need it to have a depth
+// buffer, unless the pass has RECOLOR_DEPTH_OFF. After context loss, recolor_free() the renderer, make
+// another, and attach your textures again; all other handles stay good.
 //
 // YOUR OWN SHADER
 //
@@ -109,13 +127,27 @@ typedef enum recolor_status {
   RECOLOR_ERROR_NOT_FOUND = 4,
   // Too many colors, rows or pixels.
   RECOLOR_ERROR_LIMIT = 5,
-  // No usable context is current, or the driver failed.
+  // No usable context is current, it is lost, or the driver failed or has no memory.
   RECOLOR_ERROR_GL = 6,
   // Some sprites or objects were left out. The others were drawn, and the report is filled in.
   RECOLOR_ERROR_SKIPPED = 7,
   // A fault of the library's. Please report it.
   RECOLOR_ERROR_INTERNAL = 8,
 } recolor_status;
+
+// Failures whose way out a binding may want to put in its own words. Later releases may add some.
+typedef enum recolor_cause {
+  RECOLOR_CAUSE_OTHER = 0,
+  // Exact art has more than 256 colors.
+  RECOLOR_CAUSE_TOO_MANY_COLORS = 1,
+  RECOLOR_CAUSE_TOO_MANY_ROWS = 2,
+  // The art lacks a color that was named.
+  RECOLOR_CAUSE_MISSING_COLOR = 3,
+  // The looks file names a mask, and none was given.
+  RECOLOR_CAUSE_MISSING_MASK = 4,
+  // Soft art was given `palette_of`, or a mode other than indexed.
+  RECOLOR_CAUSE_UNFIT_FOR_SOFT = 5,
+} recolor_cause;
 
 // How a pixel picks its entry from a row.
 typedef enum recolor_mode {
@@ -160,12 +192,12 @@ typedef enum recolor_sprite_flags {
   RECOLOR_SPRITE_SNAP = 4,
   // Adds its light to what is under it, within the same draw call.
   RECOLOR_SPRITE_ADDITIVE = 8,
-  // A scale or tint of 0 means just that, and draws nothing. Set it if you animate them down to 0.
+  // For a sprite that started at zero: a scale or tint of 0 means just that, and draws nothing.
   RECOLOR_SPRITE_TRUE_ZEROS = 16,
 } recolor_sprite_flags;
 
 typedef enum recolor_object_flags {
-  // A tint of 0 is black, and a matrix of zeros draws nothing.
+  // For an object that started at zero: a tint of 0 is black, and a matrix of zeros draws nothing.
   RECOLOR_OBJECT_TRUE_ZEROS = 1,
 } recolor_object_flags;
 
@@ -190,7 +222,7 @@ typedef enum recolor_depth {
 } recolor_depth;
 
 typedef enum recolor_pass_flags {
-  // Clears even if clear_color is 0, which is transparent.
+  // Clears the target to clear_color, within the scissor. For meshes, it clears depth too.
   RECOLOR_PASS_CLEAR = 1,
   // Clears the depth buffer alone, before meshes.
   RECOLOR_PASS_CLEAR_DEPTH = 2,
@@ -230,9 +262,17 @@ typedef enum recolor_glsl_function {
   RECOLOR_GLSL_GRADIENT = 5,
 } recolor_glsl_function;
 
+// More about recolor_message(), for bindings to other languages.
+typedef struct recolor_failure {
+  // A recolor_cause.
+  uint32_t cause;
+  // How many of the message's bytes say what is wrong. Any others say how to mend it in C.
+  uint32_t fault_size;
+} recolor_failure;
+
 typedef struct recolor_store_desc {
-  // The longest side of a texture that holds frames: a power of two from 64 to 16384. 0 is 8192.
-  // A draw call ends where that texture changes.
+  // The longest side of a texture that holds frames: a power of two from 64 to 16384. 0 is 8192,
+  // or 4096 on ES. A draw call ends where that texture changes.
   uint32_t page_size;
   uint64_t reserved[8];
 } recolor_store_desc;
@@ -259,7 +299,9 @@ typedef struct recolor_looks_info {
   size_t look_count;
   const char *const *parts;
   size_t part_count;
-  // The mask to give recolor_sheet_desc, or NULL: its path beside the name of the looks file.
+  // The path of the mask to load and give recolor_sheet_desc, made from the looks file's name. It is
+  // NULL if the file names no mask, or one outside its own folder. Only the path's text is checked,
+  // so for a stranger's files open it without following links.
   const char *mask;
   uint64_t reserved[8];
 } recolor_looks_info;
@@ -417,7 +459,7 @@ typedef struct recolor_pass {
   const struct recolor_rect *scissor;
   // Four lines of five numbers, which give the new red, green, blue and alpha from r, g, b, a, 1.
   const float *color_matrix;
-  // Unless it is 0, the target is cleared to it within the scissor. For meshes, so is depth.
+  // For RECOLOR_PASS_CLEAR. Any color but 0, which is transparent, implies that flag.
   recolor_color clear_color;
   // A recolor_filter.
   uint32_t filter;
@@ -432,7 +474,7 @@ typedef struct recolor_pass {
   uint64_t reserved[8];
 } recolor_pass;
 
-// A frame, placed and colored. It needs only a sheet.
+// A frame, placed and colored. Start it with recolor_make_sprite().
 typedef struct recolor_sprite {
   recolor_sheet sheet;
   uint32_t frame;
@@ -446,21 +488,42 @@ typedef struct recolor_sprite {
   // The point that is placed, scaled and turned about, in texels from the frame's top left.
   float origin_x;
   float origin_y;
-  // 0 is 1, for each alone. A negative scale mirrors about the origin.
+  // A negative scale mirrors about the origin.
   float scale_x;
   float scale_y;
   // In radians, clockwise where y points down.
   float rotation;
   // The depth that a pass can test, from 0 to 1 in 2D. It never changes the order.
   float z;
-  // Multiplies the result, and its alpha fades the sprite. 0 is white.
+  // Multiplies the result, and its alpha fades the sprite.
   recolor_color tint;
   // Mixed in by its alpha, up to a silhouette.
   recolor_color flash;
-  // Shows only this part of the frame, unless all four are 0.
+  // Shows only this part of the frame. It may reach past the frame's edges.
   struct recolor_rect crop;
-  uint64_t reserved[2];
+  // 1 from recolor_make_sprite(): every field means what it says. In a sprite that started at zero,
+  // a scale of 0 stands for 1, a tint of 0 for white, and a crop of zeros for the whole frame.
+  uint64_t is_literal;
+  uint64_t reserved[1];
 } recolor_sprite;
+
+// A mesh, placed and colored. Start it with recolor_make_object().
+typedef struct recolor_object {
+  recolor_mesh mesh;
+  // 0 is the mesh's own colors.
+  recolor_row row;
+  // recolor_object_flags.
+  uint32_t flags;
+  // From the mesh to the world, column by column.
+  float matrix[16];
+  // As for a sprite, but meshes are opaque.
+  recolor_color tint;
+  recolor_color flash;
+  // 1 from recolor_make_object(): every field means what it says. In an object that started at
+  // zero, a tint of 0 stands for white, and a matrix of zeros for the identity.
+  uint64_t is_literal;
+  uint64_t reserved[1];
+} recolor_object;
 
 // What a draw did.
 typedef struct recolor_report {
@@ -479,21 +542,6 @@ typedef struct recolor_report {
   uint32_t is_front_to_back;
   uint64_t reserved[8];
 } recolor_report;
-
-// A mesh, placed and colored. It needs only a mesh.
-typedef struct recolor_object {
-  recolor_mesh mesh;
-  // 0 is the mesh's own colors.
-  recolor_row row;
-  // recolor_object_flags.
-  uint32_t flags;
-  // From the mesh to the world, column by column. All zeros leave it where it is.
-  float matrix[16];
-  // As for a sprite, but meshes are opaque.
-  recolor_color tint;
-  recolor_color flash;
-  uint64_t reserved[2];
-} recolor_object;
 
 // What lies under a point.
 typedef struct recolor_hit {
@@ -521,6 +569,9 @@ extern "C" {
 // Why the last failed call on this thread failed, or "". It lasts until the next one fails.
 const char *recolor_message(void);
 
+// The kind of failure that recolor_message() tells of.
+struct recolor_failure recolor_last_failure(void);
+
 // The library's version, such as "0.1.0".
 const char *recolor_version(void);
 
@@ -534,7 +585,7 @@ enum recolor_status recolor_store_advance(recolor_store store, double seconds);
 // outlive their sheet or mesh. A renderer's GL objects stay: see recolor_renderer_destroy().
 enum recolor_status recolor_free(recolor_handle handle);
 
-// Reads a looks file, which is TOML in UTF-8. It belongs to no store.
+// Reads a looks file, which is TOML. It belongs to no store.
 enum recolor_status recolor_looks_new(const struct recolor_file *file, recolor_looks *looks);
 
 // Lists a looks file's names.
@@ -574,15 +625,15 @@ enum recolor_status recolor_sheet_get_info(recolor_sheet sheet,
 // The number of the frame that a frame list gives this name.
 enum recolor_status recolor_sheet_find_frame(recolor_sheet sheet, const char *name, uint32_t *frame);
 
-// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list, and
-// `recolor inspect` lists the former's.
+// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list.
+// The command `recolor inspect` lists those of an Aseprite file.
 enum recolor_status recolor_sheet_get_clip(recolor_sheet sheet,
                                            const char *name,
                                            double seconds,
                                            struct recolor_clip_info *info);
 
 // Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
-// parts, by key. 256 is room enough, but for red-key art.
+// parts, by key. Only red-key art can have more than 256.
 enum recolor_status recolor_get_colors(recolor_handle sheet_or_mesh,
                                        recolor_color *colors,
                                        size_t capacity,
@@ -635,7 +686,7 @@ enum recolor_status recolor_row_set_entries(recolor_row row,
 enum recolor_status recolor_row_get_entries(recolor_row row, recolor_color *entries, size_t capacity);
 
 // Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
-// saves these. 256 is room enough, but for red-key art.
+// saves these. Only red-key art can have more than 256.
 enum recolor_status recolor_row_get_edits(recolor_row row,
                                           struct recolor_edit *edits,
                                           size_t capacity,
@@ -686,8 +737,8 @@ enum recolor_status recolor_renderer_new(recolor_store store,
                                          const struct recolor_renderer_desc *desc,
                                          recolor_renderer *renderer);
 
-// Frees a renderer's GL objects, and its handle. It is all that a renderer can do once its store is
-// freed. Needs the context.
+// Frees a renderer's GL objects, and its handle. It works after the store is freed too. Needs the
+// context.
 enum recolor_status recolor_renderer_destroy(recolor_renderer renderer);
 
 // Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
@@ -698,6 +749,14 @@ enum recolor_status recolor_attach_texture(recolor_renderer renderer, recolor_sh
 // Builds every shader that a pass can need for the store, so that no later draw waits for one. Needs
 // the context.
 enum recolor_status recolor_build_shaders(recolor_renderer renderer, const struct recolor_pass *pass);
+
+// The whole first frame of a sheet, in its own colors, at 0, 0, with a scale of 1 and a white tint.
+// Change any field: a scale, tint or crop that reaches 0 draws nothing.
+struct recolor_sprite recolor_make_sprite(recolor_sheet sheet);
+
+// A mesh in its own colors, with the identity matrix and a white tint. Change any field: a tint that
+// reaches 0 is black, and a matrix of zeros draws nothing.
+struct recolor_object recolor_make_object(recolor_mesh mesh);
 
 // Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
 // in any modes and rows. The same sprites as in the last call are not sent again. To put draws of
@@ -718,7 +777,7 @@ enum recolor_status recolor_draw_meshes(recolor_renderer renderer,
                                         struct recolor_report *report);
 
 // Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
-// not found. A failure zeroes `hit`, so test the status first.
+// not found. A call that fails finds nothing, so `hit` then holds -1.
 enum recolor_status recolor_pick(recolor_store store,
                                  const struct recolor_sprite *sprites,
                                  size_t count,

@@ -1,11 +1,14 @@
-//! Checks what C passes in.
+//! Turns what C passes in into Rust's values.
+//!
+//! All that can be checked is: a null or misaligned pointer, a count of 0 or past the address space,
+//! text that is not UTF-8, an unknown enum value or flag. `what` names the argument in the message.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::time::Duration;
 
 use recolor_gl::Color;
 
-use crate::status::{Result, bad_argument};
+use crate::failure::{Result, bad_argument};
 
 /// 0xRRGGBBAA, with straight alpha. An opaque color ends in ff.
 pub type recolor_color = u32;
@@ -19,10 +22,16 @@ pub struct recolor_file {
     size: usize,
 }
 
+/// A file's bytes, with the name that its messages use.
+pub struct NamedBytes<'a> {
+    pub name: &'a str,
+    pub bytes: &'a [u8],
+}
+
 impl recolor_file {
     /// # Safety
     /// The header's terms.
-    pub unsafe fn read<'a>(&self, what: &'a str) -> Result<(&'a str, &'a [u8])> {
+    pub unsafe fn read<'a>(&self, what: &'a str) -> Result<NamedBytes<'a>> {
         // SAFETY: as the caller promises.
         unsafe { named_bytes(self.name, self.bytes, self.size, what) }
     }
@@ -44,7 +53,7 @@ pub fn required<'a, T>(pointer: Option<&'a T>, what: &str) -> Result<&'a T> {
     pointer.ok_or_else(|| bad_argument!("the pointer to {what} is null"))
 }
 
-fn check_array<T>(start: *const T, count: usize, what: &str) -> Result {
+pub fn check_array<T>(start: *const T, count: usize, what: &str) -> Result {
     if start.is_null() {
         Err(bad_argument!("the pointer to {what} is null"))
     } else if count == 0 || count > isize::MAX as usize / size_of::<T>() {
@@ -59,8 +68,9 @@ fn check_array<T>(start: *const T, count: usize, what: &str) -> Result {
 /// # Safety
 /// The header's terms.
 pub unsafe fn array<'a, T>(start: *const T, count: usize, what: &str) -> Result<&'a [T]> {
+    check_array(start, count, what)?;
     // SAFETY: as the caller promises, and the rest is checked.
-    check_array(start, count, what).map(|()| unsafe { std::slice::from_raw_parts(start, count) })
+    Ok(unsafe { std::slice::from_raw_parts(start, count) })
 }
 
 /// As `array`, where null with a count of 0 is the default.
@@ -68,8 +78,11 @@ pub unsafe fn array<'a, T>(start: *const T, count: usize, what: &str) -> Result<
 /// # Safety
 /// The header's terms.
 pub unsafe fn optional_array<'a, T>(start: *const T, count: usize, what: &str) -> Result<&'a [T]> {
+    if start.is_null() && count == 0 {
+        return Ok(&[]);
+    }
     // SAFETY: as the caller promises.
-    if start.is_null() && count == 0 { Ok(&[]) } else { unsafe { array(start, count, what) } }
+    unsafe { array(start, count, what) }
 }
 
 /// Copies `items` to C's array, and returns their count.
@@ -112,18 +125,19 @@ pub unsafe fn named_bytes(
     bytes: *const c_void,
     size: usize,
     what: &str,
-) -> Result<(&str, &[u8])> {
+) -> Result<NamedBytes<'_>> {
     // SAFETY: as the caller promises.
     unsafe {
         let name = if name.is_null() { what } else { text(name, "a file's name")? };
-        Ok((name, array(bytes.cast(), size, &format!("the bytes of {name}"))?))
+        let bytes = array(bytes.cast(), size, &format!("the bytes of {name}"))?;
+        Ok(NamedBytes { name, bytes })
     }
 }
 
 /// The meaning of an enum value, from its table.
 pub fn choice<T: Copy>(value: u32, table: &[(u32, T)], what: &str) -> Result<T> {
-    let found = table.iter().find(|entry| entry.0 == value);
-    Ok(found.ok_or_else(|| bad_argument!("{value} is not a {what}"))?.1)
+    let found = table.iter().find(|&&(number, _)| number == value);
+    found.map(|&(_, meaning)| meaning).ok_or_else(|| bad_argument!("{value} is not a {what}"))
 }
 
 /// `last` is the highest flag that exists.

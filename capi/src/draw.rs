@@ -1,13 +1,19 @@
 //! Drawing and picking.
+//!
+//! An item of C's array can be left out at two stages: here, if its handles or fields are bad, and in
+//! the renderer, if its frame or row does not fit. The renderer sees only the items that passed the
+//! first, so the places that it reports are mapped back to places in C's array.
 
 use recolor_gl::{Batch, Filter, Report};
 
 use crate::arguments::{array, required};
+use crate::failure::{Failure, Result};
 use crate::handles::{Table, recolor_renderer, recolor_store, table};
-use crate::pass::{FILTERS, recolor_pass};
+use crate::pass::{filter_number, recolor_pass};
 use crate::renderer::{Call, with_renderer};
-use crate::sprite::{recolor_object, recolor_sprite};
-use crate::status::{Failure, RECOLOR_ERROR_SKIPPED, Result, answer, recolor_status, run};
+use crate::sprite::{Item, recolor_object, recolor_sprite};
+use crate::status::recolor_status::{self, RECOLOR_ERROR_SKIPPED};
+use crate::status::{answer_or, run};
 
 /// What a draw did.
 #[repr(C)]
@@ -39,81 +45,97 @@ pub struct recolor_hit {
     reserved: [u64; 2],
 }
 
-/// C's items, of which those that do not resolve are passed over.
-struct List<'a, C, T> {
-    items: &'a [C],
-    resolve: fn(&C, &Table) -> Result<T>,
-    noun: &'static str,
+const NO_HIT: recolor_hit = recolor_hit { index: -1, key: -1, reserved: [0; 2] };
+
+/// An item that was left out.
+struct Skipped {
+    /// In C's array.
+    place: usize,
+    failure: Failure,
 }
 
-impl<C, T> List<'_, C, T> {
-    #[inline(always)]
-    fn resolved(&self, table: &Table) -> impl Iterator<Item = T> {
-        self.items.iter().filter_map(|item| (self.resolve)(item, table).ok())
-    }
+/// The items whose handles and fields are good, as the crate's own values.
+#[inline(always)]
+fn resolved<I: Item>(items: &[I], table: &Table) -> impl Iterator<Item = I::Resolved> {
+    items.iter().filter_map(|item| item.resolve(table).ok())
+}
 
-    /// The place in C's array of one of the resolved items.
-    fn place_of(&self, resolved: usize, table: &Table) -> usize {
-        let places = (0..).zip(self.items).filter(|(_, item)| (self.resolve)(item, table).is_ok());
-        places.map(|found| found.0).nth(resolved).unwrap_or(resolved)
-    }
+/// The place in C's array of the item that is number `index` among the resolved ones.
+fn place_of(items: &[impl Item], index: usize, table: &Table) -> usize {
+    let mut places = (0..items.len()).filter(|&place| items[place].resolve(table).is_ok());
+    places.nth(index).unwrap_or(index)
+}
 
-    /// Fills in the report, and fails if anything was left out.
-    fn conclude(&self, done: Report, filter: Filter, out: &mut recolor_report) -> Result {
-        let (count, noun) = (self.items.len(), self.noun);
-        *out = recolor_report {
+/// The first item that either stage left out.
+fn first_skipped(items: &[impl Item], done: Report) -> Option<Skipped> {
+    let table = table();
+    let unresolved = items.iter().enumerate().find_map(|(place, item)| {
+        let failure = item.resolve(&table).err()?;
+        Some(Skipped { place, failure })
+    });
+    let unfit = done.first_skipped.map(|(index, error)| Skipped {
+        place: place_of(items, index, &table),
+        failure: error.into(),
+    });
+    unresolved.into_iter().chain(unfit).min_by_key(|skipped| skipped.place)
+}
+
+impl recolor_report {
+    /// Takes in what the renderer did with `items`, and fails if any was left out.
+    fn fill<I: Item>(&mut self, items: &[I], done: Report, filter: Filter) -> Result {
+        *self = Self {
             drawn: done.drawn,
-            skipped: count - done.drawn,
+            skipped: items.len() - done.drawn,
             draw_calls: done.draw_calls,
             texture_bytes: done.texture_bytes,
             vertex_bytes: done.vertex_bytes,
-            filter: FILTERS.iter().find(|known| known.1 == filter).map_or(0, |known| known.0),
+            filter: filter_number(filter),
             is_front_to_back: done.is_front_to_back.into(),
             ..Default::default()
         };
-        if out.skipped == 0 {
+        if self.skipped == 0 {
             return Ok(());
         }
-        let table = &table();
-        let unresolved = |(place, item)| Some((place, (self.resolve)(item, table).err()?));
-        let unfit =
-            done.first_skipped.map(|(index, error)| (self.place_of(index, table), error.into()));
-        let candidates = (0..).zip(self.items).find_map(unresolved).into_iter().chain(unfit);
-        let (place, cause) =
-            candidates.map(|(place, Failure(_, cause))| (place, cause)).min().unwrap_or_default();
-        out.first_skipped = place;
-        let text =
-            format!("{} of {count} {noun}s were left out; {noun} {place}: {cause}", out.skipped);
-        Err(Failure(RECOLOR_ERROR_SKIPPED, text))
+        let summary = format!("{} of {} {}s were left out", self.skipped, items.len(), I::NOUN);
+        let Some(Skipped { place, failure }) = first_skipped(items, done) else {
+            return Err(Failure::new(RECOLOR_ERROR_SKIPPED, summary));
+        };
+        self.first_skipped = place;
+        let fault = format!("{summary}; {} {place}: {}", I::NOUN, failure.fault);
+        Err(Failure { status: RECOLOR_ERROR_SKIPPED, fault, ..failure })
     }
 }
 
+/// Runs a draw, and writes its report whether or not it fails.
+///
 /// # Safety
 /// The header's terms.
 unsafe fn draw(
     renderer: recolor_renderer,
-    report: *mut recolor_report,
+    out: *mut recolor_report,
     body: impl FnOnce(Call, &mut recolor_report) -> Result,
 ) -> recolor_status {
-    let mut out = recolor_report::default();
-    let status = run(|| with_renderer(renderer, |call| body(call, &mut out)));
-    if !report.is_null() {
+    let mut report = recolor_report::default();
+    let status = run(|| with_renderer(renderer, |call| body(call, &mut report)));
+    if !out.is_null() {
         // SAFETY: as the caller promises.
-        unsafe { report.write_unaligned(out) };
+        unsafe { out.write_unaligned(report) };
     }
     status
 }
 
-/// # Safety
-/// The header's terms.
-#[inline(always)]
-unsafe fn sprite_list<'a>(
-    sprites: *const recolor_sprite,
-    count: usize,
-) -> Result<List<'a, recolor_sprite, recolor_gl::Sprite>> {
-    // SAFETY: as the caller promises.
-    let items = unsafe { array(sprites, count, "the sprites") }?;
-    Ok(List { items, resolve: recolor_sprite::resolve, noun: "sprite" })
+/// Makes `batch` hold these sprites. One that already does is not touched, so that the renderer does
+/// not send its vertices again.
+fn update_batch(batch: &mut Batch, sprites: &[recolor_sprite]) {
+    let table = table();
+    let held = batch.sprites().iter().copied();
+    if resolved(sprites, &table).eq(held) {
+        return;
+    }
+    batch.clear();
+    for sprite in resolved(sprites, &table) {
+        batch.push(sprite);
+    }
 }
 
 /// Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
@@ -128,22 +150,20 @@ pub unsafe extern "C" fn recolor_draw_sprites(
     count: usize,
     report: *mut recolor_report,
 ) -> recolor_status {
+    let body = |call: Call, report: &mut recolor_report| {
+        let given = required(pass, "the pass")?;
+        // SAFETY: the header's terms.
+        let pass = unsafe { call.pass(given) }?;
+        // SAFETY: the header's terms.
+        let sprites = unsafe { array(sprites, count, "the sprites") }?;
+        update_batch(call.batch, sprites);
+        let done = call.renderer.draw(call.store, call.batch, &pass)?;
+        let filter =
+            if given.is_filtered() { call.renderer.filter_for(&pass) } else { Filter::Nearest };
+        report.fill(sprites, done, filter)
+    };
     // SAFETY: the header's terms.
-    unsafe {
-        draw(renderer, report, |call, out| {
-            let given = required(pass, "the pass")?;
-            let (pass, list) = (call.pass(given)?, sprite_list(sprites, count)?);
-            let table = table();
-            if !list.resolved(&table).eq(call.batch.sprites().iter().copied()) {
-                call.batch.clear();
-                list.resolved(&table).for_each(|sprite| call.batch.push(sprite));
-            }
-            drop(table);
-            let done = call.renderer.draw(call.store, call.batch, &pass)?;
-            let filter = given.is_filtered().then(|| call.renderer.filter_for(&pass));
-            list.conclude(done, filter.unwrap_or_default(), out)
-        })
-    }
+    unsafe { draw(renderer, report, body) }
 }
 
 /// As recolor_draw_sprites(), for objects, which are opaque and two-sided. Those that share a mesh are
@@ -156,22 +176,22 @@ pub unsafe extern "C" fn recolor_draw_meshes(
     count: usize,
     report: *mut recolor_report,
 ) -> recolor_status {
+    let body = |call: Call, report: &mut recolor_report| {
+        // SAFETY: the header's terms.
+        let pass = unsafe { call.pass(required(pass, "the pass")?) }?;
+        // SAFETY: the header's terms.
+        let objects = unsafe { array(objects, count, "the objects") }?;
+        call.objects.clear();
+        call.objects.extend(resolved(objects, &table()));
+        let done = call.renderer.draw_meshes(call.store, call.objects, &pass)?;
+        report.fill(objects, done, Filter::Nearest)
+    };
     // SAFETY: the header's terms.
-    unsafe {
-        draw(renderer, report, |call, out| {
-            let pass = call.pass(required(pass, "the pass")?)?;
-            let items = array(objects, count, "the objects")?;
-            let list = List { items, resolve: recolor_object::resolve, noun: "object" };
-            call.objects.clear();
-            call.objects.extend(list.resolved(&table()));
-            let done = call.renderer.draw_meshes(call.store, call.objects, &pass)?;
-            list.conclude(done, Filter::Nearest, out)
-        })
-    }
+    unsafe { draw(renderer, report, body) }
 }
 
 /// Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
-/// not found. A failure zeroes `hit`, so test the status first.
+/// not found. A call that fails finds nothing, so `hit` then holds -1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_pick(
     store: recolor_store,
@@ -181,17 +201,18 @@ pub unsafe extern "C" fn recolor_pick(
     y: f32,
     hit: *mut recolor_hit,
 ) -> recolor_status {
-    // SAFETY: the header's terms.
-    unsafe {
-        answer(hit, || {
-            let (store, list) = (table().store(store)?, sprite_list(sprites, count)?);
-            let batch: Batch = list.resolved(&table()).collect();
-            let pick = batch.pick(&store.read(), [x, y]);
-            Ok(recolor_hit {
-                index: pick.map_or(-1, |pick| list.place_of(pick.index, &table()) as i64),
-                key: pick.and_then(|pick| pick.key).map_or(-1, i32::from),
-                reserved: [0; 2],
-            })
+    let body = || {
+        let store = table().store(store)?.clone();
+        // SAFETY: the header's terms.
+        let sprites = unsafe { array(sprites, count, "the sprites") }?;
+        let batch: Batch = resolved(sprites, &table()).collect();
+        let Some(pick) = batch.pick(&store.read(), [x, y]) else { return Ok(NO_HIT) };
+        Ok(recolor_hit {
+            index: place_of(sprites, pick.index, &table()) as i64,
+            key: pick.key.map_or(-1, i32::from),
+            reserved: [0; 2],
         })
-    }
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer_or(hit, NO_HIT, body) }
 }

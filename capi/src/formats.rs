@@ -11,16 +11,16 @@ pub use no_model_files::*;
 pub use no_sprite_files::*;
 
 #[cfg(not(all(feature = "sprite-files", feature = "model-files")))]
-fn lacks<T>(name: &str, option: &str) -> crate::status::Result<T> {
+fn lacks<T>(name: &str, option: &str) -> crate::failure::Result<T> {
     let text = format!("{name}: this format needs a library built with -D{option}=ON");
-    Err(crate::status::Failure(crate::status::RECOLOR_ERROR_FILE, text))
+    Err(crate::failure::Failure::new(crate::status::recolor_status::RECOLOR_ERROR_FILE, text))
 }
 
 #[cfg(not(feature = "sprite-files"))]
 mod no_sprite_files {
     use recolor_gl::{Image, Sheet};
 
-    use crate::status::Result;
+    use crate::failure::Result;
 
     pub enum FrameList {}
 
@@ -43,7 +43,7 @@ mod no_sprite_files {
 mod no_model_files {
     use recolor_gl::mesh::Mesh;
 
-    pub fn decode_mesh<F>(name: &str, _: &[u8], _: F) -> crate::status::Result<Mesh> {
+    pub fn decode_mesh<F>(name: &str, _: &[u8], _: F) -> crate::failure::Result<Mesh> {
         super::lacks(name, "RECOLOR_MODEL_FILES")
     }
 }

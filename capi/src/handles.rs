@@ -1,4 +1,11 @@
-//! The one table from C's integers to objects. Its lock is taken last, and only briefly.
+//! The one table from C's integers to objects.
+//!
+//! A handle is a number from a counter, so a stale one finds nothing, where a pointer would find
+//! freed memory or another object. A sheet, row or mesh lives in its store, and its entry here holds
+//! that store and its id there.
+//!
+//! Locks are taken in one order: a renderer's, a store's, and last the table's. So a call clones the
+//! entries that it needs, and lets go of the table before it touches a store.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -7,9 +14,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, Rw
 use recolor_gl::mesh::{BakedMesh, MeshId};
 use recolor_gl::{Mode, RowId, SheetId, Store};
 
+use crate::failure::{Failure, Result};
 use crate::looks::LooksFile;
 use crate::renderer::Drawer;
-use crate::status::{Failure, RECOLOR_ERROR_HANDLE, Result};
+use crate::status::recolor_status::RECOLOR_ERROR_HANDLE;
 
 /// Any of the handles below.
 pub type recolor_handle = u32;
@@ -37,40 +45,62 @@ impl SharedStore {
         self.0.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn is(&self, other: &Self) -> bool {
+    fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
 #[derive(Clone)]
-pub enum Object {
+pub struct SheetEntry {
+    pub store: SharedStore,
+    pub id: SheetId,
+    /// The mode of a sheet that stands for a host's texture, and so has no art to ask.
+    pub host_mode: Option<Mode>,
+}
+
+#[derive(Clone)]
+pub struct RowEntry {
+    pub store: SharedStore,
+    pub id: RowId,
+    /// The sheet or mesh that it was made for, which may have been freed since.
+    pub art: recolor_handle,
+}
+
+#[derive(Clone)]
+pub struct MeshEntry {
+    pub store: SharedStore,
+    pub id: MeshId,
+    /// The store keeps only vertices, and looks need the parts and their names.
+    pub baked: Arc<BakedMesh>,
+}
+
+/// What a handle stands for.
+#[derive(Clone)]
+pub enum Entry {
     Store(SharedStore),
-    /// With its mode, if it stands for a host's texture.
-    Sheet(SharedStore, SheetId, Option<Mode>),
-    /// With the sheet or mesh that it was made for.
-    Row(SharedStore, RowId, recolor_handle),
-    Mesh(SharedStore, MeshId, Arc<BakedMesh>),
+    Sheet(SheetEntry),
+    Row(RowEntry),
+    Mesh(MeshEntry),
     Looks(Arc<LooksFile>),
     Renderer(Arc<Mutex<Drawer>>),
 }
 
-impl Object {
-    pub fn store(&self) -> Option<&SharedStore> {
+impl Entry {
+    fn is_in(&self, other: &SharedStore) -> bool {
         match self {
-            Self::Store(store)
-            | Self::Sheet(store, ..)
-            | Self::Row(store, ..)
-            | Self::Mesh(store, ..) => Some(store),
-            Self::Looks(_) | Self::Renderer(_) => None,
+            Self::Sheet(SheetEntry { store, .. })
+            | Self::Row(RowEntry { store, .. })
+            | Self::Mesh(MeshEntry { store, .. }) => store.is(other),
+            Self::Store(_) | Self::Looks(_) | Self::Renderer(_) => false,
         }
     }
 
     fn kind(&self) -> &'static str {
         match self {
             Self::Store(_) => "store",
-            Self::Sheet(..) => "sheet",
-            Self::Row(..) => "row",
-            Self::Mesh(..) => "mesh",
+            Self::Sheet(_) => "sheet",
+            Self::Row(_) => "row",
+            Self::Mesh(_) => "mesh",
             Self::Looks(_) => "looks file",
             Self::Renderer(_) => "renderer",
         }
@@ -79,7 +109,7 @@ impl Object {
 
 /// Each sprite takes two lookups, and the keys are our own counter, so one multiplication will do.
 #[derive(Default)]
-pub struct HandleHasher(u64);
+struct HandleHasher(u64);
 
 impl Hasher for HandleHasher {
     fn write(&mut self, _: &[u8]) {
@@ -96,8 +126,8 @@ impl Hasher for HandleHasher {
 }
 
 pub struct Table {
-    pub objects: HashMap<recolor_handle, Object, BuildHasherDefault<HandleHasher>>,
-    last: recolor_handle,
+    entries: HashMap<recolor_handle, Entry, BuildHasherDefault<HandleHasher>>,
+    last_handle: recolor_handle,
 }
 
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -105,72 +135,104 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub fn table() -> MutexGuard<'static, Table> {
-    static TABLE: Mutex<Table> =
-        Mutex::new(Table { objects: HashMap::with_hasher(BuildHasherDefault::new()), last: 0 });
+    static TABLE: Mutex<Table> = Mutex::new(Table {
+        entries: HashMap::with_hasher(BuildHasherDefault::new()),
+        last_handle: 0,
+    });
     lock(&TABLE)
 }
 
-/// Declares a method that finds a handle of one kind.
-macro_rules! finders {
-    ($($name:ident -> $type:ty { $pattern:pat => $value:expr })*) => {$(
-        #[inline]
-        pub fn $name(&self, handle: recolor_handle) -> Result<$type> {
-            match self.objects.get(&handle) {
-                Some($pattern) => Ok($value),
-                _ => Err(self.miss(handle, stringify!($name))),
-            }
-        }
-    )*};
-}
-
 impl Table {
-    finders! {
-        store -> SharedStore { Object::Store(store) => store.clone() }
-        sheet -> (SharedStore, SheetId) { Object::Sheet(store, id, _) => (store.clone(), *id) }
-        row -> (SharedStore, RowId) { Object::Row(store, id, _) => (store.clone(), *id) }
-        mesh -> (SharedStore, MeshId) { Object::Mesh(store, id, _) => (store.clone(), *id) }
-        looks -> Arc<LooksFile> { Object::Looks(looks) => looks.clone() }
-        renderer -> Arc<Mutex<Drawer>> { Object::Renderer(drawer) => drawer.clone() }
-        // These spare each sprite the counting of a store's references.
-        sheet_id -> SheetId { Object::Sheet(_, id, _) => *id }
-        row_id -> RowId { Object::Row(_, id, _) => *id }
-        mesh_id -> MeshId { Object::Mesh(_, id, _) => *id }
+    pub fn store(&self, handle: recolor_store) -> Result<&SharedStore> {
+        match self.entries.get(&handle) {
+            Some(Entry::Store(store)) => Ok(store),
+            _ => Err(self.wrong_handle(handle, "store")),
+        }
     }
 
-    pub fn get(&self, handle: recolor_handle, needed: &str) -> Result<Object> {
-        self.objects.get(&handle).cloned().ok_or_else(|| self.miss(handle, needed))
+    #[inline]
+    pub fn sheet(&self, handle: recolor_sheet) -> Result<&SheetEntry> {
+        match self.entries.get(&handle) {
+            Some(Entry::Sheet(sheet)) => Ok(sheet),
+            _ => Err(self.wrong_handle(handle, "sheet")),
+        }
     }
 
+    #[inline]
+    pub fn row(&self, handle: recolor_row) -> Result<&RowEntry> {
+        match self.entries.get(&handle) {
+            Some(Entry::Row(row)) => Ok(row),
+            _ => Err(self.wrong_handle(handle, "row")),
+        }
+    }
+
+    #[inline]
+    pub fn mesh(&self, handle: recolor_mesh) -> Result<&MeshEntry> {
+        match self.entries.get(&handle) {
+            Some(Entry::Mesh(mesh)) => Ok(mesh),
+            _ => Err(self.wrong_handle(handle, "mesh")),
+        }
+    }
+
+    pub fn looks(&self, handle: recolor_looks) -> Result<&Arc<LooksFile>> {
+        match self.entries.get(&handle) {
+            Some(Entry::Looks(looks)) => Ok(looks),
+            _ => Err(self.wrong_handle(handle, "looks")),
+        }
+    }
+
+    pub fn renderer(&self, handle: recolor_renderer) -> Result<&Arc<Mutex<Drawer>>> {
+        match self.entries.get(&handle) {
+            Some(Entry::Renderer(renderer)) => Ok(renderer),
+            _ => Err(self.wrong_handle(handle, "renderer")),
+        }
+    }
+
+    /// The entry of a handle that may be of several kinds.
+    pub fn any(&self, handle: recolor_handle) -> Option<Entry> {
+        self.entries.get(&handle).cloned()
+    }
+
+    /// The failure for a handle that is not of the `needed` kind.
     #[cold]
-    pub fn miss(&self, handle: recolor_handle, needed: &str) -> Failure {
-        let found = match self.objects.get(&handle) {
-            Some(object) => format!("is a {}", object.kind()),
+    pub fn wrong_handle(&self, handle: recolor_handle, needed: &str) -> Failure {
+        let found = match self.entries.get(&handle) {
+            Some(entry) => format!("is a {}", entry.kind()),
             None if handle == 0 => "is none".into(),
             None => "was freed or never made".into(),
         };
-        let needed = needed.trim_end_matches("_id");
-        Failure(RECOLOR_ERROR_HANDLE, format!("a {needed} handle is needed, and {handle} {found}"))
+        let fault = format!("a {needed} handle is needed, and {handle} {found}");
+        Failure::new(RECOLOR_ERROR_HANDLE, fault)
     }
 
-    pub fn add(&mut self, object: Object) -> recolor_handle {
-        self.last = self.last.wrapping_add(1);
-        while self.last == 0 || self.objects.contains_key(&self.last) {
-            self.last = self.last.wrapping_add(1);
+    pub fn add(&mut self, entry: Entry) -> recolor_handle {
+        let mut handle = self.last_handle.wrapping_add(1);
+        while handle == 0 || self.entries.contains_key(&handle) {
+            handle = handle.wrapping_add(1);
         }
-        self.objects.insert(self.last, object);
-        self.last
+        self.entries.insert(handle, entry);
+        self.last_handle = handle;
+        handle
     }
 
-    /// Takes out an object, and with a store all that is in it.
-    pub fn remove(&mut self, handle: recolor_handle) -> Result<Object> {
-        let object = self.objects.remove(&handle).ok_or_else(|| self.miss(handle, "live"))?;
-        if let Object::Store(store) = &object {
-            self.objects.retain(|_, other| !other.store().is_some_and(|its| its.is(store)));
+    /// Notes that a row is now one for this sheet or mesh.
+    pub fn set_art_of_row(&mut self, row: recolor_row, art: recolor_handle) {
+        if let Some(Entry::Row(entry)) = self.entries.get_mut(&row) {
+            entry.art = art;
         }
-        if self.objects.is_empty() {
+    }
+
+    /// Takes out an entry, and with a store all that is in it.
+    pub fn remove(&mut self, handle: recolor_handle) -> Result<Entry> {
+        let removed = self.entries.remove(&handle);
+        let removed = removed.ok_or_else(|| self.wrong_handle(handle, "live"))?;
+        if let Entry::Store(store) = &removed {
+            self.entries.retain(|_, entry| !entry.is_in(store));
+        }
+        if self.entries.is_empty() {
             // A program that frees all its handles then holds none of our memory.
-            self.objects.shrink_to_fit();
+            self.entries.shrink_to_fit();
         }
-        Ok(object)
+        Ok(removed)
     }
 }

@@ -5,9 +5,11 @@ use std::ffi::{c_char, c_void};
 use recolor_gl::Image;
 use recolor_gl::files;
 
-use crate::arguments::{check_reserved, color, named_bytes, optional_array, recolor_color, text};
+use crate::arguments::{
+    NamedBytes, check_reserved, color, named_bytes, optional_array, recolor_color, text,
+};
+use crate::failure::{Result, bad_argument};
 use crate::formats::{FrameList, decode_aseprite};
-use crate::status::{Result, bad_argument};
 
 /// A PNG, GIF, BMP or Aseprite (see FORMATS) file in memory; or, with a width and a height, pixels:
 /// the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
@@ -29,47 +31,71 @@ pub struct recolor_image {
     reserved: [u64; 8],
 }
 
+pub struct Decoded {
+    pub image: Image,
+    /// The frames and clips of an Aseprite file.
+    pub frames: Option<FrameList>,
+}
+
+fn is_aseprite(bytes: &[u8]) -> bool {
+    const MAGIC_NUMBER: &[u8] = &[0xe0, 0xa5];
+    bytes.get(4..6) == Some(MAGIC_NUMBER)
+}
+
 impl recolor_image {
-    /// With an Aseprite file's frames.
-    ///
     /// # Safety
     /// The header's terms.
-    pub unsafe fn decode(&self, what: &str) -> Result<(Image, Option<FrameList>)> {
+    pub unsafe fn decode(&self, what: &str) -> Result<Decoded> {
         check_reserved(&self.reserved, "recolor_image")?;
         // SAFETY: as the caller promises.
-        let ((name, bytes), layers) = unsafe {
-            let layers = optional_array(self.layers, self.layer_count, "the layers")?.iter();
-            let layers: Result<Vec<_>> = layers.map(|&name| text(name, "a layer's name")).collect();
-            (named_bytes(self.name, self.bytes, self.size, what)?, layers?)
-        };
-        const ASEPRITE_MAGIC: &[u8] = &[0xe0, 0xa5];
-        let (image, frames) = if [self.width, self.height, self.stride] != [0; 3] {
+        let layers = unsafe { self.layer_names() }?;
+        // SAFETY: as the caller promises.
+        let NamedBytes { name, bytes } =
+            unsafe { named_bytes(self.name, self.bytes, self.size, what) }?;
+        let is_pixels = [self.width, self.height, self.stride] != [0; 3];
+        let mut decoded = if is_pixels {
             if !layers.is_empty() {
                 return Err(bad_argument!("{name} is pixels, which have no layers"));
             }
-            (self.copy_pixels(name, bytes)?, None)
-        } else if bytes.get(4..6) == Some(ASEPRITE_MAGIC) || !layers.is_empty() {
+            Decoded { image: self.copy_pixels(name, bytes)?, frames: None }
+        } else if is_aseprite(bytes) || !layers.is_empty() {
             let (image, frames) = decode_aseprite(name, bytes, &layers)?;
-            (image, Some(frames))
+            Decoded { image, frames: Some(frames) }
         } else {
-            (files::decode_image(name, bytes)?, None)
+            Decoded { image: files::decode_image(name, bytes)?, frames: None }
         };
-        let key = (self.color_key != 0).then(|| color(self.color_key));
-        Ok((key.into_iter().fold(image, Image::with_color_key), frames))
+        if self.color_key != 0 {
+            decoded.image = decoded.image.with_color_key(color(self.color_key));
+        }
+        Ok(decoded)
+    }
+
+    /// # Safety
+    /// The header's terms.
+    unsafe fn layer_names(&self) -> Result<Vec<&str>> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let names = optional_array(self.layers, self.layer_count, "the layers")?;
+            names.iter().map(|&name| text(name, "a layer's name")).collect()
+        }
     }
 
     fn copy_pixels(&self, name: &str, bytes: &[u8]) -> Result<Image> {
         let Self { width, height, size, .. } = *self;
-        let line = u64::from(width) * 4;
-        let stride = if self.stride == 0 { line } else { self.stride.into() };
-        let needed = u128::from(stride) * u128::from(height.saturating_sub(1)) + u128::from(line);
-        if line == 0 || height == 0 || stride < line || needed > size as u128 {
+        let line_size = u64::from(width) * 4;
+        let stride = if self.stride == 0 { line_size } else { self.stride.into() };
+        // The last line needs no padding.
+        let last_line_start = u128::from(stride) * u128::from(height.saturating_sub(1));
+        let needed = last_line_start + u128::from(line_size);
+        if width == 0 || height == 0 || stride < line_size || needed > size as u128 {
             return Err(bad_argument!(
                 "{name} cannot be {width}x{height} pixels with a stride of {stride} in {size} bytes"
             ));
         }
-        let lines = bytes.chunks(stride as usize).take(height as usize);
-        let lines: Vec<_> = lines.map(|padded| &padded[..line as usize]).collect();
-        Ok(Image::new(width, height, lines.concat())?)
+        let mut rgba = Vec::with_capacity(line_size as usize * height as usize);
+        for padded_line in bytes.chunks(stride as usize).take(height as usize) {
+            rgba.extend_from_slice(&padded_line[..line_size as usize]);
+        }
+        Ok(Image::new(width, height, rgba)?)
     }
 }

@@ -1,13 +1,17 @@
-//! Looks files.
+//! Looks files, with the C strings that list what they hold.
 
 use std::ffi::{CString, c_char};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use recolor_gl::files::{self, Looks};
 
-use crate::arguments::{recolor_file, required};
-use crate::handles::{Object, recolor_looks, table};
-use crate::status::{Failure, RECOLOR_ERROR_FILE, Result, answer, bad_argument, recolor_status};
+use crate::arguments::{NamedBytes, recolor_file, required};
+use crate::failure::{Failure, Result, bad_argument};
+use crate::handles::{Entry, recolor_looks, table};
+use crate::status::answer;
+use crate::status::recolor_cause::RECOLOR_CAUSE_MISSING_MASK;
+use crate::status::recolor_status::{self, RECOLOR_ERROR_FILE};
 
 /// What a looks file holds. The text lasts until its handle is freed.
 #[repr(C)]
@@ -17,28 +21,77 @@ pub struct recolor_looks_info {
     look_count: usize,
     parts: *const *const c_char,
     part_count: usize,
-    /// The mask to give recolor_sheet_desc, or NULL: its path beside the name of the looks file.
+    /// The path of the mask to load and give recolor_sheet_desc, made from the looks file's name. It is
+    /// NULL if the file names no mask, or one outside its own folder. Only the path's text is checked,
+    /// so for a stranger's files open it without following links.
     mask: *const c_char,
     reserved: [u64; 8],
 }
 
 pub struct LooksFile {
     pub looks: Looks,
-    names: Texts,
-    parts: Texts,
-    mask: Texts,
+    look_names: CStrings,
+    part_names: CStrings,
+    /// The mask's path, if C may open it.
+    mask: Option<CString>,
+}
+
+impl LooksFile {
+    fn new(name: &str, looks: Looks) -> Result<Self> {
+        let folder = Path::new(name).parent().unwrap_or(Path::new(""));
+        let mask = looks.mask_path().and_then(|path| confined_to(folder, &path));
+        Ok(Self {
+            look_names: CStrings::new(looks.names())?,
+            part_names: CStrings::new(looks.parts().named().map(|(name, _)| name))?,
+            mask: mask.map(|path| c_string(&path.to_string_lossy())).transpose()?,
+            looks,
+        })
+    }
+
+    /// For art that came with no mask. The library opens no file, so it cannot fetch one.
+    pub fn check_needs_no_mask(&self) -> Result {
+        let Some(path) = self.looks.mask_path() else { return Ok(()) };
+        let failure = if self.mask.is_some() {
+            bad_argument!("the looks file names the mask {path:?}")
+        } else {
+            bad_argument!("the looks file names the mask {path:?}, which is outside its folder")
+        };
+        let advice = "if you trust it, load it and pass it as recolor_sheet_desc.mask";
+        Err(failure.with_advice(RECOLOR_CAUSE_MISSING_MASK, advice))
+    }
+}
+
+/// `path` with no `.` or `..` below `folder`, or `None` if it leads out of `folder`. Looks files come
+/// from mods and downloads, and C will open whatever path it is given.
+fn confined_to(folder: &Path, path: &Path) -> Option<PathBuf> {
+    let mut names = Vec::new();
+    for component in path.strip_prefix(folder).ok()?.components() {
+        match component {
+            Component::Normal(name) => names.push(name),
+            Component::CurDir => {}
+            Component::ParentDir => {
+                names.pop()?;
+            }
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(folder.join(PathBuf::from_iter(names)))
+}
+
+fn c_string(text: &str) -> Result<CString> {
+    CString::new(text).map_err(|_| bad_argument!("{text:?} holds a NUL"))
 }
 
 /// C strings, and an array of their addresses.
-struct Texts {
+struct CStrings {
     _owned: Vec<CString>,
+    /// Integers, since raw pointers would keep the table from being shared between threads.
     addresses: Vec<usize>,
 }
 
-impl Texts {
+impl CStrings {
     fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Result<Self> {
-        let own = |text| CString::new(text).map_err(|_| bad_argument!("{text:?} holds a NUL"));
-        let owned: Vec<_> = texts.map(own).collect::<Result<_>>()?;
+        let owned: Vec<_> = texts.map(c_string).collect::<Result<_>>()?;
         let addresses = owned.iter().map(|text| text.as_ptr().expose_provenance()).collect();
         Ok(Self { _owned: owned, addresses })
     }
@@ -46,30 +99,30 @@ impl Texts {
 
 /// `None` for the handle 0.
 pub fn optional_looks(looks: recolor_looks) -> Result<Option<Arc<LooksFile>>> {
-    (looks != 0).then(|| table().looks(looks)).transpose()
+    if looks == 0 {
+        return Ok(None);
+    }
+    Ok(Some(table().looks(looks)?.clone()))
 }
 
-/// Reads a looks file, which is TOML in UTF-8. It belongs to no store.
+/// Reads a looks file, which is TOML. It belongs to no store.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_looks_new(
     file: Option<&recolor_file>,
     looks: *mut recolor_looks,
 ) -> recolor_status {
+    let body = || {
+        // SAFETY: the header's terms.
+        let NamedBytes { name, bytes } =
+            unsafe { required(file, "the file")?.read("the looks file") }?;
+        // An unknown key or part is a fault of the file too, and not a thing that was not found.
+        let as_file_fault = |error| Failure { status: RECOLOR_ERROR_FILE, ..Failure::from(error) };
+        let decoded = files::decode_looks(name, bytes).map_err(as_file_fault)?;
+        let file = LooksFile::new(name, decoded)?;
+        Ok(table().add(Entry::Looks(file.into())))
+    };
     // SAFETY: the header's terms.
-    unsafe {
-        answer(looks, || {
-            let (name, bytes) = required(file, "the file")?.read("the looks file")?;
-            let looks = files::decode_looks(name, bytes)
-                .map_err(|error| Failure(RECOLOR_ERROR_FILE, error.to_string()))?;
-            let file = LooksFile {
-                names: Texts::new(looks.names())?,
-                parts: Texts::new(looks.parts().iter().map(|part| part.0))?,
-                mask: Texts::new(looks.mask_path().iter().filter_map(|path| path.to_str()))?,
-                looks,
-            };
-            Ok(table().add(Object::Looks(file.into())))
-        })
-    }
+    unsafe { answer(looks, body) }
 }
 
 /// Lists a looks file's names.
@@ -79,14 +132,13 @@ pub unsafe extern "C" fn recolor_looks_get_info(
     info: *mut recolor_looks_info,
 ) -> recolor_status {
     let body = || {
-        let file = table().looks(looks)?;
-        let [names, parts, mask] = [&file.names, &file.parts, &file.mask].map(|its| &its.addresses);
+        let file = table().looks(looks)?.clone();
         Ok(recolor_looks_info {
-            looks: names.as_ptr().cast(),
-            look_count: names.len(),
-            parts: parts.as_ptr().cast(),
-            part_count: parts.len(),
-            mask: std::ptr::with_exposed_provenance(mask.first().copied().unwrap_or(0)),
+            looks: file.look_names.addresses.as_ptr().cast(),
+            look_count: file.look_names.addresses.len(),
+            parts: file.part_names.addresses.as_ptr().cast(),
+            part_count: file.part_names.addresses.len(),
+            mask: file.mask.as_ref().map_or(std::ptr::null(), |path| path.as_ptr()),
             reserved: [0; 8],
         })
     };

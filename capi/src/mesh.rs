@@ -5,12 +5,14 @@ use std::io;
 use recolor_gl::mesh::Mesh;
 
 use crate::arguments::{
-    array, check_reserved, colors, optional_array, recolor_color, recolor_file, required,
+    NamedBytes, array, check_reserved, colors, optional_array, recolor_color, recolor_file,
+    required,
 };
-use crate::handles::{Object, recolor_looks, recolor_mesh, recolor_store, table};
+use crate::failure::{Result, bad_argument};
+use crate::handles::{Entry, MeshEntry, recolor_looks, recolor_mesh, recolor_store, table};
 use crate::image::recolor_image;
 use crate::looks::optional_looks;
-use crate::status::{Result, answer, bad_argument, recolor_status};
+use crate::status::{answer, recolor_status};
 
 /// A model, from files or from arrays. Each vertex takes the texel under its UV as its color, and
 /// colors that meet on a triangle form one part.
@@ -52,19 +54,7 @@ impl recolor_mesh_desc {
         let count = self.vertex_count;
         // SAFETY: as the caller promises.
         unsafe {
-            let mut mesh = match optional_array(self.files, self.file_count, "the files")? {
-                [] => Mesh::new(
-                    array(self.positions.cast(), count, "the positions")?,
-                    array(self.indices, self.index_count, "the indices")?,
-                )?,
-                _ if count != 0 || self.index_count != 0 => {
-                    return Err(bad_argument!("give a mesh files or vertices, not both"));
-                }
-                files => {
-                    let files = files.iter().map(|file| file.read("a model's file"));
-                    from_files(&files.collect::<Result<Vec<_>>>()?)?
-                }
-            };
+            let mut mesh = self.triangles()?;
             if !self.normals.is_null() {
                 mesh = mesh.with_normals(array(self.normals.cast(), count, "the normals")?)?;
             }
@@ -74,21 +64,44 @@ impl recolor_mesh_desc {
             if !self.colors.is_null() {
                 mesh = mesh.with_colors(colors(self.colors, count, "the colors")?)?;
             }
-            match self.texture.as_ref() {
-                Some(texture) => Ok(mesh.with_texture(texture.decode("the texture")?.0)?),
-                None => Ok(mesh),
+            if let Some(texture) = self.texture.as_ref() {
+                mesh = mesh.with_texture(texture.decode("the texture")?.image)?;
             }
+            Ok(mesh)
+        }
+    }
+
+    /// The mesh from the files, or else from the positions and indices.
+    ///
+    /// # Safety
+    /// The header's terms.
+    unsafe fn triangles(&self) -> Result<Mesh> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            let files = optional_array(self.files, self.file_count, "the files")?;
+            if files.is_empty() {
+                let positions = array(self.positions.cast(), self.vertex_count, "the positions")?;
+                let indices = array(self.indices, self.index_count, "the indices")?;
+                return Ok(Mesh::new(positions, indices)?);
+            }
+            if self.vertex_count != 0 || self.index_count != 0 {
+                return Err(bad_argument!("give a mesh files or vertices, not both"));
+            }
+            let files = files.iter().map(|file| file.read("a model's file"));
+            from_files(&files.collect::<Result<Vec<_>>>()?)
         }
     }
 }
 
-fn from_files(files: &[(&str, &[u8])]) -> Result<Mesh> {
-    let read = |name: &str| -> io::Result<_> {
-        let missing = || io::Error::new(io::ErrorKind::NotFound, "it is not among the files given");
-        Ok(files.iter().find(|file| file.0 == name).ok_or_else(missing)?.1.to_vec())
+/// The first file is the model. It can reach the others, and nothing else.
+fn from_files(files: &[NamedBytes]) -> Result<Mesh> {
+    let read = |name: &str| match files.iter().find(|file| file.name == name) {
+        Some(file) => Ok(file.bytes.to_vec()),
+        None => Err(io::Error::new(io::ErrorKind::NotFound, "it is not among the files given")),
     };
+    let model = &files[0];
     // The error's type differs by build, and `?` converts either.
-    let mesh = crate::formats::decode_mesh(files[0].0, files[0].1, read)?;
+    let mesh = crate::formats::decode_mesh(model.name, model.bytes, read)?;
     Ok(mesh)
 }
 
@@ -99,19 +112,20 @@ pub unsafe extern "C" fn recolor_mesh_new(
     desc: Option<&recolor_mesh_desc>,
     mesh: *mut recolor_mesh,
 ) -> recolor_status {
+    let body = || {
+        let store = table().store(store)?.clone();
+        let desc = required(desc, "the description")?;
+        // SAFETY: the header's terms.
+        let source = unsafe { desc.source() }?;
+        let baked = match optional_looks(desc.looks)? {
+            Some(file) => file.looks.bake(&source)?,
+            None => source.bake(),
+        };
+        let id = store.write().add_baked_mesh(&baked);
+        Ok(table().add(Entry::Mesh(MeshEntry { store, id, baked: baked.into() })))
+    };
     // SAFETY: the header's terms.
-    unsafe {
-        answer(mesh, || {
-            let store = table().store(store)?;
-            let desc = required(desc, "the description")?;
-            let baked = match (desc.source()?, optional_looks(desc.looks)?) {
-                (source, Some(file)) => file.looks.bake(&source)?,
-                (source, None) => source.bake(),
-            };
-            let id = store.write().add_baked_mesh(&baked);
-            Ok(table().add(Object::Mesh(store, id, baked.into())))
-        })
-    }
+    unsafe { answer(mesh, body) }
 }
 
 /// The box around a mesh, as for culling or framing it.
@@ -121,8 +135,8 @@ pub unsafe extern "C" fn recolor_mesh_get_bounds(
     bounds: *mut recolor_bounds,
 ) -> recolor_status {
     let body = || {
-        let (store, id) = table().mesh(mesh)?;
-        let [least, greatest] = store.read().mesh_bounds(id)?;
+        let mesh = table().mesh(mesh)?.clone();
+        let [least, greatest] = mesh.store.read().mesh_bounds(mesh.id)?;
         Ok(recolor_bounds { least, greatest })
     };
     // SAFETY: the header's terms.

@@ -42,7 +42,8 @@ macro_rules! terminated {
     ($text:expr) => {
         &const {
             let mut bytes = [0; $text.len() + 1];
-            bytes.split_at_mut($text.len()).0.copy_from_slice($text.as_bytes());
+            let (before_nul, _) = bytes.split_at_mut($text.len());
+            before_nul.copy_from_slice($text.as_bytes());
             bytes
         }
     };
@@ -65,8 +66,12 @@ pub unsafe extern "C" fn recolor_upload(
 ) -> recolor_status {
     let upload = |Call { renderer, store, .. }: Call| {
         renderer.upload(store)?;
-        let (texture, height) = (renderer.atlas_texture(), renderer.atlas_height());
-        Ok(recolor_atlas { texture, height, max_rows: renderer.max_rows(), reserved: [0; 8] })
+        Ok(recolor_atlas {
+            texture: renderer.atlas_texture(),
+            height: renderer.atlas_height(),
+            max_rows: renderer.max_rows(),
+            reserved: [0; 8],
+        })
     };
     // SAFETY: the header's terms.
     unsafe { answer(atlas, || with_renderer(renderer, upload)) }
@@ -79,8 +84,8 @@ pub unsafe extern "C" fn recolor_row_get_index(
     index: *mut u32,
 ) -> recolor_status {
     let body = || {
-        let (store, id) = table().row(row)?;
-        Ok(store.read().row_index(id)?)
+        let row = table().row(row)?.clone();
+        Ok(row.store.read().row_index(row.id)?)
     };
     // SAFETY: the header's terms.
     unsafe { answer(index, body) }

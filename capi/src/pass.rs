@@ -1,10 +1,10 @@
-//! Passes.
+//! Passes: C's one struct of options, turned into the crate's `Pass`.
 
 use recolor_gl::{Depth, Filter, Pass};
 
 use crate::arguments::{check_flags, check_reserved, choice, color, recolor_color};
+use crate::failure::{Result, bad_argument};
 use crate::sheet::recolor_rect;
-use crate::status::{Result, bad_argument};
 use {recolor_depth::*, recolor_filter::*, recolor_pass_flags::*};
 
 /// How sprites are sampled. Filters blend colors after the lookup, never keys.
@@ -31,7 +31,7 @@ pub enum recolor_depth {
 
 #[repr(C)]
 pub enum recolor_pass_flags {
-    /// Clears even if clear_color is 0, which is transparent.
+    /// Clears the target to clear_color, within the scissor. For meshes, it clears depth too.
     RECOLOR_PASS_CLEAR = 1,
     /// Clears the depth buffer alone, before meshes.
     RECOLOR_PASS_CLEAR_DEPTH = 2,
@@ -64,7 +64,7 @@ pub struct recolor_pass {
     scissor: *const recolor_rect,
     /// Four lines of five numbers, which give the new red, green, blue and alpha from r, g, b, a, 1.
     color_matrix: *const f32,
-    /// Unless it is 0, the target is cleared to it within the scissor. For meshes, so is depth.
+    /// For RECOLOR_PASS_CLEAR. Any color but 0, which is transparent, implies that flag.
     clear_color: recolor_color,
     /// A recolor_filter.
     filter: u32,
@@ -79,7 +79,7 @@ pub struct recolor_pass {
     reserved: [u64; 8],
 }
 
-pub(crate) const FILTERS: [(u32, Filter); 3] = [
+const FILTERS: [(u32, Filter); 3] = [
     (RECOLOR_FILTER_NEAREST as u32, Filter::Nearest),
     (RECOLOR_FILTER_SMOOTH as u32, Filter::Smooth),
     (RECOLOR_FILTER_LINEAR as u32, Filter::Linear),
@@ -91,11 +91,19 @@ const DEPTHS: [(u32, Option<Depth>); 4] = [
     (RECOLOR_DEPTH_REVERSED as u32, Some(Depth::Reversed)),
 ];
 
+/// The `recolor_filter` that stands for a filter.
+pub fn filter_number(filter: Filter) -> u32 {
+    let found = FILTERS.iter().find(|&&(_, known)| known == filter);
+    found.map_or(RECOLOR_FILTER_NEAREST as u32, |&(number, _)| number)
+}
+
 impl recolor_pass {
     pub fn is_filtered(&self) -> bool {
         self.filter != RECOLOR_FILTER_NEAREST as u32
     }
 
+    /// `present_viewport` asks GL, so it is called only for a pass that gives no size.
+    ///
     /// # Safety
     /// The header's terms.
     pub unsafe fn to_pass(&self, present_viewport: impl FnOnce() -> [i32; 4]) -> Result<Pass> {
@@ -103,13 +111,14 @@ impl recolor_pass {
         check_flags(self.flags, RECOLOR_PASS_FRONT_TO_BACK as u32, "recolor_pass_flags")?;
         let has = |flag| self.flags & flag as u32 != 0;
         // SAFETY: as the caller promises.
-        let (matrix, color_matrix, [viewport, scissor]) = unsafe {
-            (
-                self.matrix.cast::<[f32; 16]>().as_ref().copied(),
-                self.color_matrix.cast::<[[f32; 5]; 4]>().as_ref().copied(),
-                [self.viewport, self.scissor].map(|rect| rect.as_ref().map(|&rect| rect.into())),
-            )
-        };
+        let matrix = unsafe { self.matrix.cast::<[f32; 16]>().as_ref() }.copied();
+        // SAFETY: as the caller promises.
+        let color_matrix = unsafe { self.color_matrix.cast::<[[f32; 5]; 4]>().as_ref() }.copied();
+        // SAFETY: as the caller promises.
+        let viewport = unsafe { self.viewport.as_ref() }.map(|&rect| <[i32; 4]>::from(rect));
+        // SAFETY: as the caller promises.
+        let scissor = unsafe { self.scissor.as_ref() }.map(|&rect| <[i32; 4]>::from(rect));
+
         let mut pass = match (matrix, self.view) {
             (Some(matrix), [0.0, 0.0, 0.0, 0.0]) => Pass::new(matrix),
             (Some(_), _) => return Err(bad_argument!("give a pass a view or a matrix, not both")),
@@ -119,10 +128,18 @@ impl recolor_pass {
             }
             (None, view) => Pass::view(view),
         };
-        pass = viewport.into_iter().fold(pass, Pass::viewport);
-        pass = scissor.into_iter().fold(pass, Pass::scissor);
-        pass = color_matrix.into_iter().fold(pass, Pass::color_matrix);
-        pass = choice(self.depth, &DEPTHS, "recolor_depth")?.into_iter().fold(pass, Pass::depth);
+        if let Some(viewport) = viewport {
+            pass = pass.viewport(viewport);
+        }
+        if let Some(scissor) = scissor {
+            pass = pass.scissor(scissor);
+        }
+        if let Some(color_matrix) = color_matrix {
+            pass = pass.color_matrix(color_matrix);
+        }
+        if let Some(depth) = choice(self.depth, &DEPTHS, "recolor_depth")? {
+            pass = pass.depth(depth);
+        }
         if has(RECOLOR_PASS_CLEAR) || self.clear_color != 0 {
             pass = pass.clear(color(self.clear_color));
         }
@@ -130,8 +147,8 @@ impl recolor_pass {
             pass = pass.clear_depth();
         }
         if self.light_direction != [0.0; 3] {
-            let [light, ambient] = [self.light_color, self.ambient_color].map(color);
-            pass = pass.light(self.light_direction, light, ambient);
+            let light = color(self.light_color);
+            pass = pass.light(self.light_direction, light, color(self.ambient_color));
         }
         Ok(pass
             .filter(choice(self.filter, &FILTERS, "recolor_filter")?)

@@ -1,15 +1,17 @@
-//! Renderers.
+//! Renderers, and the locking that every call with a context shares.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::{Arc, Mutex};
 
-use recolor_gl::mesh::Object as MeshObject;
+use recolor_gl::mesh::Object;
 use recolor_gl::{Batch, Pass, Renderer, RendererOptions, Store};
 
 use crate::arguments::{check_flags, check_reserved, required};
-use crate::handles::{Object, lock, recolor_renderer, recolor_sheet, recolor_store, table};
+use crate::failure::{Failure, Result, bad_argument};
+use crate::handles::{Entry, lock, recolor_renderer, recolor_sheet, recolor_store, table};
 use crate::pass::recolor_pass;
-use crate::status::{Failure, RECOLOR_ERROR_GL, Result, answer, bad_argument, recolor_status, run};
+use crate::status::recolor_status::{self, RECOLOR_ERROR_GL};
+use crate::status::{answer, run};
 use recolor_renderer_flags::*;
 
 /// Returns a function of the current context, or NULL, as SDL_GL_GetProcAddress does. It must know
@@ -34,18 +36,34 @@ pub struct recolor_renderer_desc {
     reserved: [u64; 8],
 }
 
+impl recolor_renderer_desc {
+    fn leaves_state(&self) -> bool {
+        self.flags & RECOLOR_RENDERER_LEAVE_STATE as u32 != 0
+    }
+
+    fn options(&self) -> Result<RendererOptions> {
+        check_reserved(&self.reserved, "recolor_renderer_desc")?;
+        check_flags(self.flags, RECOLOR_RENDERER_WHOLE_UPLOADS as u32, "recolor_renderer_flags")?;
+        let options = RendererOptions::new()
+            .restore_state(!self.leaves_state())
+            .whole_uploads(self.flags & RECOLOR_RENDERER_WHOLE_UPLOADS as u32 != 0);
+        Ok(if self.max_rows == 0 { options } else { options.max_rows(self.max_rows) })
+    }
+}
+
 /// A renderer, with the lists that it refills for each draw.
 pub struct Drawer {
     /// `None` once it is destroyed, for a call on another thread that was waiting for it.
     renderer: Option<Renderer>,
     store: recolor_store,
     get_integers: GetIntegers,
-    /// Such a renderer is spared every query.
+    /// Its owner asked for no queries, which stall some drivers, so its context goes unchecked.
     leaves_state: bool,
     batch: Batch,
-    objects: Vec<MeshObject>,
+    objects: Vec<Object>,
 }
 
+/// `glGetIntegerv`.
 type GetIntegers = unsafe extern "system" fn(u32, *mut i32);
 
 impl Drawer {
@@ -58,10 +76,10 @@ impl Drawer {
         let mut size = 0;
         // SAFETY: the header's terms, and the query gives one value.
         unsafe { (self.get_integers)(MAX_TEXTURE_SIZE, &mut size) };
-        match size {
-            0 => Err(Failure(RECOLOR_ERROR_GL, "no GL context is current on this thread".into())),
-            _ => Ok(()),
+        if size == 0 {
+            return Err(Failure::new(RECOLOR_ERROR_GL, "no GL context is current on this thread"));
         }
+        Ok(())
     }
 }
 
@@ -70,7 +88,7 @@ pub struct Call<'a> {
     pub renderer: &'a mut Renderer,
     pub store: &'a Store,
     pub batch: &'a mut Batch,
-    pub objects: &'a mut Vec<MeshObject>,
+    pub objects: &'a mut Vec<Object>,
     get_integers: GetIntegers,
 }
 
@@ -79,14 +97,14 @@ impl Call<'_> {
     /// The header's terms.
     pub unsafe fn pass(&self, pass: &recolor_pass) -> Result<Pass> {
         const VIEWPORT: u32 = 0x0ba2;
-        // SAFETY: as the caller promises, and a viewport is four values.
-        unsafe {
-            pass.to_pass(|| {
-                let mut viewport = [0; 4];
-                (self.get_integers)(VIEWPORT, viewport.as_mut_ptr());
-                viewport
-            })
-        }
+        let present_viewport = || {
+            let mut viewport = [0; 4];
+            // SAFETY: as the caller promises, and a viewport is four values.
+            unsafe { (self.get_integers)(VIEWPORT, viewport.as_mut_ptr()) };
+            viewport
+        };
+        // SAFETY: as the caller promises.
+        unsafe { pass.to_pass(present_viewport) }
     }
 }
 
@@ -94,12 +112,12 @@ pub fn with_renderer<T>(
     handle: recolor_renderer,
     body: impl FnOnce(Call) -> Result<T>,
 ) -> Result<T> {
-    let drawer = table().renderer(handle)?;
+    let drawer = table().renderer(handle)?.clone();
     let drawer = &mut *lock(&drawer);
     drawer.check_context()?;
     let Drawer { renderer, store, get_integers, batch, objects, .. } = drawer;
-    let renderer = renderer.as_mut().ok_or_else(|| table().miss(handle, "renderer"))?;
-    let store = table().store(*store)?;
+    let renderer = renderer.as_mut().ok_or_else(|| table().wrong_handle(handle, "renderer"))?;
+    let store = table().store(*store)?.clone();
     body(Call { renderer, store: &store.read(), batch, objects, get_integers: *get_integers })
 }
 
@@ -115,44 +133,42 @@ pub unsafe extern "C" fn recolor_renderer_new(
         table().store(store)?;
         let loader = loader.ok_or_else(|| bad_argument!("the pointer to the loader is null"))?;
         let desc = required(desc, "the description")?;
-        check_reserved(&desc.reserved, "recolor_renderer_desc")?;
-        check_flags(desc.flags, RECOLOR_RENDERER_WHOLE_UPLOADS as u32, "recolor_renderer_flags")?;
-        let leaves_state = desc.flags & RECOLOR_RENDERER_LEAVE_STATE as u32 != 0;
-        let options = RendererOptions::new()
-            .restore_state(!leaves_state)
-            .whole_uploads(desc.flags & RECOLOR_RENDERER_WHOLE_UPLOADS as u32 != 0);
-        let options = if desc.max_rows == 0 { options } else { options.max_rows(desc.max_rows) };
-        // SAFETY: the header's terms, and this is the signature of glGetIntegerv.
-        let (renderer, get_integers) = unsafe {
-            let load = |name: &CStr| loader(name.as_ptr()).cast_const();
-            let get_integers: Option<GetIntegers> = std::mem::transmute(load(c"glGetIntegerv"));
-            (Some(Renderer::with_options(load, options)?), get_integers)
-        };
-        let get_integers =
-            get_integers.ok_or_else(|| bad_argument!("the loader has no glGetIntegerv"))?;
+        let options = desc.options()?;
+        // SAFETY: the header's terms.
+        let load = |name: &CStr| unsafe { loader(name.as_ptr()) }.cast_const();
+        // SAFETY: the header's terms.
+        let renderer = unsafe { Renderer::with_options(load, options) }?;
+        // SAFETY: this is the function's signature, and null becomes `None`.
+        let get_integers: Option<GetIntegers> =
+            unsafe { std::mem::transmute(load(c"glGetIntegerv")) };
         let drawer = Drawer {
-            renderer,
+            renderer: Some(renderer),
             store,
-            get_integers,
-            leaves_state,
+            get_integers: get_integers
+                .ok_or_else(|| bad_argument!("the loader has no glGetIntegerv"))?,
+            leaves_state: desc.leaves_state(),
             batch: Batch::new(),
             objects: Vec::new(),
         };
-        Ok(table().add(Object::Renderer(Arc::new(Mutex::new(drawer)))))
+        Ok(table().add(Entry::Renderer(Arc::new(Mutex::new(drawer)))))
     };
     // SAFETY: the header's terms.
     unsafe { answer(renderer, body) }
 }
 
-/// Frees a renderer's GL objects, and its handle. It is all that a renderer can do once its store is
-/// freed. Needs the context.
+/// Frees a renderer's GL objects, and its handle. It works after the store is freed too. Needs the
+/// context.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_renderer_destroy(renderer: recolor_renderer) -> recolor_status {
     run(|| {
-        let drawer = table().renderer(renderer)?;
-        lock(&drawer).check_context()?;
+        let drawer = table().renderer(renderer)?.clone();
+        let mut drawer = lock(&drawer);
+        drawer.check_context()?;
         table().remove(renderer)?;
-        lock(&drawer).renderer.take().into_iter().for_each(Renderer::destroy);
+        let live = drawer.renderer.take();
+        if let Some(live) = live {
+            live.destroy();
+        }
         Ok(())
     })
 }
@@ -167,9 +183,14 @@ pub extern "C" fn recolor_attach_texture(
     texture: u32,
 ) -> recolor_status {
     run(|| {
-        let sheet = table().sheet_id(sheet)?;
+        let sheet = table().sheet(sheet)?.clone();
         with_renderer(renderer, |call| {
-            Ok(call.renderer.attach_texture(call.store, sheet, texture)?)
+            if sheet.host_mode.is_none() {
+                return Err(bad_argument!(
+                    "the sheet has its own pixels; make one with recolor_sheet_new_host()"
+                ));
+            }
+            Ok(call.renderer.attach_texture(call.store, sheet.id, texture)?)
         })
     })
 }
@@ -184,7 +205,8 @@ pub unsafe extern "C" fn recolor_build_shaders(
     let build = |call: Call| {
         // SAFETY: the header's terms.
         let pass = unsafe { call.pass(required(pass, "the pass")?) }?;
-        Ok(call.renderer.build_shaders(call.store, &pass).map(drop)?)
+        call.renderer.build_shaders(call.store, &pass)?;
+        Ok(())
     };
     run(|| with_renderer(renderer, build))
 }

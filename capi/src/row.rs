@@ -1,16 +1,21 @@
-//! Rows. C edits a look where it lies, so it needs no type for one.
+//! Rows. C edits a look where it lies in its store, so it needs no type for one.
+//!
+//! Where Rust would pass a `Look`, C passes a *source*: the handle of a row, or of a sheet or mesh,
+//! which stands for its own colors. A row remembers the art that its look came from, since a look in a
+//! looks file is made for some art.
 
 use std::ffi::c_char;
 
-use recolor_gl::{Band, Color, Cycle, Look, Mode, Parts};
+use recolor_gl::{Band, Color, Look, Mode, Parts};
 
-use crate::arguments::{
-    array, choice, color, colors as read_colors, duration, fill, packed, recolor_color, text,
+use crate::arguments::{self, array, choice, color, fill, packed, recolor_color, text};
+use crate::failure::{Result, bad_argument};
+use crate::handles::{
+    Entry, RowEntry, SharedStore, SheetEntry, recolor_handle, recolor_looks, recolor_row, table,
 };
-use crate::handles::{Object, SharedStore, recolor_handle, recolor_looks, recolor_row, table};
 use crate::sheet_queries::with_sheet;
-use crate::status::{Result, answer, bad_argument, recolor_status, run};
-use {recolor_band::*, recolor_cycle::*};
+use crate::status::{answer, recolor_status, run};
+use recolor_band::*;
 
 /// The alpha values that take one color in alpha-band mode. For others, set entries 128 to 223.
 #[repr(C)]
@@ -19,15 +24,6 @@ pub enum recolor_band {
     RECOLOR_BAND_A = 0,
     /// 128 to 191, authored as b0.
     RECOLOR_BAND_B = 1,
-}
-
-#[repr(C)]
-pub enum recolor_cycle {
-    RECOLOR_CYCLE_FORWARD = 0,
-    RECOLOR_CYCLE_BACKWARD = 1,
-    RECOLOR_CYCLE_PING_PONG = 2,
-    /// Add this to one of those, to fade between steps.
-    RECOLOR_CYCLE_BLENDED = 256,
 }
 
 /// One color of the art, and the entry that it has.
@@ -39,60 +35,65 @@ pub struct recolor_edit {
 }
 
 /// What a row is copied from.
-struct Source {
+pub struct Source {
     store: SharedStore,
-    look: Look,
+    pub look: Look,
+    /// The sheet or mesh that the look is for.
     art: recolor_handle,
 }
 
-fn source(handle: recolor_handle) -> Result<Source> {
-    const NEEDED: &str = "sheet, mesh or row";
-    let object = table().get(handle, NEEDED)?;
-    let (store, look, art) = match &object {
-        Object::Sheet(store, id, None) => (store, store.read().sheet(*id)?.look(), handle),
-        Object::Sheet(store, _, Some(Mode::RedKey)) => (store, Look::red_key(), handle),
-        Object::Sheet(store, _, Some(Mode::AlphaBand)) => (store, Look::alpha_band(), handle),
-        Object::Sheet(store, ..) => (store, Look::gradient_fn(|_| Color::TRANSPARENT), handle),
-        Object::Mesh(store, _, mesh) => (store, mesh.look()?, handle),
-        Object::Row(store, id, art) => (store, store.read().look(*id)?.clone(), *art),
-        _ => return Err(table().miss(handle, NEEDED)),
-    };
-    Ok(Source { store: store.clone(), look, art })
+impl Source {
+    pub fn find(handle: recolor_handle) -> Result<Self> {
+        let entry = table().any(handle);
+        match entry {
+            Some(Entry::Sheet(sheet)) => {
+                let look = look_of_sheet(&sheet)?;
+                Ok(Self { store: sheet.store, look, art: handle })
+            }
+            Some(Entry::Mesh(mesh)) => {
+                Ok(Self { store: mesh.store, look: mesh.baked.look()?, art: handle })
+            }
+            Some(Entry::Row(row)) => {
+                let look = row.store.read().look(row.id)?.clone();
+                Ok(Self { store: row.store, look, art: row.art })
+            }
+            _ => Err(table().wrong_handle(handle, "sheet, mesh or row")),
+        }
+    }
+}
+
+/// A look that leaves the sheet's colors as they are.
+fn look_of_sheet(sheet: &SheetEntry) -> Result<Look> {
+    Ok(match sheet.host_mode {
+        None => sheet.store.read().sheet(sheet.id)?.look(),
+        Some(Mode::RedKey) => Look::red_key(),
+        Some(Mode::AlphaBand) => Look::alpha_band(),
+        Some(_) => Look::gradient_fn(|_| Color::TRANSPARENT),
+    })
 }
 
 /// Fills a row with a source's look, as `effect` changes it.
-fn set(
+pub fn replace(
     row: recolor_row,
-    from: recolor_handle,
+    source: recolor_handle,
     effect: impl FnOnce(Look) -> Result<Look>,
 ) -> Result {
-    let (store, id) = table().row(row)?;
-    let Source { look, art, .. } = source(from)?;
-    let look = effect(look)?;
-    store.write().set_look(id, look)?;
-    if let Some(Object::Row(.., own)) = table().objects.get_mut(&row) {
-        *own = art;
-    }
+    let entry = table().row(row)?.clone();
+    let source = Source::find(source)?;
+    let look = effect(source.look)?;
+    entry.store.write().set_look(entry.id, look)?;
+    table().set_art_of_row(row, source.art);
     Ok(())
 }
 
-fn edit<T>(row: recolor_row, edit: impl FnOnce(&mut Look) -> recolor_gl::Result<T>) -> Result<T> {
-    let (store, id) = table().row(row)?;
-    Ok(store.write().edit_look(id, edit)?)
+fn edit<T>(row: recolor_row, change: impl FnOnce(&mut Look) -> recolor_gl::Result<T>) -> Result<T> {
+    let row = table().row(row)?.clone();
+    Ok(row.store.write().edit_look(row.id, change)?)
 }
 
-fn look_of(row: recolor_row) -> Result<Look> {
-    let (store, id) = table().row(row)?;
-    Ok(store.read().look(id)?.clone())
-}
-
-/// The handle and the object that a row was made for. The object may be gone.
-fn art_of(row: recolor_row) -> Result<(recolor_handle, Option<Object>)> {
-    let table = table();
-    match table.objects.get(&row) {
-        Some(Object::Row(.., art)) => Ok((*art, table.objects.get(art).cloned())),
-        _ => Err(table.miss(row, "row")),
-    }
+fn look_of_row(row: recolor_row) -> Result<Look> {
+    let row = table().row(row)?.clone();
+    Ok(row.store.read().look(row.id)?.clone())
 }
 
 /// Makes a row in its source's store. Here and below, a source is a sheet or a mesh, which gives its
@@ -103,9 +104,9 @@ pub unsafe extern "C" fn recolor_row_new(
     row: *mut recolor_row,
 ) -> recolor_status {
     let body = || {
-        let Source { store, look, art } = self::source(source)?;
+        let Source { store, look, art } = Source::find(source)?;
         let id = store.write().add_row(look)?;
-        Ok(table().add(Object::Row(store, id, art)))
+        Ok(table().add(Entry::Row(RowEntry { store, id, art })))
     };
     // SAFETY: the header's terms.
     unsafe { answer(row, body) }
@@ -114,7 +115,7 @@ pub unsafe extern "C" fn recolor_row_new(
 /// Replaces a row with a source's colors. With the row's sheet, that undoes every edit.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_row_copy(row: recolor_row, source: recolor_handle) -> recolor_status {
-    run(|| set(row, source, Ok))
+    run(|| replace(row, source, Ok))
 }
 
 /// Replaces a row with a named look. The sheet or mesh that it was made for must still be there.
@@ -127,12 +128,14 @@ pub unsafe extern "C" fn recolor_row_set_look(
     run(|| {
         // SAFETY: the header's terms.
         let name = unsafe { text(name, "the look's name") }?;
-        let file = table().looks(looks)?;
-        let new = match art_of(row)? {
-            (_, Some(Object::Mesh(.., mesh))) => file.looks.mesh_look(&mesh, name)?,
-            (sheet, _) => with_sheet(sheet, |sheet| Ok(file.looks.look(sheet, name)?))?,
+        let file = table().looks(looks)?.clone();
+        let entry = table().row(row)?.clone();
+        let art = table().any(entry.art);
+        let look = match art {
+            Some(Entry::Mesh(mesh)) => file.looks.mesh_look(&mesh.baked, name)?,
+            _ => with_sheet(entry.art, |sheet| Ok(file.looks.look(sheet, name)?))?,
         };
-        set(row, row, |_| Ok(new))
+        Ok(entry.store.write().set_look(entry.id, look)?)
     })
 }
 
@@ -147,19 +150,23 @@ pub unsafe extern "C" fn recolor_row_set_part(
 ) -> recolor_status {
     run(|| {
         // SAFETY: the header's terms.
-        let (part, ramp) =
-            unsafe { (text(part, "the part's name")?, read_colors(ramp, count, "the ramp")?) };
-        let file = table().looks(looks)?;
-        let (_, Some(Object::Mesh(.., mesh))) = art_of(row)? else {
+        let part = unsafe { text(part, "the part's name") }?;
+        // SAFETY: the header's terms.
+        let ramp = unsafe { arguments::colors(ramp, count, "the ramp") }?;
+        let file = table().looks(looks)?.clone();
+        let art = table().row(row)?.art;
+        let Some(Entry::Mesh(mesh)) = table().any(art) else {
             return edit(row, |look| look.set_part_ramp(file.looks.parts(), part, &ramp));
         };
         // A mesh's part is a set of keys, which take their entries from a look that sets it alone.
-        let (mut looks, alone) = (file.looks.clone(), "\0");
-        looks.set_part_ramp(alone, part, &ramp)?;
-        let (entries, keys) =
-            (looks.mesh_look(&mesh, alone)?.entries(), looks.mesh_parts(&mesh, part)?);
+        let mut looks = file.looks.clone();
+        looks.set_part_ramp("\0", part, &ramp)?;
+        let entries = looks.mesh_look(&mesh.baked, "\0")?.entries();
+        let keys = looks.mesh_parts(&mesh.baked, part)?;
         edit(row, |look| {
-            keys.into_iter().for_each(|key| look.set_entry(key as u8, entries[key]));
+            for key in keys {
+                look.set_entry(key as u8, entries[key]);
+            }
             Ok(())
         })
     })
@@ -174,10 +181,12 @@ pub unsafe extern "C" fn recolor_row_set_shades(
     ramp: *const recolor_color,
     count: usize,
 ) -> recolor_status {
-    // SAFETY: the header's terms.
-    run(|| unsafe {
-        let parts = Parts::new().with("shades", read_colors(shades, shade_count, "the shades")?);
-        let ramp = read_colors(ramp, count, "the ramp")?;
+    run(|| {
+        // SAFETY: the header's terms.
+        let shades = unsafe { arguments::colors(shades, shade_count, "the shades") }?;
+        // SAFETY: the header's terms.
+        let ramp = unsafe { arguments::colors(ramp, count, "the ramp") }?;
+        let parts = Parts::new().with("shades", shades);
         edit(row, |look| look.set_part_ramp(&parts, "shades", &ramp))
     })
 }
@@ -202,7 +211,7 @@ pub extern "C" fn recolor_row_set_band(
     let bands = [(RECOLOR_BAND_A as u32, Band::A), (RECOLOR_BAND_B as u32, Band::B)];
     run(|| {
         let band = choice(band, &bands, "recolor_band")?;
-        edit(row, |look| look.set_band(band, self::color(color)))
+        edit(row, |look| look.set_band(band, arguments::color(color)))
     })
 }
 
@@ -217,17 +226,22 @@ pub unsafe extern "C" fn recolor_row_set_gradient(
 ) -> recolor_status {
     run(|| {
         // SAFETY: the header's terms.
-        let gradient = unsafe {
-            let colors = read_colors(colors, count, "the colors")?;
-            if positions.is_null() {
-                Look::gradient(&colors)?
-            } else {
-                let positions = array(positions, count, "the positions")?.iter().copied();
-                Look::gradient_stops(&positions.zip(colors).collect::<Vec<_>>())?
-            }
+        let colors = unsafe { arguments::colors(colors, count, "the colors") }?;
+        let gradient = if positions.is_null() {
+            Look::gradient(&colors)?
+        } else {
+            // SAFETY: the header's terms.
+            let positions = unsafe { array(positions, count, "the positions") }?;
+            let stops: Vec<_> = positions.iter().copied().zip(colors).collect();
+            Look::gradient_stops(&stops)?
         };
-        // Fading fails for a row of another mode, which no sprite of its sheet could then use.
-        edit(row, |look| gradient.cross_faded(look, 0.0).map(|_| *look = gradient))
+        edit(row, |look| {
+            // A row of another mode must not become a gradient, which no sprite of its sheet could
+            // use. Only looks of one mode can be blended, so this is the test.
+            gradient.cross_faded(look, 0.0)?;
+            *look = gradient;
+            Ok(())
+        })
     })
 }
 
@@ -246,8 +260,9 @@ pub unsafe extern "C" fn recolor_row_set_entries(
             return Err(bad_argument!("{count} entries from key {first_key} pass the row's 256"));
         }
         edit(row, |look| {
-            let keyed = (first_key as u8..=255).zip(entries);
-            keyed.for_each(|(key, &entry)| look.set_entry(key, color(entry)));
+            for (key, &entry) in (first_key as u8..=255).zip(entries) {
+                look.set_entry(key, color(entry));
+            }
             Ok(())
         })
     })
@@ -260,12 +275,16 @@ pub unsafe extern "C" fn recolor_row_get_entries(
     entries: *mut recolor_color,
     capacity: usize,
 ) -> recolor_status {
-    // SAFETY: the header's terms.
-    run(|| unsafe { fill(entries, capacity, &look_of(row)?.entries().map(packed)) }.map(drop))
+    run(|| {
+        let found = look_of_row(row)?.entries().map(packed);
+        // SAFETY: the header's terms.
+        unsafe { fill(entries, capacity, &found) }?;
+        Ok(())
+    })
 }
 
 /// Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
-/// saves these. 256 is room enough, but for red-key art.
+/// saves these. Only red-key art can have more than 256.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_row_get_edits(
     row: recolor_row,
@@ -273,10 +292,14 @@ pub unsafe extern "C" fn recolor_row_get_edits(
     capacity: usize,
     count: *mut usize,
 ) -> recolor_status {
-    let pack = |(from, to)| recolor_edit { from: packed(from), to: packed(to) };
-    let list = || look_of(row).map(|look| look.edits().into_iter().map(pack).collect::<Vec<_>>());
+    let body = || {
+        let pack = |(from, to)| recolor_edit { from: packed(from), to: packed(to) };
+        let found: Vec<_> = look_of_row(row)?.edits().into_iter().map(pack).collect();
+        // SAFETY: the header's terms.
+        unsafe { fill(edits, capacity, &found) }
+    };
     // SAFETY: the header's terms.
-    unsafe { answer(count, || fill(edits, capacity, &list()?)) }
+    unsafe { answer(count, body) }
 }
 
 /// Applies saved edits, and counts those that no longer match the art. With none, leave the call out.
@@ -287,79 +310,15 @@ pub unsafe extern "C" fn recolor_row_apply_edits(
     count: usize,
     unmatched: *mut usize,
 ) -> recolor_status {
-    // SAFETY: the header's terms.
-    unsafe {
-        answer(unmatched, || {
-            let edits = array(edits, count, "the edits")?.iter();
-            let edits: Vec<_> = edits.map(|edit| (color(edit.from), color(edit.to))).collect();
-            edit(row, |look| Ok(look.apply_edits(&edits).len()))
-        })
-    }
-}
-
-/// Replaces a row with a source moved toward one color, all the way at an amount of 1.
-#[unsafe(no_mangle)]
-pub extern "C" fn recolor_row_fade(
-    row: recolor_row,
-    source: recolor_handle,
-    color: recolor_color,
-    amount: f32,
-) -> recolor_status {
-    run(|| set(row, source, |look| Ok(look.faded_to(self::color(color), amount))))
-}
-
-/// Replaces a row with a blend of two sources: `from` at an amount of 0, and `to` at 1.
-#[unsafe(no_mangle)]
-pub extern "C" fn recolor_row_cross_fade(
-    row: recolor_row,
-    from: recolor_handle,
-    to: recolor_handle,
-    amount: f32,
-) -> recolor_status {
-    run(|| set(row, from, |look| Ok(look.cross_faded(&source(to)?.look, amount)?)))
-}
-
-/// Replaces a row with a source in which up to 256 colors of the art have moved `steps` places along
-/// their list, as for water or lava. `cycle` is a recolor_cycle.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn recolor_row_cycle(
-    row: recolor_row,
-    source: recolor_handle,
-    colors: *const recolor_color,
-    count: usize,
-    cycle: u32,
-    steps: f32,
-) -> recolor_status {
-    let motions = [
-        (RECOLOR_CYCLE_FORWARD as u32, Cycle::FORWARD),
-        (RECOLOR_CYCLE_BACKWARD as u32, Cycle::BACKWARD),
-        (RECOLOR_CYCLE_PING_PONG as u32, Cycle::PING_PONG),
-    ];
-    run(|| {
-        let blended = cycle & RECOLOR_CYCLE_BLENDED as u32;
-        let motion = choice(cycle - blended, &motions, "recolor_cycle")?;
-        let cycle = if blended == 0 { motion } else { motion.blended() };
-        // On the stack, since this is called each frame.
-        let mut room = [Color::BLACK; 256];
+    let body = || {
         // SAFETY: the header's terms.
-        let given = unsafe { array(colors, count, "the colors") }?;
-        let list = room.get_mut(..count).ok_or_else(|| bad_argument!("{count} colors pass 256"))?;
-        list.iter_mut().zip(given).for_each(|(place, &given)| *place = color(given));
-        set(row, source, |look| Ok(look.cycled(list, cycle, steps)?))
-    })
-}
-
-/// Overrides a row with one color for some seconds of recolor_store_advance(): 0.1 is a hit, INFINITY
-/// holds it, and 0 ends it. Its colors are kept, and edits made meanwhile show afterwards.
-#[unsafe(no_mangle)]
-pub extern "C" fn recolor_row_flash(
-    row: recolor_row,
-    color: recolor_color,
-    seconds: f64,
-) -> recolor_status {
-    run(|| {
-        let (store, id) = table().row(row)?;
-        let time = duration(seconds)?;
-        Ok(store.write().flash_row_for(id, self::color(color), time)?)
-    })
+        let saved = unsafe { array(edits, count, "the edits") }?;
+        let saved: Vec<_> = saved.iter().map(|edit| (color(edit.from), color(edit.to))).collect();
+        edit(row, |look| {
+            let lost = look.apply_edits(&saved);
+            Ok(lost.len())
+        })
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(unmatched, body) }
 }

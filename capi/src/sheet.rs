@@ -1,15 +1,23 @@
 //! Making sheets.
+//!
+//! A load has three steps: each image is decoded and given its mask, all of them are indexed against
+//! one palette, and each is cut into frames. Only then is the store locked, so a worker can load art
+//! while another thread draws. One sheet is loaded as a group of one.
 
-use recolor_gl::{Color, Image, Mode, Palette, Sheet};
+use recolor_gl::{Color, Image, Mode, Palette, Sheet, SheetId, Store};
 
 use crate::arguments::{
-    array, check_reserved, choice, color, fill, optional_array, recolor_color, recolor_file,
+    array, check_array, check_reserved, choice, color, fill, optional_array, recolor_color,
+    recolor_file,
 };
+use crate::failure::{Result, bad_argument};
 use crate::formats::{FrameList, decode_frame_list};
-use crate::handles::{Object, recolor_looks, recolor_sheet, recolor_store, table};
-use crate::image::recolor_image;
+use crate::handles::{Entry, SheetEntry, recolor_looks, recolor_sheet, recolor_store, table};
+use crate::image::{Decoded, recolor_image};
 use crate::looks::optional_looks;
-use crate::status::{Result, answer, bad_argument, recolor_status, run};
+use crate::sheet_queries::with_sheet;
+use crate::status::recolor_cause::RECOLOR_CAUSE_UNFIT_FOR_SOFT;
+use crate::status::{answer, recolor_status, run};
 use {recolor_mode::*, recolor_sheet_flags::*};
 
 /// How a pixel picks its entry from a row.
@@ -43,12 +51,12 @@ pub enum recolor_sheet_flags {
 
 /// In pixels.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct recolor_rect {
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
 }
 
 impl From<recolor_rect> for [i32; 4] {
@@ -99,83 +107,106 @@ pub struct recolor_sheet_desc {
 }
 
 impl recolor_sheet_desc {
+    fn asks_for_soft(&self) -> Result<bool> {
+        // The flag is no mode's number, so that either in the other's field is an error.
+        let meanings = [(0, false), (RECOLOR_SHEET_SOFT as u32, true)];
+        choice(self.flags, &meanings, "recolor_sheet_flags")
+    }
+
+    /// Cuts the frames that are asked for, or else those that the image came with.
+    ///
     /// # Safety
     /// The header's terms.
-    unsafe fn cut(&self, sheet: Sheet, own: Option<FrameList>) -> Result<Sheet> {
-        let grid @ [width, height, margin, spacing] =
-            [self.cell_width, self.cell_height, self.margin, self.spacing];
+    unsafe fn cut(&self, sheet: Sheet, own_frames: Option<FrameList>) -> Result<Sheet> {
+        let Self { cell_width, cell_height, margin, spacing, .. } = *self;
         // SAFETY: as the caller promises.
         let frames = unsafe { optional_array(self.frames, self.frame_count, "the frames") }?;
-        Ok(match (grid != [0; 4], !frames.is_empty(), self.frame_list.is_given()) {
-            (false, false, false) => own.iter().try_fold(sheet, |sheet, own| own.apply(sheet))?,
-            (true, false, false) => sheet.spaced_grid(width, height, margin, spacing)?,
-            (false, true, false) => {
-                let frames = frames.iter().map(|frame| frame.unsigned("a frame"));
-                sheet.regions(frames.collect::<Result<Vec<_>>>()?)?
-            }
-            (false, false, true) => {
-                // SAFETY: as the caller promises.
-                let (name, bytes) = unsafe { self.frame_list.read("the frame list") }?;
-                decode_frame_list(name, bytes)?.apply(sheet)?
-            }
-            _ => return Err(bad_argument!("give only one of a grid, frames and a frame list")),
-        })
+        let has_grid = [cell_width, cell_height, margin, spacing] != [0; 4];
+        let has_frames = !frames.is_empty();
+        let has_list = self.frame_list.is_given();
+        if u8::from(has_grid) + u8::from(has_frames) + u8::from(has_list) > 1 {
+            return Err(bad_argument!("give only one of a grid, frames and a frame list"));
+        }
+        if has_grid {
+            Ok(sheet.spaced_grid(cell_width, cell_height, margin, spacing)?)
+        } else if has_frames {
+            let frames = frames.iter().map(|frame| frame.unsigned("a frame"));
+            Ok(sheet.regions(frames.collect::<Result<Vec<_>>>()?)?)
+        } else if has_list {
+            // SAFETY: as the caller promises.
+            let file = unsafe { self.frame_list.read("the frame list") }?;
+            Ok(decode_frame_list(file.name, file.bytes)?.apply(sheet)?)
+        } else if let Some(own_frames) = own_frames {
+            Ok(own_frames.apply(sheet)?)
+        } else {
+            Ok(sheet)
+        }
     }
 }
 
-/// What sheets that are loaded together have in common.
+/// An image that is ready to be indexed.
+struct Art {
+    image: Image,
+    mode: Mode,
+}
+
+/// Images that will share a palette, and what their descriptions ask of it.
 #[derive(Default)]
 struct Group {
+    arts: Vec<Art>,
     is_soft: bool,
     main_colors: Vec<Color>,
     palette: Option<Palette>,
 }
 
 impl Group {
-    /// Notes a description's wishes, and gives its image its mask.
-    ///
     /// # Safety
     /// The header's terms.
-    unsafe fn join(&mut self, image: Image, desc: &recolor_sheet_desc) -> Result<(Image, Mode)> {
+    unsafe fn add(&mut self, mut image: Image, desc: &recolor_sheet_desc) -> Result {
         check_reserved(&desc.reserved, "recolor_sheet_desc")?;
         let mode = choice(desc.mode, &MODES, "recolor_mode")?;
-        // The flag is no mode's number, so that either in the other's field is an error.
-        let flags = [(0, false), (RECOLOR_SHEET_SOFT as u32, true)];
-        self.is_soft |= choice(desc.flags, &flags, "recolor_sheet_flags")?;
+        self.is_soft |= desc.asks_for_soft()?;
+        // SAFETY: as the caller promises.
+        let mask = unsafe { desc.mask.as_ref() };
+        if let Some(mask) = mask {
+            // SAFETY: as the caller promises.
+            let mask = unsafe { mask.decode("the mask") }?;
+            image = image.with_mask(&mask.image)?;
+        }
         if let Some(file) = optional_looks(desc.looks)? {
+            if mask.is_none() {
+                file.check_needs_no_mask()?;
+            }
             self.is_soft |= file.looks.is_soft();
             self.main_colors.extend(file.looks.main_colors());
-            if let Some(path) = file.looks.mask_path().filter(|_| desc.mask.is_null()) {
-                return Err(bad_argument!("the looks file names the mask {path:?}; pass it too"));
-            }
         }
         if desc.palette_of != 0 {
-            let (store, id) = table().sheet(desc.palette_of)?;
-            self.palette = Some(store.read().sheet(id)?.palette().clone());
+            self.palette = Some(with_sheet(desc.palette_of, |sheet| Ok(sheet.palette().clone()))?);
         }
         // SAFETY: as the caller promises.
-        unsafe {
-            let named = optional_array(desc.main_colors, desc.main_color_count, "the main colors")?;
-            self.main_colors.extend(named.iter().copied().map(color));
-            match desc.mask.as_ref() {
-                Some(mask) => Ok((image.with_mask(&mask.decode("the mask")?.0)?, mode)),
-                None => Ok((image, mode)),
-            }
-        }
+        let main_colors =
+            unsafe { optional_array(desc.main_colors, desc.main_color_count, "the main colors") }?;
+        self.main_colors.extend(main_colors.iter().copied().map(color));
+        self.arts.push(Art { image, mode });
+        Ok(())
     }
 
-    fn index(self, arts: Vec<(Image, Mode)>) -> Result<Vec<Sheet>> {
+    fn index(self) -> Result<Vec<Sheet>> {
         if !self.is_soft {
             let palette = self.palette.unwrap_or_default();
-            let index = |(image, mode)| Ok(Sheet::with_palette(image, mode, &palette)?);
-            arts.into_iter().map(index).collect()
-        } else if self.palette.is_some() {
-            Err(bad_argument!("soft sheets cannot join a palette; use recolor_sheet_new_together"))
-        } else if arts.iter().any(|art| art.1 != Mode::Indexed) {
-            Err(bad_argument!("soft art needs RECOLOR_MODE_INDEXED"))
-        } else {
-            Ok(Sheet::soft_together(arts.into_iter().map(|art| art.0), &self.main_colors)?)
+            let index = |art: Art| Ok(Sheet::with_palette(art.image, art.mode, &palette)?);
+            return self.arts.into_iter().map(index).collect();
         }
+        if self.palette.is_some() {
+            return Err(bad_argument!("soft sheets cannot join a palette")
+                .with_advice(RECOLOR_CAUSE_UNFIT_FOR_SOFT, "use recolor_sheet_new_together()"));
+        }
+        if self.arts.iter().any(|art| art.mode != Mode::Indexed) {
+            return Err(bad_argument!("soft art must be in indexed mode")
+                .with_advice(RECOLOR_CAUSE_UNFIT_FOR_SOFT, "use RECOLOR_MODE_INDEXED"));
+        }
+        let images = self.arts.into_iter().map(|art| art.image);
+        Ok(Sheet::soft_together(images, &self.main_colors)?)
     }
 }
 
@@ -190,28 +221,48 @@ unsafe fn load(
     unsafe {
         let images = array(images, count, "the image")?;
         let descs = array(descs, count, "the description")?;
-        let (mut group, mut arts, mut own_frames) = (Group::default(), Vec::new(), Vec::new());
+        let mut group = Group::default();
+        let mut own_frames = Vec::new();
         for (image, desc) in images.iter().zip(descs) {
-            let (image, frames) = image.decode("the image")?;
-            arts.push(group.join(image, desc)?);
+            let Decoded { image, frames } = image.decode("the image")?;
+            group.add(image, desc)?;
             own_frames.push(frames);
         }
-        let sheets = group.index(arts)?.into_iter().zip(descs).zip(own_frames);
-        sheets.map(|((sheet, desc), own)| desc.cut(sheet, own)).collect()
+        let mut sheets = Vec::new();
+        for (place, uncut) in group.index()?.into_iter().enumerate() {
+            let frames = own_frames[place].take();
+            sheets.push(descs[place].cut(uncut, frames)?);
+        }
+        Ok(sheets)
     }
 }
 
-/// Adds all of the sheets, or none.
-fn add(store: recolor_store, sheets: Vec<Sheet>) -> Result<Vec<recolor_sheet>> {
-    let shared = table().store(store)?;
-    let (mut store, mut ids) = (shared.write(), Vec::new());
+fn add_all_or_none(store: &mut Store, sheets: Vec<Sheet>) -> Result<Vec<SheetId>> {
+    let mut added = Vec::new();
     for sheet in sheets {
-        let undo =
-            |store: &mut recolor_gl::Store| ids.iter().for_each(|&id| drop(store.remove_sheet(id)));
-        let id = store.add_sheet(sheet).inspect_err(|_| undo(&mut store))?;
-        ids.push(id);
+        match store.add_sheet(sheet) {
+            Ok(id) => added.push(id),
+            Err(error) => {
+                for id in added {
+                    store.remove_sheet(id)?;
+                }
+                return Err(error.into());
+            }
+        }
     }
-    Ok(ids.into_iter().map(|id| table().add(Object::Sheet(shared.clone(), id, None))).collect())
+    Ok(added)
+}
+
+/// Puts sheets in a store, and gives them handles.
+fn add(store: recolor_store, sheets: Vec<Sheet>) -> Result<Vec<recolor_sheet>> {
+    let store = table().store(store)?.clone();
+    let ids = add_all_or_none(&mut store.write(), sheets)?;
+    let mut handles = Vec::new();
+    for id in ids {
+        let entry = SheetEntry { store: store.clone(), id, host_mode: None };
+        handles.push(table().add(Entry::Sheet(entry)));
+    }
+    Ok(handles)
 }
 
 /// Loads a sheet into a store.
@@ -222,8 +273,14 @@ pub unsafe extern "C" fn recolor_sheet_new(
     desc: *const recolor_sheet_desc,
     sheet: *mut recolor_sheet,
 ) -> recolor_status {
+    let body = || {
+        // SAFETY: the header's terms.
+        let loaded = unsafe { load(image, desc, 1) }?;
+        let handles = add(store, loaded)?;
+        Ok(handles[0])
+    };
     // SAFETY: the header's terms.
-    unsafe { answer(sheet, || Ok(add(store, load(image, desc, 1)?)?[0])) }
+    unsafe { answer(sheet, body) }
 }
 
 /// Loads sheets that share a palette, and so rows. If one is soft, all are. Each array has `count` items.
@@ -235,10 +292,15 @@ pub unsafe extern "C" fn recolor_sheet_new_together(
     count: usize,
     sheets: *mut recolor_sheet,
 ) -> recolor_status {
-    // SAFETY: the header's terms.
-    run(|| unsafe {
-        fill(sheets, count, &[])?;
-        fill(sheets, count, &add(store, load(images, descs, count)?)?).map(drop)
+    run(|| {
+        // Sheets whose handles could not be handed back would be lost in the store.
+        check_array(sheets, count, "the array for the result")?;
+        // SAFETY: the header's terms.
+        let loaded = unsafe { load(images, descs, count) }?;
+        let handles = add(store, loaded)?;
+        // SAFETY: the header's terms.
+        unsafe { fill(sheets, count, &handles) }?;
+        Ok(())
     })
 }
 
@@ -253,9 +315,10 @@ pub unsafe extern "C" fn recolor_sheet_new_host(
     sheet: *mut recolor_sheet,
 ) -> recolor_status {
     let body = || {
-        let (store, mode) = (table().store(store)?, choice(mode, &MODES, "recolor_mode")?);
+        let store = table().store(store)?.clone();
+        let mode = choice(mode, &MODES, "recolor_mode")?;
         let id = store.write().add_host_sheet(width, height, mode)?;
-        Ok(table().add(Object::Sheet(store, id, Some(mode))))
+        Ok(table().add(Entry::Sheet(SheetEntry { store, id, host_mode: Some(mode) })))
     };
     // SAFETY: the header's terms.
     unsafe { answer(sheet, body) }
@@ -269,9 +332,11 @@ pub unsafe extern "C" fn recolor_sheet_replace(
     desc: *const recolor_sheet_desc,
 ) -> recolor_status {
     run(|| {
-        let (store, id) = table().sheet(sheet)?;
+        let sheet = table().sheet(sheet)?.clone();
         // SAFETY: the header's terms.
-        let art = unsafe { load(image, desc, 1) }?.remove(0);
-        Ok(store.write().replace_sheet(id, art)?)
+        let mut loaded = unsafe { load(image, desc, 1) }?;
+        let art = loaded.remove(0);
+        sheet.store.write().replace_sheet(sheet.id, art)?;
+        Ok(())
     })
 }

@@ -2,11 +2,13 @@
 
 use std::ffi::c_char;
 
-use recolor_gl::{Clip, Error, Sheet};
+use recolor_gl::{Clip, Sheet};
 
 use crate::arguments::{duration, fill, packed, recolor_color, text};
-use crate::handles::{Object, recolor_handle, recolor_sheet, table};
-use crate::status::{Failure, RECOLOR_ERROR_NOT_FOUND, Result, answer, recolor_status};
+use crate::failure::{Failure, Result};
+use crate::handles::{Entry, recolor_handle, recolor_sheet, table};
+use crate::status::answer;
+use crate::status::recolor_status::{self, RECOLOR_ERROR_NOT_FOUND};
 
 #[repr(C)]
 pub struct recolor_sheet_info {
@@ -35,8 +37,8 @@ pub struct recolor_clip_info {
 }
 
 pub fn with_sheet<T>(sheet: recolor_sheet, query: impl FnOnce(&Sheet) -> Result<T>) -> Result<T> {
-    let (store, id) = table().sheet(sheet)?;
-    query(store.read().sheet(id)?)
+    let sheet = table().sheet(sheet)?.clone();
+    query(sheet.store.read().sheet(sheet.id)?)
 }
 
 /// The sizes of a sheet, and of one of its frames.
@@ -47,11 +49,12 @@ pub unsafe extern "C" fn recolor_sheet_get_info(
     info: *mut recolor_sheet_info,
 ) -> recolor_status {
     let query = |sheet: &Sheet| {
-        let (image, frame_count) = (sheet.keyed_image(), sheet.frames().len() as u32);
+        let image = sheet.keyed_image();
+        let frame_count = sheet.frames().len() as u32;
         let Some(region) = sheet.frames().get(frame as usize) else {
             let text =
                 format!("there is no frame {frame}: there are {frame_count}, counted from 0");
-            return Err(Failure(RECOLOR_ERROR_NOT_FOUND, text));
+            return Err(Failure::new(RECOLOR_ERROR_NOT_FOUND, text));
         };
         let [frame_width, frame_height] = region.size();
         Ok(recolor_sheet_info {
@@ -75,15 +78,17 @@ pub unsafe extern "C" fn recolor_sheet_find_frame(
     name: *const c_char,
     frame: *mut u32,
 ) -> recolor_status {
+    let query = |sheet: &Sheet| {
+        // SAFETY: the header's terms.
+        let name = unsafe { text(name, "the frame's name") }?;
+        Ok(sheet.find_frame(name)? as u32)
+    };
     // SAFETY: the header's terms.
-    unsafe {
-        let find = |sheet: &Sheet| Ok(sheet.find_frame(text(name, "the frame's name")?)? as u32);
-        answer(frame, || with_sheet(sheet, find))
-    }
+    unsafe { answer(frame, || with_sheet(sheet, query)) }
 }
 
-/// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list, and
-/// `recolor inspect` lists the former's.
+/// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list.
+/// The command `recolor inspect` lists those of an Aseprite file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_sheet_get_clip(
     sheet: recolor_sheet,
@@ -93,23 +98,26 @@ pub unsafe extern "C" fn recolor_sheet_get_clip(
 ) -> recolor_status {
     let query = |sheet: &Sheet| {
         // SAFETY: the header's terms.
-        let (name, time) = (unsafe { text(name, "the clip's name") }?, duration(seconds)?);
+        let name = unsafe { text(name, "the clip's name") }?;
+        let time = duration(seconds)?;
         let describe = |clip: &Clip| recolor_clip_info {
             frame: clip.frame_at(time) as u32,
             frame_once: clip.frame_at_once(time) as u32,
             seconds: clip.duration().as_secs_f64(),
             reserved: [0; 2],
         };
-        // `Sheet::clip` allocates, so it is only asked for its error.
-        let found = sheet.clips().find(|clip| clip.0 == name).map(|clip| describe(clip.1));
-        Ok(found.map_or_else(|| Ok::<_, Error>(describe(&sheet.clip(name)?)), Ok)?)
+        // This runs each frame, and `Sheet::clip` allocates, so it is only asked for its error.
+        match sheet.clips().find(|&(known, _)| known == name) {
+            Some((_, clip)) => Ok(describe(clip)),
+            None => Ok(describe(&sheet.clip(name)?)),
+        }
     };
     // SAFETY: the header's terms.
     unsafe { answer(info, || with_sheet(sheet, query)) }
 }
 
 /// Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
-/// parts, by key. 256 is room enough, but for red-key art.
+/// parts, by key. Only red-key art can have more than 256.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_get_colors(
     sheet_or_mesh: recolor_handle,
@@ -118,13 +126,17 @@ pub unsafe extern "C" fn recolor_get_colors(
     count: *mut usize,
 ) -> recolor_status {
     let body = || {
-        let art = table().get(sheet_or_mesh, "sheet or mesh")?;
+        let art = table().any(sheet_or_mesh);
         let found = match art {
-            Object::Mesh(.., mesh) => mesh.parts().iter().map(|part| part.color).collect(),
-            _ => with_sheet(sheet_or_mesh, |sheet| Ok(sheet.palette().main_colors()))?,
+            Some(Entry::Mesh(mesh)) => mesh.baked.parts().iter().map(|part| part.color).collect(),
+            Some(Entry::Sheet(_)) => {
+                with_sheet(sheet_or_mesh, |sheet| Ok(sheet.palette().main_colors()))?
+            }
+            _ => return Err(table().wrong_handle(sheet_or_mesh, "sheet or mesh")),
         };
+        let found: Vec<_> = found.into_iter().map(packed).collect();
         // SAFETY: the header's terms.
-        unsafe { fill(colors, capacity, &found.into_iter().map(packed).collect::<Vec<_>>()) }
+        unsafe { fill(colors, capacity, &found) }
     };
     // SAFETY: the header's terms.
     unsafe { answer(count, body) }

@@ -1,12 +1,17 @@
 //! What a draw is a list of: sprites, or objects.
+//!
+//! In a struct that starts at zero, a scale or tint of 0 has to mean "as it is", so one that is
+//! animated down to 0 would jump back. The `recolor_make_` functions fill in the true defaults, and
+//! mark the struct as meaning what it says. The mark is a field and not a flag, because a program
+//! that assigns `flags` to flip a sprite would wipe a flag out.
 
 use recolor_gl::mesh::Object;
 use recolor_gl::{Color, RowId, Sprite};
 
-use crate::arguments::{check_flags, check_reserved, color, recolor_color};
+use crate::arguments::{check_flags, check_reserved, color, packed, recolor_color};
+use crate::failure::Result;
 use crate::handles::{Table, recolor_mesh, recolor_row, recolor_sheet};
 use crate::sheet::recolor_rect;
-use crate::status::Result;
 use {recolor_object_flags::*, recolor_sprite_flags::*};
 
 #[repr(C)]
@@ -18,11 +23,11 @@ pub enum recolor_sprite_flags {
     RECOLOR_SPRITE_SNAP = 4,
     /// Adds its light to what is under it, within the same draw call.
     RECOLOR_SPRITE_ADDITIVE = 8,
-    /// A scale or tint of 0 means just that, and draws nothing. Set it if you animate them down to 0.
+    /// For a sprite that started at zero: a scale or tint of 0 means just that, and draws nothing.
     RECOLOR_SPRITE_TRUE_ZEROS = 16,
 }
 
-/// A frame, placed and colored. It needs only a sheet.
+/// A frame, placed and colored. Start it with recolor_make_sprite().
 #[repr(C)]
 pub struct recolor_sprite {
     sheet: recolor_sheet,
@@ -37,29 +42,32 @@ pub struct recolor_sprite {
     /// The point that is placed, scaled and turned about, in texels from the frame's top left.
     origin_x: f32,
     origin_y: f32,
-    /// 0 is 1, for each alone. A negative scale mirrors about the origin.
+    /// A negative scale mirrors about the origin.
     scale_x: f32,
     scale_y: f32,
     /// In radians, clockwise where y points down.
     rotation: f32,
     /// The depth that a pass can test, from 0 to 1 in 2D. It never changes the order.
     z: f32,
-    /// Multiplies the result, and its alpha fades the sprite. 0 is white.
+    /// Multiplies the result, and its alpha fades the sprite.
     tint: recolor_color,
     /// Mixed in by its alpha, up to a silhouette.
     flash: recolor_color,
-    /// Shows only this part of the frame, unless all four are 0.
+    /// Shows only this part of the frame. It may reach past the frame's edges.
     crop: recolor_rect,
-    reserved: [u64; 2],
+    /// 1 from recolor_make_sprite(): every field means what it says. In a sprite that started at zero,
+    /// a scale of 0 stands for 1, a tint of 0 for white, and a crop of zeros for the whole frame.
+    is_literal: u64,
+    reserved: [u64; 1],
 }
 
 #[repr(C)]
 pub enum recolor_object_flags {
-    /// A tint of 0 is black, and a matrix of zeros draws nothing.
+    /// For an object that started at zero: a tint of 0 is black, and a matrix of zeros draws nothing.
     RECOLOR_OBJECT_TRUE_ZEROS = 1,
 }
 
-/// A mesh, placed and colored. It needs only a mesh.
+/// A mesh, placed and colored. Start it with recolor_make_object().
 #[repr(C)]
 pub struct recolor_object {
     mesh: recolor_mesh,
@@ -67,17 +75,85 @@ pub struct recolor_object {
     row: recolor_row,
     /// recolor_object_flags.
     flags: u32,
-    /// From the mesh to the world, column by column. All zeros leave it where it is.
+    /// From the mesh to the world, column by column.
     matrix: [f32; 16],
     /// As for a sprite, but meshes are opaque.
     tint: recolor_color,
     flash: recolor_color,
-    reserved: [u64; 2],
+    /// 1 from recolor_make_object(): every field means what it says. In an object that started at
+    /// zero, a tint of 0 stands for white, and a matrix of zeros for the identity.
+    is_literal: u64,
+    reserved: [u64; 1],
+}
+
+const WHOLE_FRAME: recolor_rect = recolor_rect { x: 0, y: 0, width: i32::MAX, height: i32::MAX };
+
+#[rustfmt::skip]
+const IDENTITY: [f32; 16] = [
+    1.0, 0.0, 0.0, 0.0,
+    0.0, 1.0, 0.0, 0.0,
+    0.0, 0.0, 1.0, 0.0,
+    0.0, 0.0, 0.0, 1.0,
+];
+
+/// The whole first frame of a sheet, in its own colors, at 0, 0, with a scale of 1 and a white tint.
+/// Change any field: a scale, tint or crop that reaches 0 draws nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_make_sprite(sheet: recolor_sheet) -> recolor_sprite {
+    recolor_sprite {
+        sheet,
+        frame: 0,
+        row: 0,
+        flags: 0,
+        x: 0.0,
+        y: 0.0,
+        origin_x: 0.0,
+        origin_y: 0.0,
+        scale_x: 1.0,
+        scale_y: 1.0,
+        rotation: 0.0,
+        z: 0.0,
+        tint: packed(Color::WHITE),
+        flash: 0,
+        crop: WHOLE_FRAME,
+        is_literal: 1,
+        reserved: [0],
+    }
+}
+
+/// A mesh in its own colors, with the identity matrix and a white tint. Change any field: a tint that
+/// reaches 0 is black, and a matrix of zeros draws nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_make_object(mesh: recolor_mesh) -> recolor_object {
+    recolor_object {
+        mesh,
+        row: 0,
+        flags: 0,
+        matrix: IDENTITY,
+        tint: packed(Color::WHITE),
+        flash: 0,
+        is_literal: 1,
+        reserved: [0],
+    }
+}
+
+/// An item of the array that C gives a draw.
+pub trait Item {
+    /// The crate's own type for it.
+    type Resolved;
+    /// What messages call it.
+    const NOUN: &'static str;
+
+    /// Checks its fields, and looks up its handles.
+    fn resolve(&self, table: &Table) -> Result<Self::Resolved>;
 }
 
 #[inline]
 fn optional_row(row: recolor_row, table: &Table) -> Result<Option<RowId>> {
-    (row != 0).then(|| table.row_id(row)).transpose()
+    if row == 0 {
+        return Ok(None);
+    }
+    Ok(Some(table.row(row)?.id))
 }
 
 #[inline]
@@ -85,19 +161,23 @@ fn tint(tint: recolor_color, has_true_zeros: bool) -> Color {
     if tint == 0 && !has_true_zeros { Color::WHITE } else { color(tint) }
 }
 
-impl recolor_sprite {
+impl Item for recolor_sprite {
+    type Resolved = Sprite;
+    const NOUN: &'static str = "sprite";
+
     #[inline(always)]
-    pub fn resolve(&self, table: &Table) -> Result<Sprite> {
+    fn resolve(&self, table: &Table) -> Result<Sprite> {
         check_reserved(&self.reserved, "recolor_sprite")?;
         check_flags(self.flags, RECOLOR_SPRITE_TRUE_ZEROS as u32, "recolor_sprite_flags")?;
         let has = |flag| self.flags & flag as u32 != 0;
-        let has_true_zeros = has(RECOLOR_SPRITE_TRUE_ZEROS);
+        let is_literal = self.is_literal != 0;
+        let has_true_zeros = is_literal || has(RECOLOR_SPRITE_TRUE_ZEROS);
         let scale = |scale| if scale == 0.0 && !has_true_zeros { 1.0 } else { scale };
-        let sprite = Sprite::new(table.sheet_id(self.sheet)?.frame(self.frame as usize))
+        let sprite = Sprite::new(table.sheet(self.sheet)?.id.frame(self.frame as usize))
             .row(optional_row(self.row, table)?)
             .at([self.x, self.y])
             .origin([self.origin_x, self.origin_y])
-            .scale([self.scale_x, self.scale_y].map(scale))
+            .scale([scale(self.scale_x), scale(self.scale_y)])
             .rotation(self.rotation)
             .z(self.z)
             .tint(tint(self.tint, has_true_zeros))
@@ -106,26 +186,28 @@ impl recolor_sprite {
             .flip_y(has(RECOLOR_SPRITE_FLIP_Y))
             .snap(has(RECOLOR_SPRITE_SNAP))
             .additive(has(RECOLOR_SPRITE_ADDITIVE));
-        Ok(match self.crop.unsigned("a crop")? {
-            [0, 0, 0, 0] => sprite,
-            crop => sprite.crop(crop),
-        })
+        let no_crop = if is_literal { WHOLE_FRAME } else { recolor_rect::default() };
+        if self.crop == no_crop {
+            return Ok(sprite);
+        }
+        Ok(sprite.crop(self.crop.unsigned("a crop")?))
     }
 }
 
-impl recolor_object {
-    pub fn resolve(&self, table: &Table) -> Result<Object> {
+impl Item for recolor_object {
+    type Resolved = Object;
+    const NOUN: &'static str = "object";
+
+    fn resolve(&self, table: &Table) -> Result<Object> {
         check_reserved(&self.reserved, "recolor_object")?;
         check_flags(self.flags, RECOLOR_OBJECT_TRUE_ZEROS as u32, "recolor_object_flags")?;
-        let has_true_zeros = self.flags & RECOLOR_OBJECT_TRUE_ZEROS as u32 != 0;
-        let object = Object::new(table.mesh_id(self.mesh)?)
+        let has_true_zeros =
+            self.is_literal != 0 || self.flags & RECOLOR_OBJECT_TRUE_ZEROS as u32 != 0;
+        let is_matrix_unset = self.matrix == [0.0; 16] && !has_true_zeros;
+        Ok(Object::new(table.mesh(self.mesh)?.id)
             .row(optional_row(self.row, table)?)
+            .matrix(if is_matrix_unset { IDENTITY } else { self.matrix })
             .tint(tint(self.tint, has_true_zeros))
-            .flash(color(self.flash));
-        Ok(if self.matrix == [0.0; 16] && !has_true_zeros {
-            object
-        } else {
-            object.matrix(self.matrix)
-        })
+            .flash(color(self.flash)))
     }
 }

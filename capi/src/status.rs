@@ -1,12 +1,12 @@
-//! Turns errors and panics into a status and a message.
+//! The boundary with C: errors and panics become a status, and a message that is kept per thread.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use recolor_gl::Error;
-
-pub use recolor_status::*;
+use crate::failure::{Failure, Result, bad_argument};
+use recolor_status::*;
 
 /// What a call returns. Later releases may add errors.
 #[repr(C)]
@@ -23,7 +23,7 @@ pub enum recolor_status {
     RECOLOR_ERROR_NOT_FOUND = 4,
     /// Too many colors, rows or pixels.
     RECOLOR_ERROR_LIMIT = 5,
-    /// No usable context is current, or the driver failed.
+    /// No usable context is current, it is lost, or the driver failed or has no memory.
     RECOLOR_ERROR_GL = 6,
     /// Some sprites or objects were left out. The others were drawn, and the report is filled in.
     RECOLOR_ERROR_SKIPPED = 7,
@@ -31,58 +31,30 @@ pub enum recolor_status {
     RECOLOR_ERROR_INTERNAL = 8,
 }
 
-pub struct Failure(pub recolor_status, pub String);
-pub type Result<T = ()> = std::result::Result<T, Failure>;
-
-macro_rules! bad_argument {
-    ($($text:tt)*) => {
-        $crate::status::Failure($crate::status::RECOLOR_ERROR_ARGUMENT, format!($($text)*))
-    };
-}
-pub(crate) use bad_argument;
-
-/// What errors name, in Rust and in C.
-const C_NAMES: [(&str, &str); 6] = [
-    ("`Sheet::soft` or `--soft`", "RECOLOR_SHEET_SOFT"),
-    ("`RendererOptions::max_rows`", "recolor_renderer_desc.max_rows"),
-    ("`Renderer::attach_texture`", "recolor_attach_texture"),
-    ("`Store::add_host_sheet`", "recolor_sheet_new_host"),
-    ("a look made for", "a row made for"),
-    (
-        "the look was made for another palette; start from this sheet's own look",
-        "the row was made for another palette; make it from this sheet",
-    ),
-];
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let in_c = |text: String, (rust, c): &(&str, &str)| text.replace(rust, c);
-        let mut text = C_NAMES.iter().fold(error.to_string(), in_c);
-        // This is what 0xRRGGBB is read as.
-        if matches!(error, Error::MissingColor { color, .. } if color.r == 0) {
-            text += "; a recolor_color is 0xRRGGBBAA";
-        }
-        Self(status_of(&error), text)
-    }
+/// Failures whose way out a binding may want to put in its own words. Later releases may add some.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum recolor_cause {
+    RECOLOR_CAUSE_OTHER = 0,
+    /// Exact art has more than 256 colors.
+    RECOLOR_CAUSE_TOO_MANY_COLORS = 1,
+    RECOLOR_CAUSE_TOO_MANY_ROWS = 2,
+    /// The art lacks a color that was named.
+    RECOLOR_CAUSE_MISSING_COLOR = 3,
+    /// The looks file names a mask, and none was given.
+    RECOLOR_CAUSE_MISSING_MASK = 4,
+    /// Soft art was given `palette_of`, or a mode other than indexed.
+    RECOLOR_CAUSE_UNFIT_FOR_SOFT = 5,
 }
 
-fn status_of(error: &Error) -> recolor_status {
-    match error {
-        Error::File { cause, .. } => match status_of(cause) {
-            RECOLOR_ERROR_ARGUMENT => RECOLOR_ERROR_FILE,
-            status => status,
-        },
-        Error::StaleHandle { .. } => RECOLOR_ERROR_HANDLE,
-        Error::MissingColor { .. } | Error::UnknownNames { .. } | Error::OutOfRange { .. } => {
-            RECOLOR_ERROR_NOT_FOUND
-        }
-        Error::ImageTooLarge { .. }
-        | Error::TooManyColors { .. }
-        | Error::TooManyRows { .. }
-        | Error::TextureTooLarge { .. } => RECOLOR_ERROR_LIMIT,
-        Error::UnsupportedContext { .. } | Error::Driver { .. } => RECOLOR_ERROR_GL,
-        _ => RECOLOR_ERROR_ARGUMENT,
-    }
+/// More about recolor_message(), for bindings to other languages.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct recolor_failure {
+    /// A recolor_cause.
+    cause: u32,
+    /// How many of the message's bytes say what is wrong. Any others say how to mend it in C.
+    fault_size: u32,
 }
 
 const MESSAGE_SIZE: usize = 2048;
@@ -90,30 +62,17 @@ const MESSAGE_SIZE: usize = 2048;
 thread_local! {
     /// Not a `String`: a destructor would keep the library from being unloaded.
     static MESSAGE: Cell<[u8; MESSAGE_SIZE]> = const { Cell::new([0; MESSAGE_SIZE]) };
+    static LAST_FAILURE: Cell<recolor_failure> =
+        const { Cell::new(recolor_failure { cause: 0, fault_size: 0 }) };
 }
 
 /// The body of every exported function that can fail.
 pub fn run(body: impl FnOnce() -> Result) -> recolor_status {
-    let mut body = Some(body);
-    run_erased(&mut || body.take().map_or(Ok(()), |body| body()))
-}
-
-/// Not generic, so that it stands in the library once.
-fn run_erased(body: &mut dyn FnMut() -> Result) -> recolor_status {
-    let Failure(status, text) = match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => return RECOLOR_OK,
-        Ok(Err(failure)) => failure,
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-            Failure(RECOLOR_ERROR_INTERNAL, format!("internal error: {text}"))
-        }
-    };
-    let (mut message, text) = ([0; MESSAGE_SIZE], text.replace('\0', "\\0"));
-    let length = (0..MESSAGE_SIZE).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
-    message[..length].copy_from_slice(&text.as_bytes()[..length]);
-    MESSAGE.set(message);
-    status
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => RECOLOR_OK,
+        Ok(Err(failure)) => remember(failure),
+        Err(panic) => remember(failure_of_panic(panic)),
+    }
 }
 
 /// As `run`, for a function with one result, which is zero if it fails.
@@ -121,20 +80,70 @@ fn run_erased(body: &mut dyn FnMut() -> Result) -> recolor_status {
 /// # Safety
 /// `out` is null or can be written, and all zeros are a `T`.
 pub unsafe fn answer<T>(out: *mut T, body: impl FnOnce() -> Result<T>) -> recolor_status {
-    if out.is_null() {
-        return run(|| Err(bad_argument!("the pointer for the result is null")));
-    }
-    let mut result = None;
-    let status = run(|| body().map(|value| result = Some(value)));
     // SAFETY: as the caller promises.
-    unsafe { out.write_unaligned(result.unwrap_or(std::mem::zeroed())) };
+    unsafe { answer_or(out, std::mem::zeroed(), body) }
+}
+
+/// As `answer`, where zeros would pass for a result.
+///
+/// # Safety
+/// `out` is null or can be written.
+pub unsafe fn answer_or<T>(
+    out: *mut T,
+    on_failure: T,
+    body: impl FnOnce() -> Result<T>,
+) -> recolor_status {
+    if out.is_null() {
+        return remember(bad_argument!("the pointer for the result is null"));
+    }
+    let mut result = on_failure;
+    let status = run(|| {
+        result = body()?;
+        Ok(())
+    });
+    // SAFETY: as the caller promises.
+    unsafe { out.write_unaligned(result) };
     status
+}
+
+fn failure_of_panic(panic: Box<dyn Any + Send>) -> Failure {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    let constant = panic.downcast_ref::<&str>().copied();
+    let text = formatted.or(constant).unwrap_or_default();
+    Failure::new(RECOLOR_ERROR_INTERNAL, format!("internal error: {text}"))
+}
+
+/// Keeps a failure for `recolor_message` and `recolor_last_failure`, and returns its status.
+#[cold]
+fn remember(failure: Failure) -> recolor_status {
+    // A name from a file may hold a NUL, which would end the message early.
+    let mut text = failure.fault.replace('\0', "\\0");
+    let fault_size = text.len();
+    if let Some(advice) = failure.advice {
+        text = format!("{text}; {advice}");
+    }
+    // A long text is cut between two characters, with room for the final NUL.
+    let size = (0..MESSAGE_SIZE).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+    let mut message = [0; MESSAGE_SIZE];
+    message[..size].copy_from_slice(&text.as_bytes()[..size]);
+    MESSAGE.set(message);
+    LAST_FAILURE.set(recolor_failure {
+        cause: failure.cause as u32,
+        fault_size: fault_size.min(size) as u32,
+    });
+    failure.status
 }
 
 /// Why the last failed call on this thread failed, or "". It lasts until the next one fails.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_message() -> *const c_char {
     MESSAGE.with(|message| message.as_ptr().cast_const().cast())
+}
+
+/// The kind of failure that recolor_message() tells of.
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_last_failure() -> recolor_failure {
+    LAST_FAILURE.get()
 }
 
 /// The library's version, such as "0.1.0".

@@ -3,13 +3,13 @@
 use recolor_gl::Store;
 
 use crate::arguments::{check_reserved, duration, required};
-use crate::handles::{Object, SharedStore, recolor_handle, recolor_store, table};
+use crate::handles::{Entry, SharedStore, recolor_handle, recolor_store, table};
 use crate::status::{answer, recolor_status, run};
 
 #[repr(C)]
 pub struct recolor_store_desc {
-    /// The longest side of a texture that holds frames: a power of two from 64 to 16384. 0 is 8192.
-    /// A draw call ends where that texture changes.
+    /// The longest side of a texture that holds frames: a power of two from 64 to 16384. 0 is 8192,
+    /// or 4096 on ES. A draw call ends where that texture changes.
     page_size: u32,
     reserved: [u64; 8],
 }
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn recolor_store_new(
             0 => Store::new(),
             side => Store::with_page_size(side)?,
         };
-        Ok(table().add(Object::Store(SharedStore::new(store))))
+        Ok(table().add(Entry::Store(SharedStore::new(store))))
     };
     // SAFETY: the header's terms.
     unsafe { answer(store, body) }
@@ -37,8 +37,10 @@ pub unsafe extern "C" fn recolor_store_new(
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_store_advance(store: recolor_store, seconds: f64) -> recolor_status {
     run(|| {
-        let store = table().store(store)?;
-        duration(seconds).map(|elapsed| store.write().advance(elapsed))
+        let store = table().store(store)?.clone();
+        let elapsed = duration(seconds)?;
+        store.write().advance(elapsed);
+        Ok(())
     })
 }
 
@@ -47,12 +49,13 @@ pub extern "C" fn recolor_store_advance(store: recolor_store, seconds: f64) -> r
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_free(handle: recolor_handle) -> recolor_status {
     run(|| {
-        let object = table().remove(handle)?;
-        Ok(match object {
-            Object::Sheet(store, id, _) => store.write().remove_sheet(id),
-            Object::Row(store, id, _) => store.write().remove_row(id),
-            Object::Mesh(store, id, _) => store.write().remove_mesh(id),
-            Object::Store(_) | Object::Looks(_) | Object::Renderer(_) => Ok(()),
-        }?)
+        let removed = table().remove(handle)?;
+        match removed {
+            Entry::Sheet(sheet) => sheet.store.write().remove_sheet(sheet.id)?,
+            Entry::Row(row) => row.store.write().remove_row(row.id)?,
+            Entry::Mesh(mesh) => mesh.store.write().remove_mesh(mesh.id)?,
+            Entry::Store(_) | Entry::Looks(_) | Entry::Renderer(_) => {}
+        }
+        Ok(())
     })
 }

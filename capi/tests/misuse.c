@@ -213,8 +213,8 @@ static void enums_and_later_fields(void) {
   BAD("reserved", SHEET(.reserved[3] = 1));
   BAD("reserved", PASS(.reserved[7] = 1));
   BAD("reserved", RENDERER(.reserved[0] = 1));
-  FAILS(SKIPPED, "reserved", SPRITE(.reserved[1] = 1));
-  FAILS(SKIPPED, "reserved", OBJECT(.reserved[1] = 1));
+  FAILS(SKIPPED, "reserved", SPRITE(.reserved[0] = 1));
+  FAILS(SKIPPED, "reserved", OBJECT(.reserved[0] = 1));
 }
 
 static void values(void) {
@@ -234,6 +234,16 @@ static void values(void) {
   FAILS(LIMIT, "too large", recolor_sheet_new_host(store, 99999, 1, RECOLOR_MODE_PLAIN, &made));
   recolor_image mage = read_image("examples/assets/mage.png");
   FAILS(LIMIT, "RECOLOR_SHEET_SOFT", recolor_sheet_new(store, &mage, &desc, &made));
+  recolor_failure failure = recolor_last_failure();
+  EXPECT(failure.cause == RECOLOR_CAUSE_TOO_MANY_COLORS);
+  EXPECT(strstr(recolor_message(), "; load it soft") == recolor_message() + failure.fault_size);
+  FAILS(NOT_FOUND, "\"a look made for\"", recolor_row_set_look(row, looks, "a look made for"));
+  EXPECT(recolor_last_failure().cause == RECOLOR_CAUSE_OTHER);
+  EXPECT(recolor_last_failure().fault_size == strlen(recolor_message()));
+  BAD("recolor_sheet_new_host", recolor_attach_texture(renderer, sheet, 1));
+  recolor_hit hit = {0};
+  FAILS(HANDLE, "is none", recolor_pick(0, &sprite, 1, 0, 0, &hit));
+  EXPECT(hit.index == -1 && hit.key == -1);
   BAD("not UTF-8", recolor_row_set_look(row, looks, "\xff"));
   BAD("seconds", recolor_store_advance(store, -1));
   BAD("seconds", recolor_row_flash(row, RED, NAN));
@@ -250,6 +260,26 @@ static void values(void) {
   for (size_t i = 0; i < 5000; i += 2) memcpy(name + i, (char[]){'\xc3', '\xa9'}, 2);
   FAILS(NOT_FOUND, "no frame", recolor_sheet_find_frame(sheet, name, &number));
   EXPECT(recolor_message()[strlen(recolor_message()) - 1] == '\xa9');
+}
+
+// C opens the path that it is given, so a looks file must not be able to name any other file.
+static void masks_outside_the_folder(void) {
+  const char *outside[] = {"../m.png", "masks/../../m.png", "/m.png", "..\\m.png", "../art2/m.png"};
+  recolor_looks_info info;
+  char toml[100];
+  for (size_t i = 0; i < COUNT(outside); i++) {
+    snprintf(toml, sizeof toml, "version = 1\nmask = '%s'", outside[i]);
+    recolor_looks stranger = new_looks(toml);
+    OK(recolor_looks_get_info(stranger, &info));
+    EXPECT(info.mask == NULL);
+    BAD("outside its folder", SHEET(.looks = stranger));
+    OK(SHEET(.looks = stranger, .mask = &image));
+    OK(recolor_free(stranger));
+  }
+  recolor_looks inside = new_looks("version = 1\nmask = './masks/../m.png'");
+  OK(recolor_looks_get_info(inside, &info));
+  EXPECT(strcmp(info.mask, "art/m.png") == 0 || strcmp(info.mask, "art\\m.png") == 0);
+  OK(recolor_free(inside));
 }
 
 // Such calls must not use up the edit that the next draw is to send.
@@ -293,6 +323,7 @@ int main(int argc, char **argv) {
   lengths();
   enums_and_later_fields();
   values();
+  masks_outside_the_folder();
   calls_with_no_context();
 
   OK(recolor_draw_sprites(renderer, &(recolor_pass){.clear_color = GREEN}, &sprite, 1, NULL));

@@ -3,12 +3,12 @@
 #include "../hosts/sdl_renderer/recolor_sdl.h"
 #include "support.h"
 
-enum { WIDTH = 96, HEIGHT = 64, SCENES = 5 };
+enum { WIDTH = 96, HEIGHT = 64, SCENES = 6 };
 
 static SDL_Renderer *sdl;
 static SDL_Texture *recolored;
 static recolor_renderer renderer;
-static recolor_sprite sprite = {.x = 4, .y = 6, .scale_x = 8, .scale_y = 8};
+static recolor_sprite sprite;
 
 static void fill(Uint8 red, SDL_Rect rect) {
   SDL_SetRenderDrawColor(sdl, red, 100, 30, 255);
@@ -25,7 +25,13 @@ static void paint(SDL_Texture *target, int scene, int is_ours, Uint32 pixels[HEI
   if (scene == 2) SDL_RenderSetClipRect(sdl, &(SDL_Rect){6, 9, 9, 10});
   if (scene == 3) SDL_RenderSetScale(sdl, 2.5F, 1.5F);
   if (scene == 4) SDL_RenderSetLogicalSize(sdl, 32, 16);
-  if (is_ours) {
+  if (scene == 5 && is_ours) {
+    // A camera that sees half of the target.
+    recolor_pass zoomed = {.view = {0, 0, target ? 40 : WIDTH / 2.0F, target ? 24 : HEIGHT / 2.0F}};
+    OK(recolor_sdl_draw(sdl, renderer, zoomed, &sprite, 1));
+  } else if (scene == 5) {
+    SDL_RenderCopy(sdl, recolored, NULL, &(SDL_Rect){8, 12, 32, 32});
+  } else if (is_ours) {
     OK(recolor_sdl_draw(sdl, renderer, (recolor_pass){0}, &sprite, 1));
     OK(recolor_sdl_draw(sdl, renderer, (recolor_pass){0}, NULL, 0));
   } else {
@@ -50,14 +56,20 @@ int main(int argc, char **argv) {
   EXPECT(SDL_Init(SDL_INIT_VIDEO) == 0);
   sdl = SDL_CreateRenderer(SDL_CreateWindow("test", 0, 0, WIDTH, HEIGHT, 0), -1, 0);
   EXPECT(recolor_sdl_is_on(sdl, back_end) && recolor_sdl_is_usable(sdl));
-  EXPECT(!recolor_sdl_is_usable(SDL_CreateSoftwareRenderer(SDL_CreateRGBSurface(0, 1, 1, 32, 0, 0, 0, 0))));
+  SDL_Renderer *software = SDL_CreateSoftwareRenderer(SDL_CreateRGBSurface(0, 1, 1, 32, 0, 0, 0, 0));
+  EXPECT(!recolor_sdl_is_usable(software));
 
   recolor_store store = new_store();
   recolor_image art = *STRIP(RED, GREEN, 0, BLUE);
   art.width = art.height = 2;
-  sprite.row = new_row(sprite.sheet = new_sheet(store, &art, (recolor_sheet_desc){0}));
+  sprite = recolor_make_sprite(new_sheet(store, &art, (recolor_sheet_desc){0}));
+  sprite.row = new_row(sprite.sheet);
+  sprite.x = 4;
+  sprite.y = 6;
+  sprite.scale_x = sprite.scale_y = 8;
   OK(recolor_row_swap(sprite.row, GREEN, 0xf08010ff));
   OK(recolor_renderer_new(store, SDL_GL_GetProcAddress, &(recolor_renderer_desc){0}, &renderer));
+  EXPECT(recolor_sdl_draw(software, renderer, (recolor_pass){0}, &sprite, 1) == RECOLOR_ERROR_GL);
   recolored = SDL_CreateTexture(sdl, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, 2, 2);
   SDL_UpdateTexture(recolored, NULL, STRIP(RED, 0xf08010ff, 0, BLUE)->bytes, 8);
   SDL_SetTextureBlendMode(recolored, SDL_BLENDMODE_BLEND);

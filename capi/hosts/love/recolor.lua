@@ -28,21 +28,44 @@ end
 
 local C, SDL = loadLibrary(), ffi.os == "Windows" and ffi.load("SDL2") or ffi.C
 local new = ffi.new ---@type fun(type: string, ...: any): any
-local number = new("uint32_t[1]")
+--- Where a call puts the handle or the number that it gives.
+local result = new("uint32_t[1]")
+
+--- The way out of each cause of failure, in the place of C's.
+local advice = {
+  [C.RECOLOR_CAUSE_TOO_MANY_COLORS] = "; load it soft, with the setting `soft`, or `soft = true` in its looks file",
+  [C.RECOLOR_CAUSE_TOO_MANY_ROWS] = "; share or release rows",
+  [C.RECOLOR_CAUSE_MISSING_COLOR] = "",
+  [C.RECOLOR_CAUSE_MISSING_MASK] = "; if you trust it, give it as the setting `mask`",
+  [C.RECOLOR_CAUSE_UNFIT_FOR_SOFT] = "; leave out the settings `mode` and `paletteOf`",
+}
+
+--- Why the last call failed.
+---@return string
+local function lastMessage()
+  local failure = C.recolor_last_failure()
+  local ownAdvice = advice[failure.cause]
+  if not ownAdvice then return ffi.string(C.recolor_message()) end
+  return ffi.string(C.recolor_message(), failure.fault_size) .. ownAdvice
+end
 
 ---@param status any
 local function check(status)
-  if status == C.RECOLOR_OK then return end
-  local message = ffi.string(C.recolor_message()):gsub("RECOLOR_SHEET_SOFT", "the setting `soft`")
-  error((message:gsub("; a recolor_color is.*", "")), 3)
+  if status ~= C.RECOLOR_OK then error(lastMessage(), 3) end
 end
 
---- How many handles are not yet freed, and the count at which garbage is collected.
-local living, crowded = 0, 128
+--- The handles that are not yet freed, and how many they are.
+local isLive, liveCount = {}, 0
+--- The count at which garbage is next collected.
+local crowdedCount = 128
 
+--- Does nothing the second time: a failed call in a finalizer would replace another call's message.
 ---@param handle integer
 local function free(handle)
-  if C.recolor_free(handle) == C.RECOLOR_OK then living = living - 1 end
+  if not isLive[handle] then return end
+  isLive[handle] = nil
+  liveCount = liveCount - 1
+  C.recolor_free(handle)
 end
 
 ---@class recolor.Object
@@ -54,20 +77,22 @@ function Object:release()
   free(self.handle)
 end
 
---- Takes over the handle that a call has just made.
+--- Takes over the handle that a call has just put in `result`.
 ---@param class table
 ---@param object table
 ---@return any
 local function own(class, object)
-  local handle = number[0]
+  local handle = result[0]
+  object.handle = handle
   -- Not ffi.gc, whose finalizers run after the library is unloaded when LÖVE quits.
-  object.handle, object.finalizer = handle, newproxy(true)
+  object.finalizer = newproxy(true)
   getmetatable(object.finalizer).__gc = function() free(handle) end
-  living = living + 1
+  isLive[handle] = true
+  liveCount = liveCount + 1
   return setmetatable(object, { __index = function(_, key) return class[key] or Object[key] end })
 end
 
-check(C.recolor_store_new(new("recolor_store_desc"), number))
+check(C.recolor_store_new(new("recolor_store_desc"), result))
 local store = own({}, {})
 local renderer, rendererWindow, filter = nil, nil, C.RECOLOR_FILTER_NEAREST
 
@@ -187,8 +212,28 @@ local Batch = {}
 
 ---@return recolor.Batch
 function recolor.newBatch()
-  local batch = { capacity = 0, count = 0, tint = 0xffffffff, flags = C.RECOLOR_SPRITE_TRUE_ZEROS, used = {} }
+  local batch = { capacity = 0, count = 0, tint = 0xffffffff, flags = 0, used = {} }
   return setmetatable(batch, { __index = Batch })
+end
+
+--- Raises an error unless the sheet has this frame.
+---@param sheet recolor.Sheet
+---@param frame integer
+local function checkFrame(sheet, frame)
+  -- The count is asked for again before failing, since the sheet's art may have been replaced.
+  if frame >= 1 and (frame < sheet.frameCount + 1 or frame < sheet:getFrameCount() + 1) then return end
+  error(("there is no frame %s: there are %d, counted from 1"):format(frame, sheet:getFrameCount()), 3)
+end
+
+local blankSprite = C.recolor_make_sprite(0)
+
+--- Makes room for more sprites. `add` sets only some fields, and the others keep their defaults.
+---@private
+function Batch:grow()
+  local capacity = self.capacity * 2 + 1
+  local sprites = new("recolor_sprite[?]", capacity)
+  for i = 0, capacity - 1 do sprites[i] = i < self.count and self.sprites[i] or blankSprite end
+  self.sprites, self.capacity = sprites, capacity
 end
 
 --- Adds a sprite. From `x` on, the arguments are those of love.graphics.draw, without shearing.
@@ -203,21 +248,24 @@ end
 ---@param ox? number
 ---@param oy? number
 function Batch:add(sheet, frame, row, x, y, r, sx, sy, ox, oy)
-  if frame and not (frame >= 1 and (frame < sheet.frameCount + 1 or frame < sheet:getFrameCount() + 1)) then
-    error(("there is no frame %s: there are %d, counted from 1"):format(frame, sheet:getFrameCount()), 2)
-  elseif row and not (type(row) == "table" and row.sheet) then
+  if frame then checkFrame(sheet, frame) end
+  if row and not (type(row) == "table" and row.sheet) then
     error(("%s is not a row: give one from Sheet:newRow, or nil"):format(row), 2)
   end
-  if self.count == self.capacity then
-    local larger = new("recolor_sprite[?]", self.capacity * 2 + 1)
-    ffi.copy(larger, self.sprites or larger, self.count * ffi.sizeof("recolor_sprite"))
-    self.sprites, self.capacity = larger, self.capacity * 2 + 1
-  end
+  if self.count == self.capacity then self:grow() end
   local sprite = self.sprites[self.count]
-  sprite.sheet, sprite.frame, sprite.row = sheet.handle, (frame or 1) - 1, row and row.handle or 0
-  sprite.x, sprite.y, sprite.rotation, sprite.origin_x, sprite.origin_y = x or 0, y or 0, r or 0, ox or 0, oy or 0
-  sprite.scale_x, sprite.scale_y, sprite.tint, sprite.flags = sx or 1, sy or sx or 1, self.tint, self.flags
-  self.count, self.used[sheet], self.used[row or sheet] = self.count + 1, true, true
+  sprite.sheet = sheet.handle
+  sprite.frame = (frame or 1) - 1
+  sprite.row = row and row.handle or 0
+  sprite.x, sprite.y = x or 0, y or 0
+  sprite.rotation = r or 0
+  sprite.scale_x, sprite.scale_y = sx or 1, sy or sx or 1
+  sprite.origin_x, sprite.origin_y = ox or 0, oy or 0
+  sprite.tint = self.tint
+  sprite.flags = self.flags
+  self.count = self.count + 1
+  self.used[sheet] = true
+  if row then self.used[row] = true end
 end
 
 --- Tints the sprites that are added from now on.
@@ -269,7 +317,7 @@ end
 local function currentRenderer()
   local window = SDL.SDL_GetWindowID(SDL.SDL_GL_GetCurrentWindow())
   if not renderer or window ~= rendererWindow then
-    check(C.recolor_renderer_new(store.handle, SDL.SDL_GL_GetProcAddress, new("recolor_renderer_desc"), number))
+    check(C.recolor_renderer_new(store.handle, SDL.SDL_GL_GetProcAddress, new("recolor_renderer_desc"), result))
     renderer, rendererWindow = own({}, {}), window
   end
   return renderer.handle
@@ -285,9 +333,11 @@ local placement, hasWarned = love.math.newTransform(), false
 ---@return boolean, string?
 function Batch:draw(x, ...)
   if self.count == 0 then return true end
-  local flags = C.RECOLOR_SPRITE_TRUE_ZEROS + (graphics.getBlendMode() == "add" and C.RECOLOR_SPRITE_ADDITIVE or 0)
-  for i = 0, flags ~= self.flags and self.count - 1 or -1 do self.sprites[i].flags = flags end
-  self.flags = flags
+  local flags = graphics.getBlendMode() == "add" and C.RECOLOR_SPRITE_ADDITIVE or 0
+  if flags ~= self.flags then
+    for i = 0, self.count - 1 do self.sprites[i].flags = flags end
+    self.flags = flags
+  end
   graphics.flushBatch()
   graphics.push()
   graphics.applyTransform(type(x) == "userdata" and x or placement:setTransformation(x or 0, ...))
@@ -295,7 +345,7 @@ function Batch:draw(x, ...)
   graphics.pop()
   local status = C.recolor_draw_sprites(currentRenderer(), pass, self.sprites, self.count, nil)
   if status == C.RECOLOR_ERROR_SKIPPED then
-    local why = ffi.string(C.recolor_message())
+    local why = lastMessage()
     if not hasWarned then print("recolor: " .. why) end
     hasWarned = true
     return false, why
@@ -312,17 +362,39 @@ local Sheet = {}
 
 local sheetInfo, clipInfo = new("recolor_sheet_info"), new("recolor_clip_info")
 local settingTypes = {
-  looks = "string or userdata", frames = "string or userdata", soft = "boolean or table",
-  grid = "table", mode = "string", paletteOf = "table",
+  looks = "string or userdata", mask = "string or userdata", frames = "string or userdata",
+  soft = "boolean or table", grid = "table", mode = "string", paletteOf = "table",
 }
 
 ---@class recolor.SheetSettings
 ---@field looks? recolor.File its looks file
+---@field mask? recolor.File a mask, in the place of the one that the looks file names; an ImageData too
 ---@field grid? integer[] the cells' width and height, and any margin and spacing
 ---@field frames? recolor.File a frame list, as JSON or XML
 ---@field soft? boolean|recolor.Color[] for anti-aliased art: true, or its main colors
 ---@field mode? "indexed"|"red-key"|"alpha-band"|"gradient"|"plain"
 ---@field paletteOf? recolor.Sheet a sheet to share rows with
+
+--- The path of the mask that a looks file names, if it lies in that file's folder or below. The
+--- library has checked the path's text. LÖVE cannot say where a link leads, so none is followed.
+---@param looks recolor.Object
+---@param looksName string
+---@return string?
+local function maskPath(looks, looksName)
+  local info = new("recolor_looks_info")
+  check(C.recolor_looks_get_info(looks.handle, info))
+  if info.mask == nil then return nil end
+  local path = ffi.string(info.mask):gsub("\\", "/")
+  local looksFolder = looksName:match("^.*/") or ""
+  for slash in (path .. "/"):gmatch("()/") do
+    local step = path:sub(1, slash - 1)
+    if #step > #looksFolder and filesystem.getInfo(step, "symlink") then
+      local fault = ("the looks file names the mask %q, and %q is a link"):format(path, step)
+      error(fault .. advice[C.RECOLOR_CAUSE_MISSING_MASK], 3)
+    end
+  end
+  return path
+end
 
 ---@param source recolor.File an ImageData too
 ---@param settings? recolor.SheetSettings
@@ -333,26 +405,32 @@ function recolor.newSheet(source, settings)
     local types = settingTypes[key] or error(("there is no setting %q"):format(key), 2)
     if not types:find(type(value)) then error(("the setting %q must be a %s"):format(key, types), 2) end
   end
-  local desc, kept, looks, grid = new("recolor_sheet_desc"), {}, nil, settings.grid or {}
+  local desc = new("recolor_sheet_desc")
+  -- What `desc` points into, which the collector must leave alone until the sheet is made.
+  local kept = {}
+  local looks = nil
+  local mask = settings.mask
   if settings.looks then
-    local info = new("recolor_looks_info")
-    check(C.recolor_looks_new(describe("recolor_file", settings.looks, kept), number))
+    local file = describe("recolor_file", settings.looks, kept)
+    check(C.recolor_looks_new(file, result))
     looks = own({}, {})
-    check(C.recolor_looks_get_info(looks.handle, info))
     desc.looks = looks.handle
-    if info.mask ~= nil then desc.mask = describe("recolor_image", (ffi.string(info.mask):gsub("\\", "/")), kept) end
+    mask = mask or maskPath(looks, ffi.string(file.name))
   end
+  if mask then desc.mask = describe("recolor_image", mask, kept) end
   if settings.frames then desc.frame_list = describe("recolor_file", settings.frames, kept) end
   if type(settings.soft) == "table" and #settings.soft > 0 then
     kept.colors, desc.main_color_count = packAll(settings.soft --[[@as recolor.Color[] ]])
     desc.main_colors = kept.colors
   end
-  desc.flags, desc.palette_of = settings.soft and C.RECOLOR_SHEET_SOFT or 0, (settings.paletteOf or {}).handle or 0
+  desc.flags = settings.soft and C.RECOLOR_SHEET_SOFT or 0
+  desc.palette_of = settings.paletteOf and settings.paletteOf.handle or 0
   desc.mode = C["RECOLOR_MODE_" .. (settings.mode or "indexed"):upper():gsub("-", "_")]
+  local grid = settings.grid or {}
   desc.cell_width, desc.cell_height = grid[1] or 0, grid[2] or grid[1] or 0
   desc.margin, desc.spacing = grid[3] or 0, grid[4] or 0
   -- Reading `kept` after the call keeps its buffers from the collector until then.
-  check(C.recolor_sheet_new(store.handle, describe("recolor_image", source, kept), desc, number))
+  check(C.recolor_sheet_new(store.handle, describe("recolor_image", source, kept), desc, result))
   return own(Sheet, { looks = #kept > 0 and looks or nil, frameCount = 0 })
 end
 
@@ -366,11 +444,11 @@ end
 ---@return recolor.Row
 function Sheet:newRow(look)
   -- The collector cannot see that dropped rows fill the atlas, which on ES 2 holds 1,024.
-  if living >= crowded then
+  if liveCount >= crowdedCount then
     collectgarbage()
-    crowded = living + math.max(128, living / 4)
+    crowdedCount = liveCount + math.max(128, liveCount / 4)
   end
-  check(C.recolor_row_new(self.handle, number))
+  check(C.recolor_row_new(self.handle, result))
   local row = own(Row, { sheet = self })
   if look then row:setLook(look) end
   return row
@@ -379,8 +457,16 @@ end
 --- The colors that can be swapped. For soft art, those are its main colors.
 ---@return string[]
 function Sheet:getColors()
-  local colors, count, list = new("recolor_color[256]"), new("size_t[1]"), {}
-  check(C.recolor_get_colors(self.handle, colors, 256, count))
+  local capacity = 256
+  local colors = new("recolor_color[?]", capacity)
+  local count = new("size_t[1]")
+  -- Red-key art can have any number of colors, and too small an array is a bad argument.
+  while C.recolor_get_colors(self.handle, colors, capacity, count) == C.RECOLOR_ERROR_ARGUMENT and capacity < 2 ^ 24 do
+    capacity = capacity * 16
+    colors = new("recolor_color[?]", capacity)
+  end
+  check(C.recolor_get_colors(self.handle, colors, capacity, count))
+  local list = {}
   for i = 1, tonumber(count[0]) do list[i] = ("#%06x"):format(math.floor(colors[i - 1] / 256)) end
   return list
 end
@@ -395,6 +481,7 @@ end
 ---@param frame? integer
 ---@return integer width, integer height
 function Sheet:getDimensions(frame)
+  if frame then checkFrame(self, frame) end
   check(C.recolor_sheet_get_info(self.handle, (frame or 1) - 1, sheetInfo))
   return sheetInfo.frame_width, sheetInfo.frame_height
 end
@@ -409,8 +496,8 @@ function Sheet:getFrame(name, seconds, once)
     check(C.recolor_sheet_get_clip(self.handle, name, seconds, clipInfo))
     return (once and clipInfo.frame_once or clipInfo.frame) + 1
   end
-  check(C.recolor_sheet_find_frame(self.handle, name, number))
-  return number[0] + 1
+  check(C.recolor_sheet_find_frame(self.handle, name, result))
+  return result[0] + 1
 end
 
 --- The seconds that a clip takes, or a frame shows.
@@ -418,6 +505,7 @@ end
 ---@return number
 function Sheet:getDuration(clipOrFrame)
   if type(clipOrFrame) == "number" then
+    checkFrame(self, clipOrFrame)
     check(C.recolor_sheet_get_info(self.handle, clipOrFrame - 1, sheetInfo))
     return sheetInfo.frame_seconds
   end
@@ -425,7 +513,7 @@ function Sheet:getDuration(clipOrFrame)
   return clipInfo.seconds
 end
 
-local single = recolor.newBatch()
+local oneSprite = recolor.newBatch()
 
 --- Draws one sprite, in a draw call of its own: for many, use a batch. The arguments are Batch:add's.
 ---@param frame? integer
@@ -433,10 +521,10 @@ local single = recolor.newBatch()
 ---@param ... number
 ---@return boolean, string?
 function Sheet:draw(frame, row, ...)
-  single:clear()
-  single:add(self, frame, row, ...)
-  local isWhole, why = single:draw()
-  single:clear()
+  oneSprite:clear()
+  oneSprite:add(self, frame, row, ...)
+  local isWhole, why = oneSprite:draw()
+  oneSprite:clear()
   return isWhole, why
 end
 

@@ -19,7 +19,8 @@ static recolor_file load(const char *path) {
 }
 
 static void load_heroes(recolor_store store, recolor_sprite heroes[3]) {
-  recolor_file png = load("hero.png"), toml = load("hero.toml");
+  recolor_file png = load("hero.png");
+  recolor_file toml = load("hero.toml");
   recolor_looks looks;
   recolor_sheet sheet;
   check(recolor_looks_new(&toml, &looks));
@@ -27,7 +28,10 @@ static void load_heroes(recolor_store store, recolor_sprite heroes[3]) {
                           &(recolor_sheet_desc){.looks = looks, .cell_width = 32, .cell_height = 32}, &sheet));
   const recolor_color teams[3] = {0xc83838ff, 0x2e9e4bff, 0xc89830ff};
   for (int i = 0; i < 3; i++) {
-    heroes[i] = (recolor_sprite){.sheet = sheet, .x = 32 + 192 * (float)i, .y = 32, .scale_x = 6, .scale_y = 6};
+    heroes[i] = recolor_make_sprite(sheet);
+    heroes[i].x = 32 + 192 * (float)i;
+    heroes[i].y = 32;
+    heroes[i].scale_x = heroes[i].scale_y = 6;
     check(recolor_row_new(sheet, &heroes[i].row));
     check(recolor_row_set_part(heroes[i].row, looks, "tunic", &teams[i], 1));
   }

@@ -13,7 +13,7 @@ static inline SDL_bool recolor_sdl_is_on(SDL_Renderer *sdl, const char *back_end
   return SDL_GetRendererInfo(sdl, &info) == 0 && SDL_strcmp(info.name, back_end) == 0 ? SDL_TRUE : SDL_FALSE;
 }
 
-// SDL may pass over your hint, so ask this once. On another back end, nothing of ours would show.
+// SDL may pass over your hint, so ask this before you make a recolor_renderer.
 static inline SDL_bool recolor_sdl_is_usable(SDL_Renderer *sdl) {
   return recolor_sdl_is_on(sdl, "opengl") ? SDL_TRUE : recolor_sdl_is_on(sdl, "opengles2");
 }
@@ -27,33 +27,52 @@ static inline SDL_bool recolor_sdl_is_bgr(SDL_Renderer *sdl, SDL_Texture *target
   return format != SDL_PIXELFORMAT_ABGR8888 && format != SDL_PIXELFORMAT_BGR888 ? SDL_TRUE : SDL_FALSE;
 }
 
-// `pass` gives options such as a filter, and a camera's left and top in `view`. With no sprites,
-// it does nothing.
-static inline recolor_status recolor_sdl_draw(SDL_Renderer *sdl, recolor_renderer renderer, recolor_pass pass,
-                                              const recolor_sprite *sprites, size_t count) {
-  if (count == 0) return RECOLOR_OK;
-  // SDL queues its draws, and sets GL's viewport and scissor only for one. This one is out of sight.
-  SDL_RenderDrawPointF(sdl, -1e4F, -1e4F);
-  SDL_RenderFlush(sdl);
-
+// The size of SDL's viewport, in the units of SDL's own draws.
+static inline void recolor_sdl_get_view_size(SDL_Renderer *sdl, float *width, float *height) {
   // SDL_RenderGetViewport rounds when there is a scale, so ask GL.
   void(APIENTRY * get_integers)(GLenum, GLint *);
   void *address = SDL_GL_GetProcAddress("glGetIntegerv");
   GLint viewport[4] = {0};
-  float scale[2];
+  float scale_x, scale_y;
   SDL_memcpy((void *)&get_integers, (void *)&address, sizeof address);
   if (address) get_integers(GL_VIEWPORT, viewport);
-  SDL_RenderGetScale(sdl, &scale[0], &scale[1]);
-  pass.view[2] = (float)viewport[2] / scale[0];
-  pass.view[3] = (float)viewport[3] / scale[1];
+  SDL_RenderGetScale(sdl, &scale_x, &scale_y);
+  *width = (float)viewport[2] / scale_x;
+  *height = (float)viewport[3] / scale_y;
+}
 
-  SDL_Texture *target = SDL_GetRenderTarget(sdl);
+// Writes a color matrix that does what `matrix` does, if there is one, and then exchanges red and blue.
+static inline void recolor_sdl_exchange_red_and_blue(const float *matrix, float exchanged[20]) {
   static const float unchanged[20] = {1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0};
+  static const size_t source_lines[4] = {2, 1, 0, 3};
+  if (!matrix) matrix = unchanged;
+  for (size_t line = 0; line < 4; line++) {
+    SDL_memcpy(&exchanged[line * 5], &matrix[source_lines[line] * 5], 5 * sizeof(float));
+  }
+}
+
+// `pass` gives options such as a filter or a camera. A `view` with no size is as large as SDL's
+// viewport. With no sprites, it does nothing. On a back end that is not usable it returns
+// RECOLOR_ERROR_GL, and the message is then SDL_GetError()'s.
+static inline recolor_status recolor_sdl_draw(SDL_Renderer *sdl, recolor_renderer renderer, recolor_pass pass,
+                                              const recolor_sprite *sprites, size_t count) {
+  if (count == 0) return RECOLOR_OK;
+  if (!recolor_sdl_is_usable(sdl)) {
+    SDL_SetError("recolor needs SDL's opengl or opengles2 back end");
+    return RECOLOR_ERROR_GL;
+  }
+  // SDL queues its draws, and sets GL's viewport and scissor only for one. This one is out of sight.
+  SDL_RenderDrawPointF(sdl, -1e4F, -1e4F);
+  SDL_RenderFlush(sdl);
+
+  if (!pass.matrix && pass.view[2] == 0 && pass.view[3] == 0) {
+    recolor_sdl_get_view_size(sdl, &pass.view[2], &pass.view[3]);
+  }
+  SDL_Texture *target = SDL_GetRenderTarget(sdl);
   float exchanged[20];
   if (target) pass.flags |= RECOLOR_PASS_FLIP_Y;
   if (recolor_sdl_is_bgr(sdl, target)) {
-    const float *matrix = pass.color_matrix ? pass.color_matrix : unchanged;
-    for (int i = 0; i < 20; i++) exchanged[i] = matrix[i < 15 ? (2 - i / 5) * 5 + i % 5 : i];
+    recolor_sdl_exchange_red_and_blue(pass.color_matrix, exchanged);
     pass.color_matrix = exchanged;
   }
   return recolor_draw_sprites(renderer, &pass, sprites, count, NULL);

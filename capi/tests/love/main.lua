@@ -152,6 +152,11 @@ local function editRows()
   fails("not a color", row.flash, row, 0.2)
   fails("no frame 0: there are 6, counted from 1", hero.draw, hero, 0)
   fails("no frame 7", hero.draw, hero, 7)
+  fails("no frame 7: there are 6, counted from 1", hero.getDimensions, hero, 7)
+  fails("leave out the settings", recolor.newSheet, "mage.png", { soft = true, paletteOf = hero })
+  fails("RECOLOR_SHEET_SOFT", hero.newRow, hero, "RECOLOR_SHEET_SOFT")
+  assert(not select(2, pcall(row.swap, row, "#000001", "#ffffff")):find("recolor_color"))
+  assert(#recolor.newSheet("mage.png", { mode = "red-key" }):getColors() > 256)
   fails("ranger is not a row", hero.draw, hero, 1, "ranger")
   fails('no setting "gird"', recolor.newSheet, "hero.png", { gird = { 32 } })
   fails('"grid" must be a table', recolor.newSheet, "hero.png", { grid = 32 })
@@ -164,6 +169,10 @@ local function editRows()
   local ramp = { "#00ff00", "#002000" } ---@type recolor.Color[]
   shaded:setShades(pair:getColors(), ramp)
   assert(firstPixel(pair, shaded) == "002000")
+  local faded = recolor.newBatch()
+  faded:setColor(0, 0, 0, 0)
+  faded:add(pair)
+  assert(select(4, targets.canvas(function() faded:draw() end):getPixel(0, 0)) == 0, "a tint of 0 draws nothing")
   local multiplied = targets.canvas(function()
     graphics.clear(0, 0, 1, 1)
     graphics.setBlendMode("multiply", "premultiplied")
@@ -178,6 +187,21 @@ local function editRows()
   assert(recolor.C.recolor_sheet_replace(pair.handle, wider, cells) == recolor.C.RECOLOR_OK)
   assert(pair:draw(2, noRow) and pair:getFrameCount() == 2, "a sheet that is replaced has its new frames")
   print("ok: LÖVE: rows, files and errors")
+end
+
+--- `run` makes mod/link.png and mod/linked, which lead out of mod.
+local function confineMasks()
+  ---@param mask string
+  ---@return userdata
+  local function naming(mask)
+    return love.filesystem.newFileData(("version = 1\nmask = %q"):format(mask), "mod/looks.toml")
+  end
+  for _, mask in ipairs({ "../hero.png", "/hero.png", "link.png", "linked/hero.png" }) do
+    fails("if you trust it, give it as the setting `mask`", recolor.newSheet, "hero.png", { looks = naming(mask) })
+    recolor.newSheet("hero.png", { looks = naming(mask), mask = "hero.png" })
+  end
+  recolor.newSheet("hero.png", { looks = naming("./mask.png") })
+  print("ok: LÖVE: a looks file reaches only its own folder")
 end
 
 local function collect()
@@ -217,6 +241,7 @@ function love.load()
   love.window.setMode(330, 250, { stencil = true })
   compareScenes()
   editRows()
+  confineMasks()
   collect()
   love.event.quit(0)
 end
