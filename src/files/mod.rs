@@ -3,6 +3,10 @@
 //! A `load_` function takes a path. A `decode_` function takes bytes, with a name for error
 //! messages. All errors are [`Error::File`], with the name, the line where there is one, and the cause.
 //!
+//! A file may name other files, as a model does its textures, only in its own folder and below, unless the
+//! program allows a wider one. A `save_` function replaces a file whole or not at all, and [`SaveSet`] does so
+//! for several.
+//!
 //! | Feature | Formats |
 //! |---|---|
 //! | `image` (default) | PNG, GIF, BMP |
@@ -30,7 +34,6 @@ mod obj;
 #[cfg(feature = "palette-files")]
 mod palettes;
 #[cfg(any(feature = "looks", feature = "obj", feature = "gltf"))]
-#[allow(dead_code)]
 mod reach;
 mod save;
 // Each reader's feature uses only some of this.
@@ -57,9 +60,10 @@ pub use images::{decode_image, encode_png, load_image, load_sheet, save_png};
 #[cfg(feature = "looks")]
 pub use looks::{Looks, decode_looks, encode_looks, load_looks, save_looks};
 #[cfg(any(feature = "obj", feature = "gltf"))]
-pub use models::{decode_mesh, load_mesh};
+pub use models::{MeshLoader, decode_mesh, load_mesh};
 #[cfg(feature = "palette-files")]
 pub use palettes::{decode_palette, load_palette};
+pub use save::SaveSet;
 
 use crate::error::Error;
 

@@ -1,57 +1,145 @@
-//! What the model formats have in common.
+//! Reads a model of any format, with the files that it names.
+//!
+//! Each format's reader turns bytes into [`Pieces`], and gets further files through [`Neighbors`], which
+//! keeps them within the model's reach and within the limits. The pieces are then joined into one mesh.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::neighbors::{MOST_BYTES, Neighbors, TOO_MANY_BYTES};
+use super::neighbors::{MAX_BYTES, Neighbors, TOO_MANY_BYTES};
+use super::reach::Reach;
 use crate::error::{Error, Result, invalid};
 use crate::mesh::{Mesh, Node};
+
+/// What a format's reader finds.
+pub(super) struct Pieces {
+    /// Each has one material, and a label that points into `nodes`.
+    pub meshes: Vec<Mesh>,
+    pub nodes: Vec<Node>,
+}
 
 /// Reads an `.obj`, `.gltf` or `.glb` file, with the files that it names, as one mesh.
 ///
 /// A glTF file is put in its default pose, by its nodes, joints and morph weights. Its base colors and vertex
-/// colors are turned from linear light into stored values when baked. Animations, lines and points are not read.
+/// colors are turned from linear light into sRGB when baked. Animations, lines and points are not read.
 ///
-/// The files may be 128 MiB in all, with 32 Mi pixels of textures, 2 Mi vertices and 2 Mi triangles.
+/// The files must lie in the model's folder or below, links resolved; [`MeshLoader`] can allow a wider
+/// folder. They may be 128 MiB in all, with 32 Mi pixels of textures, 2 Mi vertices and 2 Mi triangles.
 pub fn load_mesh(path: impl AsRef<Path>) -> Result<Mesh> {
-    let path = path.as_ref();
-    let bytes = read_file(path).map_err(|error| Error::from_io(error).in_file(path.display()))?;
-    let folder = path.parent().unwrap_or(path);
-    decode_mesh(&path.to_string_lossy(), &bytes, |name| read_file(&folder.join(name)))
+    MeshLoader::new().load(path)
 }
 
 /// As [`load_mesh`], from bytes. The name's extension gives the format, and `read` gives the bytes of
-/// each file that the model names, by its path relative to the model.
+/// each file that the model names.
+///
+/// The path that `read` gets is relative to the model, with `/` between its steps. It is never absolute and
+/// has no `..`, so it is safe to join to the model's folder.
 pub fn decode_mesh(
     name: &str,
     bytes: &[u8],
-    mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    read: impl FnMut(&str) -> io::Result<Vec<u8>>,
 ) -> Result<Mesh> {
-    let neighbors = Neighbors::new(bytes, &mut read).map_err(|error| error.in_file(name))?;
-    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
-    let pieces = match extension.to_str() {
-        #[cfg(feature = "obj")]
-        Some("obj") => super::obj::read(bytes, neighbors),
-        #[cfg(feature = "gltf")]
-        Some("gltf" | "glb") => super::gltf::read(bytes, neighbors),
-        _ => Err(invalid!(
-            "a model must be .obj (with the `obj` feature), or .gltf or .glb (with `gltf`)"
-        )),
-    };
-    let join = |(pieces, nodes): (Vec<Mesh>, Vec<Node>)| {
-        let mut pieces = pieces.into_iter();
-        let mut mesh = pieces.next().ok_or_else(|| invalid!("it has no triangles"))?;
-        pieces.for_each(|piece| mesh.append(piece));
-        Ok(Mesh { nodes, ..mesh })
-    };
-    pieces.and_then(join).map_err(|error| error.in_file(name))
+    MeshLoader::new().decode(name, bytes, read)
 }
 
-/// A model could name a device or a pipe, which would never end.
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    match path.metadata()? {
-        found if !found.is_file() => Err(io::Error::other("it is not a file")),
-        found if found.len() > MOST_BYTES as u64 => Err(io::Error::other(TOO_MANY_BYTES)),
-        _ => std::fs::read(path),
+/// Reads models whose files lie outside their own folder, and tells which files it read.
+///
+/// ```
+/// use recolor_gl::files::MeshLoader;
+///
+/// let mut loader = MeshLoader::new().allow_folder("examples");
+/// let tree = loader.load("examples/assets/tree.obj")?;
+/// assert!(loader.files_read().iter().any(|file| file.ends_with("tree.mtl")));
+/// # Ok::<(), recolor_gl::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct MeshLoader {
+    allowed_folder: Option<PathBuf>,
+    files_read: Vec<PathBuf>,
+}
+
+impl MeshLoader {
+    /// A loader that lets a model name files in its own folder and below.
+    pub fn new() -> Self {
+        Self::default()
     }
+
+    /// Lets a model also name any file in or below `folder`, such as the root of a game's assets.
+    #[must_use]
+    pub fn allow_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { allowed_folder: Some(folder.into()), ..self }
+    }
+
+    /// As [`load_mesh`].
+    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<Mesh> {
+        let path = path.as_ref();
+        self.files_read = vec![path.into()];
+        let bytes =
+            read_file(path).map_err(|error| Error::from_io(error).in_file(path.display()))?;
+        let reach = Reach::of(path, self.allowed_folder.as_deref());
+        let mut read = |name: &str| {
+            let file = reach.locate(name)?;
+            self.files_read.push(reach.path_of(name));
+            read_file(&file)
+        };
+        read_model(path, &bytes, reach, &mut read).map_err(|error| error.in_file(path.display()))
+    }
+
+    /// As [`decode_mesh`]. The allowed folder is compared with `name` as paths are spelled, and for a file
+    /// that lies there, `read` may get an absolute path or one that starts with `..`.
+    pub fn decode(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Mesh> {
+        let path = Path::new(name);
+        let reach = Reach::of(path, self.allowed_folder.as_deref());
+        read_model(path, bytes, reach, &mut read).map_err(|error| error.in_file(name))
+    }
+
+    /// The files that the last [`load`](Self::load) read, the model first: those to watch for a hot reload.
+    pub fn files_read(&self) -> &[PathBuf] {
+        &self.files_read
+    }
+}
+
+fn read_model(
+    path: &Path,
+    bytes: &[u8],
+    reach: Reach,
+    read: &mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
+) -> Result<Mesh> {
+    let neighbors = Neighbors::new(bytes, reach, read)?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let pieces = match extension.to_str() {
+        #[cfg(feature = "obj")]
+        Some("obj") => super::obj::read(bytes, neighbors)?,
+        #[cfg(feature = "gltf")]
+        Some("gltf" | "glb") => super::gltf::read(bytes, neighbors)?,
+        _ => {
+            return Err(invalid!(
+                "a model must be .obj (with the `obj` feature), or .gltf or .glb (with `gltf`)"
+            ));
+        }
+    };
+    let mut meshes = pieces.meshes.into_iter();
+    let mut whole = meshes.next().ok_or_else(|| invalid!("it has no triangles"))?;
+    for mesh in meshes {
+        whole.append(mesh);
+    }
+    whole.nodes = pieces.nodes;
+    Ok(whole)
+}
+
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    // Reading a device or a pipe might never end.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    if metadata.len() > MAX_BYTES as u64 {
+        return Err(io::Error::other(TOO_MANY_BYTES));
+    }
+    std::fs::read(path)
 }

@@ -39,13 +39,11 @@ impl<'a> Reach<'a> {
         let way_from = |folder: &Path| {
             target.strip_prefix(absolute(folder)).ok().filter(|way| only_descends(way))
         };
-        if let Some(way) = way_from(self.own_folder) {
-            return Ok(with_slashes(way));
+        if self.allowed_folder.and_then(way_from).is_some() {
+            return Ok(with_slashes(&path));
         }
-        match self.allowed_folder.and_then(way_from) {
-            Some(_) => Ok(with_slashes(&path)),
-            None => Err(out_of_reach()),
-        }
+        // A path may leave the file's folder and come back into it.
+        way_from(self.own_folder).map(with_slashes).ok_or_else(out_of_reach)
     }
 
     /// Where a name from [`admit`](Self::admit) points, with its links unresolved.
@@ -71,6 +69,7 @@ impl<'a> Reach<'a> {
 }
 
 /// Whether a name starts at a root, on any system.
+#[cfg(any(feature = "obj", feature = "gltf"))]
 pub(super) fn is_absolute(name: &str) -> bool {
     name.starts_with(['/', '\\']) || has_drive(name)
 }

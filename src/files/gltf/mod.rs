@@ -16,7 +16,7 @@ use super::neighbors::{Neighbors, check_geometry};
 use super::text::text;
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;
-use crate::mesh::{Label, Material, Mesh, Node, SourceVertex};
+use crate::mesh::{Label, Material, Mesh, SourceVertex};
 use accessors::Buffers;
 use pose::{Scene, Shown, one_for_each};
 
@@ -29,7 +29,7 @@ const MOST_VALUES: usize = 64 << 20;
 /// few kilobytes could ask for any amount of memory.
 const MOST_REPEATED: usize = 4 << 20;
 
-pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<(Vec<Mesh>, Vec<Node>)> {
+pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<super::models::Pieces> {
     let (document, mut embedded) = parse(bytes)?;
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
         gltf::buffer::Source::Bin => {
@@ -49,7 +49,7 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<(Vec<Mesh>,
     };
     let mut pieces = Vec::new();
     scene.shown.iter().try_for_each(|shown| model.add(shown, &mut pieces))?;
-    Ok((pieces, scene.names))
+    Ok(super::models::Pieces { meshes: pieces, nodes: scene.names })
 }
 
 /// From what the file declares, before anything is read. `stored` is the bytes of its buffers.

@@ -21,7 +21,7 @@ const MOST_NAMES: usize = 1 << 17;
 /// A material, and the folder of its library, which its texture is relative to.
 type Library = HashMap<String, (tobj::Material, String)>;
 
-pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<(Vec<Mesh>, Vec<Node>)> {
+pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<super::models::Pieces> {
     let source = tidy(&text(bytes));
     check_names(&source, 0)?;
     let mut library = Library::new();
@@ -99,7 +99,7 @@ pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<(Vec<Mesh>,
         .filter(|model| !model.mesh.indices.is_empty())
         .map(piece)
         .collect::<Result<_>>()?;
-    Ok((pieces, nodes))
+    Ok(super::models::Pieces { meshes: pieces, nodes })
 }
 
 /// The names on an `mtllib` line: each ends at ".mtl", or if none does, at a space.
