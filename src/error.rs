@@ -1,4 +1,10 @@
 //! Every way a call can fail.
+//!
+//! A failure gets a variant of its own when a program could act on it, or when C can meet it and its
+//! way out names something of Rust's: the C library words those anew from the variant's fields. All
+//! else is [`Error::Invalid`].
+
+use std::cmp::Reverse;
 
 use crate::{Color, Mode};
 
@@ -169,7 +175,8 @@ pub enum Error {
         found: String,
     },
 
-    /// The driver refused to make an object or to compile a shader.
+    /// The driver refused to make an object or to compile a shader, or had no memory for a texture or
+    /// a buffer. The next call tries again.
     #[error("the GL driver failed: {message}")]
     #[non_exhaustive]
     Driver {
@@ -177,7 +184,8 @@ pub enum Error {
         message: String,
     },
 
-    /// The WebGL context is lost. Native contexts tell their owner, and not us.
+    /// The context is lost, and this renderer is of no more use. WebGL always tells. A native context
+    /// tells only if it was made with reset notification (`GL_LOSE_CONTEXT_ON_RESET`).
     #[error("the context is lost; make a new renderer once it is restored")]
     #[non_exhaustive]
     ContextLost,
@@ -217,46 +225,54 @@ impl Error {
         Self::Driver { message }
     }
 
+    /// The error for `names` that are not among the `known` ones, with a few of those to try.
     pub(crate) fn unknown<'a>(
         kind: &'static str,
         names: Vec<String>,
         known: impl Iterator<Item = &'a str>,
     ) -> Self {
+        const MOST_SUGGESTIONS: usize = 3;
         let wanted = names.first().map_or("", String::as_str);
-        let shared_start = |name: &str| {
-            name.bytes().zip(wanted.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
-        };
         let mut known: Vec<_> = known.collect();
         // A slip of the fingers comes first, and else the name that starts most alike.
         known.sort_by_cached_key(|name| {
-            (typos(name, wanted).min(3), std::cmp::Reverse(shared_start(name)))
+            (typos(name, wanted).unwrap_or(usize::MAX), Reverse(shared_start(name, wanted)))
         });
-        let mut seen = std::collections::HashSet::new();
-        Self::UnknownNames {
-            kind,
-            similar: known
-                .into_iter()
-                .filter(|&name| seen.insert(name))
-                .take(3)
-                .map(String::from)
-                .collect(),
-            names,
+        let mut similar: Vec<String> = Vec::new();
+        for name in known {
+            if similar.len() == MOST_SUGGESTIONS {
+                break;
+            }
+            if !similar.iter().any(|suggested| suggested == name) {
+                similar.push(name.into());
+            }
         }
+        Self::UnknownNames { kind, names, similar }
     }
 }
 
-/// How many letters must be added, dropped or changed, case aside, in the first 64.
-fn typos(a: &str, b: &str) -> usize {
-    let mut costs: Vec<_> = (0..=b.chars().take(64).count()).collect();
-    for (line, a) in a.chars().take(64).enumerate() {
-        let mut diagonal = std::mem::replace(&mut costs[0], line + 1);
-        for (i, b) in b.chars().take(64).enumerate() {
-            let cost = (diagonal + usize::from(!a.eq_ignore_ascii_case(&b)))
-                .min(costs[i].min(costs[i + 1]) + 1);
-            diagonal = std::mem::replace(&mut costs[i + 1], cost);
-        }
-    }
-    costs[costs.len() - 1]
+/// How many bytes two names share at their start, case aside.
+fn shared_start(a: &str, b: &str) -> usize {
+    a.bytes().zip(b.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+}
+
+/// How many letters must be added, dropped or changed, case aside, if it is few enough for a slip.
+#[cfg(feature = "image")]
+fn typos(a: &str, b: &str) -> Option<usize> {
+    const MOST_TYPOS: usize = 2;
+    // The time grows with the product of the lengths, and a file may hold names of any length.
+    const MOST_LETTERS: usize = 64;
+    let folded = |name: &str| -> Vec<char> {
+        name.chars().take(MOST_LETTERS).map(|letter| letter.to_ascii_lowercase()).collect()
+    };
+    let distance = strsim::generic_levenshtein(&folded(a), &folded(b));
+    (distance <= MOST_TYPOS).then_some(distance)
+}
+
+/// A build that reads no files does without the crate for edit distance, and sees only slips of case.
+#[cfg(not(feature = "image"))]
+fn typos(a: &str, b: &str) -> Option<usize> {
+    a.eq_ignore_ascii_case(b).then_some(0)
 }
 
 fn quoted(names: &[String]) -> String {
