@@ -68,6 +68,21 @@ fn pixels(bytes: &[u8], layers: &[&str]) -> Result<Vec<Color>> {
 }
 
 #[test]
+fn a_file_that_asks_for_too_much_is_refused_before_a_cel_is_unpacked() {
+    // The first frame's cel is no zlib stream, so unpacking it would give another error.
+    let linked_to = |content: Bytes, links: usize| {
+        let mut frames = vec![vec![layer("a", SHOWN), any_cel(0, 0, 255, 0, 2, content)]];
+        frames.resize(links + 1, vec![any_cel(0, 0, 255, 0, 1, words(&[0]))]);
+        file([1, 1], 32, &frames)
+    };
+    let large = [words(&[4096, 4096]), vec![0; 8]].concat();
+    assert_fails(pixels(&linked_to(large.clone(), 15), &[]), &["a cel's pixels"]);
+    assert_fails(pixels(&linked_to(large, 16), &[]), &["256 Mi"]);
+    let padded = [words(&[1, 1]), vec![0; 1 << 20]].concat();
+    assert_fails(pixels(&linked_to(padded, 1024), &[]), &["256 Mi"]);
+}
+
+#[test]
 fn visible_or_chosen_layers_are_composed() {
     let bytes = file(
         [3, 1],

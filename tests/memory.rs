@@ -41,15 +41,16 @@ unsafe impl GlobalAlloc for Counting {
 #[test]
 fn a_steady_frame_allocates_nothing() {
     on_every_profile(|gl| {
-        let (mut store, mut batch, mut renderer) = (Store::new(), Batch::new(), gl.renderer());
+        let mut store = Store::new();
+        let mut batch = Batch::new();
+        let mut renderer = gl.renderer();
         let (sprites, objects) = sampler_of_everything(&mut store);
-        let (art, target) =
-            (sheet_of(&[RED, GREEN], Mode::Indexed), Target::new(gl, [40, 16], Format::Plain));
-        let (look, row) = (art.look(), store.add_row(art.look()).unwrap());
-        let (parts, dead) = (
-            recolor_gl::Parts::new().with("all", [RED, GREEN]),
-            store.add_row(art.look()).unwrap(),
-        );
+        let art = sheet_of(&[RED, GREEN], Mode::Indexed);
+        let target = Target::new(gl, [40, 16], Format::Plain);
+        let look = art.look();
+        let row = store.add_row(art.look()).unwrap();
+        let parts = recolor_gl::Parts::new().with("all", [RED, GREEN]);
+        let dead = store.add_row(art.look()).unwrap();
         let hero =
             Sprite::new(store.add_sheet(art).unwrap().frame(0)).row(row).snap(true).tint(gray(99));
         store.remove_row(dead).unwrap();
@@ -172,4 +173,65 @@ fn limits_are_checked_before_memory_is_taken() {
     (0..32_768).for_each(|_| assert!(store.add_row(Look::red_key()).is_ok()));
     assert_fails(store.add_row(Look::red_key()), &["32768 rows"]);
     assert!(PEAK.get() < 128 << 20, "{} bytes", PEAK.get());
+}
+
+/// What `action` returns, and the most bytes that it held at once.
+fn with_peak<T>(action: impl FnOnce() -> T) -> (T, usize) {
+    let held_before = HELD.get();
+    PEAK.set(held_before);
+    let result = action();
+    (result, (PEAK.get() - held_before) as usize)
+}
+
+#[test]
+fn a_long_title_is_not_copied_into_every_clip() {
+    let frame = r#"{"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}"#;
+    let title = "t".repeat(1 << 20);
+    let frames = format!(r#""{title} 999.ase": {frame}, "b 999.ase": {frame}"#);
+    // Each of the two sources has the same tags, so each clip's name gets its source's title.
+    let tag = |from| format!(r#"{{"name": "{from}", "from": {from}, "to": 999}}"#);
+    let tags = (0..500).chain(0..500).map(tag).collect::<Vec<_>>().join(",");
+    let meta = format!(r#"{{"app": "aseprite", "frameTags": [{tags}]}}"#);
+    let list = format!(r#"{{"frames": {{{frames}}}, "meta": {meta}}}"#);
+    let (result, peak) = with_peak(|| files::decode_frame_list("a.json", list.as_bytes()));
+    assert_fails(result, &["names of its clips"]);
+    assert!(peak < 48 << 20, "{peak} bytes");
+}
+
+#[test]
+fn xml_that_would_swamp_its_parser_is_refused_unparsed() {
+    let attributes = |name: &str, count| -> String {
+        (0..count).map(|number| format!(" {name}{number} = 'u{number}'")).collect()
+    };
+    let frame = "<SubTexture x='0' y='0' width='1' height='1'/>";
+    let decode = |root: String, children: String| {
+        let xml = format!("<TextureAtlas{root}>{frame}{children}</TextureAtlas>");
+        files::decode_frame_list("a.xml", xml.as_bytes())
+    };
+    let ruler = format!("<!-- {} -->", "=".repeat(500));
+    decode(attributes("a", 96) + &attributes("xmlns:n", 32), ruler).unwrap();
+    assert_fails(decode(attributes("a", 129), String::new()), &["128 attributes"]);
+
+    // Each child would get its own copy of the root's namespaces.
+    let children = "<a xmlns='u'/>".repeat(20_000);
+    let (result, peak) = with_peak(|| decode(attributes("xmlns:n", 100), children));
+    assert_fails(result, &["32 namespaces"]);
+    assert!(peak < 2 << 20, "{peak} bytes");
+}
+
+#[test]
+fn a_color_profile_is_not_inflated_without_end() {
+    for color_type in [png::ColorType::Grayscale, png::ColorType::Indexed] {
+        let mut info = png::Info::with_size(1, 1);
+        info.color_type = color_type;
+        info.palette = Some(vec![7; 3].into());
+        info.icc_profile = Some(vec![0; 12 << 20].into());
+        let mut file = Vec::new();
+        let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
+        writer.write_image_data(&[0]).unwrap();
+        writer.finish().unwrap();
+        let (image, peak) = with_peak(|| files::decode_image("a.png", &file));
+        assert_eq!(image.unwrap().width(), 1);
+        assert!(peak < 10 << 20, "{peak} bytes for a file of {}", file.len());
+    }
 }

@@ -1,8 +1,12 @@
-//! PNG, GIF and BMP. Paletted files keep their indices.
+//! PNG, GIF and BMP, told apart by their first bytes.
+//!
+//! A paletted file keeps its indices, since two entries of one color may be two things to the artist.
+//! The `image` crate expands palettes, so it decodes only true color, and each paletted format has a
+//! reader here. A header's size is checked before any memory is taken for its pixels.
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use image::{ImageDecoder, ImageFormat, ImageReader};
@@ -53,12 +57,10 @@ pub fn encode_png(image: &Image) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgba);
-    encoder
-        .write_header()
-        .and_then(|mut writer| {
-            writer.write_image_data(image.as_bytes()).and_then(|()| writer.finish())
-        })
-        .map_err(|error| invalid!("the PNG could not be encoded: {error}"))?;
+    let failed = |error| invalid!("the PNG could not be encoded: {error}");
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(image.as_bytes()).map_err(failed)?;
+    writer.finish().map_err(failed)?;
     Ok(bytes)
 }
 
@@ -107,29 +109,58 @@ fn read(mut file: impl BufRead + Seek) -> Result<Image> {
         return Err(invalid!("this is an Aseprite file, which needs the `aseprite` feature"));
     }
     let format = format_of(start).ok_or_else(|| invalid!("this is not a PNG, GIF or BMP image"))?;
-    // The header's own fields, since a decoder may refuse a huge size in its own words, or allocate.
-    let field = |at: usize| start.get(at..).and_then(|rest| rest.first_chunk::<4>()).copied();
-    let size = match (format, field(14).map(u32::from_le_bytes)) {
-        (ImageFormat::Png, _) => [16, 20].map(|at| field(at).map(u32::from_be_bytes)),
-        (ImageFormat::Bmp, Some(40..)) => {
-            [18, 22].map(|at| field(at).map(|f| i32::from_le_bytes(f).unsigned_abs()))
-        }
-        _ => [None; 2],
-    };
-    if let [Some(width), Some(height)] = size {
+    // A decoder may refuse a huge size in its own words, or allocate for it.
+    if let Some([width, height]) = size_in_header(start, format) {
         check_size(width, height)?;
     }
-    const PNG_PALETTED: u8 = 3;
+    const PNG_COLOR_TYPE_AT: usize = 25;
+    let is_paletted_png = format == ImageFormat::Png
+        && start.get(PNG_COLOR_TYPE_AT) == Some(&(png::ColorType::Indexed as u8));
     match format {
-        ImageFormat::Png if start.get(25) == Some(&PNG_PALETTED) => read_paletted_png(file),
+        ImageFormat::Png if is_paletted_png => read_paletted_png(file),
         ImageFormat::Gif => read_gif(file),
         ImageFormat::Bmp => read_bmp(file),
         _ => read_true_color(file, format),
     }
 }
 
-fn read_true_color(file: impl BufRead + Seek, format: ImageFormat) -> Result<Image> {
-    let decoder = ImageReader::with_format(file, format).into_decoder().map_err(damaged)?;
+fn four_bytes_at(bytes: &[u8], at: usize) -> Option<[u8; 4]> {
+    bytes.get(at..)?.first_chunk().copied()
+}
+
+/// The size of a PNG or a BMP, from its header's own fields.
+fn size_in_header(start: &[u8], format: ImageFormat) -> Option<[u32; 2]> {
+    match format {
+        ImageFormat::Png => {
+            let side = |at| four_bytes_at(start, at).map(u32::from_be_bytes);
+            Some([side(16)?, side(20)?])
+        }
+        // Older headers have sides of 16 bits, which no decoder minds.
+        ImageFormat::Bmp if bmp_field(start, BMP_HEADER_SIZE_AT) >= 40 => {
+            // A negative height says that the top line comes first.
+            let side = |at| four_bytes_at(start, at).map(i32::from_le_bytes);
+            Some([side(18)?.unsigned_abs(), side(22)?.unsigned_abs()])
+        }
+        _ => None,
+    }
+}
+
+/// The most memory that a decoder may take for all but the pixels. A PNG's color profile is compressed,
+/// so a small file could hold a huge one. A profile that does not fit is skipped, and we use none.
+fn metadata_budget(file: &mut impl Seek) -> Result<u64> {
+    let file_size = file.seek(SeekFrom::End(0)).map_err(Error::from_io)?;
+    file.rewind().map_err(Error::from_io)?;
+    Ok((4 << 20) + 4 * file_size)
+}
+
+fn read_true_color(mut file: impl BufRead + Seek, format: ImageFormat) -> Result<Image> {
+    let mut limits = image::Limits::default();
+    if format == ImageFormat::Png {
+        limits.max_alloc = Some(metadata_budget(&mut file)?);
+    }
+    let mut reader = ImageReader::with_format(file, format);
+    reader.limits(limits);
+    let decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?;
@@ -141,7 +172,10 @@ fn table_of(rgb: &[u8]) -> Vec<Color> {
 }
 
 fn read_paletted_png(file: impl BufRead + Seek) -> Result<Image> {
-    let mut reader = png::Decoder::new(file).read_info().map_err(damaged)?;
+    let mut decoder = png::Decoder::new(file);
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.set_ignore_text_chunk(true);
+    let mut reader = decoder.read_info().map_err(damaged)?;
     let mut packed = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut packed).map_err(damaged)?;
     let info = reader.info();
@@ -149,6 +183,7 @@ fn read_paletted_png(file: impl BufRead + Seek) -> Result<Image> {
     for (entry, &alpha) in table.iter_mut().zip(info.trns.as_deref().unwrap_or_default()) {
         entry.a = alpha;
     }
+    // A byte holds 1, 2, 4 or 8 indices, the first in its highest bits.
     let bits = frame.bit_depth as usize;
     let index = |line: &[u8], x: usize| line[x * bits / 8] << (x * bits % 8) >> (8 - bits);
     let lines = packed.chunks(frame.line_size).take(frame.height as usize);
@@ -159,13 +194,11 @@ fn read_paletted_png(file: impl BufRead + Seek) -> Result<Image> {
 
 fn read_gif(file: impl Read) -> Result<Image> {
     let mut decoder = gif::Decoder::new(file).map_err(damaged)?;
-    let (width, height) = (u32::from(decoder.width()), u32::from(decoder.height()));
-    let mut indices = vec![0; check_size(width, height)?];
-    let frame = decoder
-        .next_frame_info()
-        .map_err(damaged)?
-        .ok_or_else(|| damaged("it has no frame"))?
-        .clone();
+    let width = u32::from(decoder.width());
+    let height = u32::from(decoder.height());
+    let pixel_count = check_size(width, height)?;
+    let frame = decoder.next_frame_info().map_err(damaged)?;
+    let frame = frame.ok_or_else(|| damaged("it has no frame"))?.clone();
     let mut patch = vec![0; check_size(frame.width.into(), frame.height.into())?];
     decoder.read_into_buffer(&mut patch).map_err(damaged)?;
     let mut table = table_of(decoder.palette().map_err(damaged)?);
@@ -174,21 +207,27 @@ fn read_gif(file: impl Read) -> Result<Image> {
         table.resize(table.len().max(clear + 1), Color::BLACK);
         table[clear].a = 0;
     }
-    // The frame may cover only a part of the picture; the rest is transparent.
-    let mut covered = vec![false; indices.len()];
-    let (left, stride) = (usize::from(frame.left), width as usize);
-    for (line, y) in patch.chunks(frame.width.into()).zip(usize::from(frame.top)..height as usize) {
-        for (&index, x) in line.iter().zip(left..stride) {
-            (indices[y * stride + x], covered[y * stride + x]) = (index, true);
+
+    // The frame is a patch, which may cover only a part of the picture, or reach past its edges.
+    let stride = width as usize;
+    let left = usize::from(frame.left);
+    let top = usize::from(frame.top);
+    let columns = left..stride.min(left + usize::from(frame.width));
+    let lines = top..(height as usize).min(top + usize::from(frame.height));
+    let mut indices = vec![0; pixel_count];
+    for (y, patch_line) in lines.clone().zip(patch.chunks(frame.width.into())) {
+        for (x, &index) in columns.clone().zip(patch_line) {
+            indices[y * stride + x] = index;
         }
     }
     let mut image = Image::from_indices(width, height, indices, &table)?;
-    image
-        .pixels_mut()
-        .iter_mut()
-        .zip(covered)
-        .filter(|(_, covered)| !covered)
-        .for_each(|(pixel, _)| pixel.a = 0);
+    for (y, line) in image.pixels_mut().chunks_mut(stride).enumerate() {
+        for (x, pixel) in line.iter_mut().enumerate() {
+            if !lines.contains(&y) || !columns.contains(&x) {
+                pixel.a = 0;
+            }
+        }
+    }
     Ok(image)
 }
 
@@ -196,39 +235,63 @@ fn read_bmp(mut file: impl BufRead + Seek) -> Result<Image> {
     let decoder = image::codecs::bmp::BmpDecoder::new(&mut file).map_err(damaged)?;
     let table = decoder.get_palette().map(|table| table_of(table.as_flattened()));
     file.rewind().map_err(Error::from_io)?;
-    let Some(mut table) = table else {
-        let mut image = read_true_color(file, ImageFormat::Bmp)?;
-        // Writers that do not use the alpha byte leave it at 0.
-        let pixels = image.pixels_mut();
-        if pixels.iter().all(|pixel| pixel.a == 0) {
-            pixels.iter_mut().for_each(|pixel| pixel.a = 255);
+    if let Some(table) = table {
+        return read_paletted_bmp(file, table);
+    }
+    let mut image = read_true_color(file, ImageFormat::Bmp)?;
+    // Writers that do not use the alpha byte leave it at 0.
+    if image.pixels().iter().all(|pixel| pixel.a == 0) {
+        for pixel in image.pixels_mut() {
+            pixel.a = 255;
         }
-        return Ok(image);
-    };
+    }
+    Ok(image)
+}
 
-    // The decoder's own indexed output ignores run-length coding. With entry `i` of the table
-    // rewritten as gray `i`, its colors are the indices in every coding.
+/// The decoder's own indexed output ignores run-length coding. So entry `i` of the file's table is
+/// rewritten as gray `i`, and the colors that it decodes are then the indices, in every coding.
+fn read_paletted_bmp(mut file: impl Read, mut table: Vec<Color>) -> Result<Image> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(Error::from_io)?;
-    let field = |at: usize| {
-        bytes
-            .get(at..)
-            .and_then(|rest| rest.first_chunk())
-            .map_or(0, |f| u32::from_le_bytes(*f) as usize)
-    };
-    let (pixels_start, header_size) = (field(10), field(14));
-    let (entry_size, bits, listed) =
-        if header_size == 12 { (3, field(24), 0) } else { (4, field(28), field(46)) };
-    let entries = bytes
-        .get_mut(14 + header_size..pixels_start)
-        .ok_or_else(|| damaged("it has no color table"))?;
-    let count =
-        if listed > 0 { listed } else { 1 << (bits & 0xff).min(8) }.min(entries.len() / entry_size);
-    for (entry, index) in entries.chunks_exact_mut(entry_size).take(count).zip(0..=255) {
+    let layout = BmpTable::of(&bytes);
+    let entries = bytes.get_mut(layout.bytes).ok_or_else(|| damaged("it has no color table"))?;
+    let count = layout.claimed_count.min(entries.len() / layout.entry_size);
+    for (entry, index) in entries.chunks_exact_mut(layout.entry_size).take(count).zip(0..=255) {
         entry[..3].fill(index);
     }
     table.truncate(count);
     let grays = read_true_color(Cursor::new(bytes), ImageFormat::Bmp)?;
     let indices: Vec<_> = grays.pixels().iter().map(|gray| gray.r).collect();
     Image::from_indices(grays.width(), grays.height(), indices, &table)
+}
+
+const BMP_PIXELS_START_AT: usize = 10;
+/// The second header starts here, with its own size, which tells its version.
+const BMP_HEADER_SIZE_AT: usize = 14;
+
+/// Past the file's end it is 0.
+fn bmp_field(bytes: &[u8], at: usize) -> usize {
+    four_bytes_at(bytes, at).map_or(0, u32::from_le_bytes) as usize
+}
+
+/// Where a BMP keeps its color table.
+struct BmpTable {
+    bytes: std::ops::Range<usize>,
+    entry_size: usize,
+    claimed_count: usize,
+}
+
+impl BmpTable {
+    fn of(file: &[u8]) -> Self {
+        const OS2_HEADER_SIZE: usize = 12;
+        let header_size = bmp_field(file, BMP_HEADER_SIZE_AT);
+        let is_os2 = header_size == OS2_HEADER_SIZE;
+        let bits_per_pixel = bmp_field(file, if is_os2 { 24 } else { 28 }) & 0xff;
+        let listed_count = if is_os2 { 0 } else { bmp_field(file, 46) };
+        Self {
+            bytes: BMP_HEADER_SIZE_AT + header_size..bmp_field(file, BMP_PIXELS_START_AT),
+            entry_size: if is_os2 { 3 } else { 4 },
+            claimed_count: if listed_count > 0 { listed_count } else { 1 << bits_per_pixel.min(8) },
+        }
+    }
 }

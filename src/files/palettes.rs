@@ -1,11 +1,15 @@
 //! Palette files, told apart by their content.
+//!
+//! Extensions say little: `.pal` is two formats, and `.txt` is anything. So a binary format is known by
+//! its first bytes, and a text format by its first line. Photoshop's table has no mark at all, and is
+//! what is left when a file of its size is not text.
 
 use std::path::Path;
 
 use super::images::{decode_image, format_of, is_aseprite};
 use super::text::{Limit, text};
 use crate::color::Color;
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 
 const LIMIT: Limit = Limit("palette file", 1);
 
@@ -23,42 +27,54 @@ pub fn load_palette(path: impl AsRef<Path>) -> Result<Vec<Color>> {
 /// The name's extension settles two things that content cannot: `.act` is always a Photoshop table,
 /// and eight digits are `RRGGBBAA` in a `.hex` file but Paint.NET's `AARRGGBB` elsewhere.
 pub fn decode_palette(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
-    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
-    let colors = LIMIT.check(bytes).and_then(|()| {
-        if extension == "act" {
-            read_act(bytes)
-        } else if bytes.starts_with(b"RIFF") {
-            read_riff(bytes)
-        } else if is_aseprite(bytes) {
-            #[cfg(feature = "aseprite")]
-            return super::aseprite::read_palette(bytes);
-            #[cfg(not(feature = "aseprite"))]
-            decode_image(name, bytes).map(|image| image.colors())
-        } else if format_of(bytes).is_some() {
-            let image = decode_image(name, bytes)?;
-            Ok(image
-                .paletted
-                .as_ref()
-                .map_or_else(|| image.colors(), |paletted| paletted.table.clone()))
-        } else {
-            // A text palette can be 768 bytes long too, so the text formats go first.
-            let text = text(bytes);
-            let is_binary = || text.contains(|c: char| c.is_control() && !c.is_whitespace());
-            match read_text(&text, extension == "hex") {
-                Err(_) if is_binary() && matches!(bytes.len(), 768 | 772) => read_act(bytes),
-                Err(_) if is_binary() => {
-                    Err(invalid!("this is not a GPL, PAL, HEX, TXT or ACT palette, or an image"))
-                }
-                colors => colors,
-            }
-        }
-    });
-    let has_some = |colors: Vec<Color>| {
-        if colors.is_empty() { Err(invalid!("it lists no colors")) } else { Ok(colors) }
-    };
-    colors.and_then(has_some).map_err(|error| error.in_file(name))
+    read(name, bytes).map_err(|error| error.in_file(name))
 }
 
+fn read(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
+    LIMIT.check(bytes)?;
+    let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
+    let colors = if extension == "act" {
+        read_act(bytes)?
+    } else if bytes.starts_with(b"RIFF") {
+        read_riff(bytes)?
+    } else if is_aseprite(bytes) || format_of(bytes).is_some() {
+        read_picture(name, bytes)?
+    } else {
+        read_text_or_act(bytes, extension == "hex")?
+    };
+    if colors.is_empty() {
+        return Err(invalid!("it lists no colors"));
+    }
+    Ok(colors)
+}
+
+fn read_picture(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
+    #[cfg(feature = "aseprite")]
+    if is_aseprite(bytes) {
+        return super::aseprite::read_palette(bytes);
+    }
+    let image = decode_image(name, bytes)?;
+    Ok(match &image.paletted {
+        Some(paletted) => paletted.table.clone(),
+        None => image.colors(),
+    })
+}
+
+/// A text palette can be as long as an ACT table, so the text formats go first.
+fn read_text_or_act(bytes: &[u8], alpha_is_last: bool) -> Result<Vec<Color>> {
+    let text = text(bytes);
+    let colors = read_text(&text, alpha_is_last);
+    let is_binary = text.contains(|letter: char| letter.is_control() && !letter.is_whitespace());
+    if colors.is_ok() || !is_binary {
+        colors
+    } else if matches!(bytes.len(), 768 | 772) {
+        read_act(bytes)
+    } else {
+        Err(invalid!("this is not a GPL, PAL, HEX, TXT or ACT palette, or an image"))
+    }
+}
+
+/// 256 colors of three bytes, and then optionally their count and the transparent one's index.
 fn read_act(bytes: &[u8]) -> Result<Vec<Color>> {
     let (count, transparent) = match (bytes.len(), bytes.get(768..)) {
         (768, _) => (256, None),
@@ -80,107 +96,119 @@ fn read_riff(bytes: &[u8]) -> Result<Vec<Color>> {
     let Some((b"PAL ", mut chunks)) = bytes.get(8..).and_then(<[u8]>::split_first_chunk) else {
         return Err(invalid!("this RIFF file is not a palette"));
     };
-    while let Some((&[a, b, c, d, size @ ..], rest)) = chunks.split_first_chunk::<8>() {
-        if let (b"data", [_, _, low, high, entries @ ..]) = (&[a, b, c, d], rest) {
-            let (count, held) = (usize::from(u16::from_le_bytes([*low, *high])), entries.len() / 4);
-            if held < count {
-                return Err(invalid!("it is cut short: it claims {count} colors and holds {held}"));
-            }
-            // The fourth byte is flags, not alpha.
-            return Ok(entries
-                .chunks_exact(4)
-                .take(count)
-                .map(|e| Color::rgb(e[0], e[1], e[2]))
-                .collect());
+    while let Some((header, rest)) = chunks.split_first_chunk::<8>() {
+        let &[ref kind @ .., a, b, c, d] = header;
+        if kind == b"data"
+            && let [_, _, low, high, entries @ ..] = rest
+        {
+            return riff_colors(u16::from_le_bytes([*low, *high]).into(), entries);
         }
-        let size = u32::from_le_bytes(size) as usize;
+        // Chunks are padded to an even size.
+        let size = u32::from_le_bytes([a, b, c, d]) as usize;
         chunks = rest.get(size.saturating_add(size % 2)..).unwrap_or_default();
     }
     Err(invalid!("it is cut short: there is no data chunk"))
 }
 
-/// A line's number and its trimmed text.
-type Line<'a> = (usize, &'a str);
+fn riff_colors(count: usize, entries: &[u8]) -> Result<Vec<Color>> {
+    let held = entries.len() / 4;
+    if held < count {
+        return Err(invalid!("it is cut short: it claims {count} colors and holds {held}"));
+    }
+    // The fourth byte is flags, not alpha.
+    let color = |entry: &[u8]| Color::rgb(entry[0], entry[1], entry[2]);
+    Ok(entries.chunks_exact(4).take(count).map(color).collect())
+}
+
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    /// Counted from 1.
+    number: usize,
+    /// Trimmed.
+    text: &'a str,
+}
+
+impl Line<'_> {
+    /// The error for a line that is not what the format has here.
+    fn is_not(self, expected: &str) -> Error {
+        let excerpt: String = self.text.chars().take(40).collect();
+        invalid!("{excerpt:?} is not {expected}").at_line(self.number)
+    }
+
+    /// A color from the first three or four numbers. A name may follow them.
+    fn decimal_color(self, channels: usize) -> Result<Color> {
+        let mut words = self.text.split_whitespace();
+        let mut color = [255; 4];
+        for channel in &mut color[..channels] {
+            let word = words.next().unwrap_or_default();
+            let wrong = |_| self.is_not(&format!("{channels} numbers from 0 to 255"));
+            *channel = word.parse().map_err(wrong)?;
+        }
+        Ok(color.into())
+    }
+}
 
 fn read_text(text: &str, alpha_is_last: bool) -> Result<Vec<Color>> {
-    let lines = text.lines().flat_map(|line| line.split('\r')).map(str::trim);
-    let mut lines = (1..).zip(lines).filter(|(_, line)| !line.is_empty()).peekable();
-    let mut starts_with = |words: &[&str]| {
-        let is_header =
-            |(_, line): &Line| line.to_lowercase().split_whitespace().eq(words.iter().copied());
-        lines.next_if(is_header).is_some()
-    };
-    if starts_with(&["gimp", "palette"]) {
-        read_gimp(lines)
-    } else if starts_with(&["jasc-pal"]) {
-        read_jasc(lines)
+    let all_lines = text.lines().flat_map(|line| line.split('\r'));
+    let numbered = (1..).zip(all_lines).map(|(number, text)| Line { number, text: text.trim() });
+    let lines = numbered.filter(|line| !line.text.is_empty());
+    let header = lines.clone().next().map_or(String::new(), |line| line.text.to_lowercase());
+    if header.split_whitespace().eq(["gimp", "palette"]) {
+        read_gimp(lines.skip(1))
+    } else if header == "jasc-pal" {
+        // The second line is the format's version.
+        read_jasc(lines.skip(2))
     } else {
         read_hex(lines, alpha_is_last)
     }
 }
 
 fn read_gimp<'a>(lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Color>> {
-    let (mut colors, mut channels) = (Vec::new(), 3);
-    for (number, line) in lines.filter(|(_, line)| !line.starts_with('#')) {
-        let header =
-            line.split_once(':').map(|(key, value)| (key.trim().to_lowercase(), value.trim()));
-        match header.as_ref().map(|(key, value)| (key.as_str(), value)) {
-            Some(("name" | "columns", _)) => {}
-            Some(("channels", value)) => {
-                channels = if value.eq_ignore_ascii_case("rgba") { 4 } else { 3 }
-            }
-            _ => colors.push(decimal_color((number, line), channels)?),
+    let mut colors = Vec::new();
+    let mut channels = 3;
+    for line in lines.filter(|line| !line.text.starts_with('#')) {
+        let (key, value) = line.text.split_once(':').unwrap_or_default();
+        match key.trim().to_lowercase().as_str() {
+            "name" | "columns" => {}
+            "channels" => channels = if value.trim().eq_ignore_ascii_case("rgba") { 4 } else { 3 },
+            _ => colors.push(line.decimal_color(channels)?),
         }
     }
     Ok(colors)
 }
 
 fn read_jasc<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Result<Vec<Color>> {
-    let (number, count) =
-        lines.nth(1).ok_or_else(|| invalid!("it is cut short before the count of colors"))?;
-    let count: usize = count
-        .parse()
-        .map_err(|_| invalid!("{:?} is not a count of colors", excerpt(count)).at_line(number))?;
+    let Some(count_line) = lines.next() else {
+        return Err(invalid!("it is cut short before the count of colors"));
+    };
+    let count: usize =
+        count_line.text.parse().map_err(|_| count_line.is_not("a count of colors"))?;
     // Aseprite adds alpha as a fourth number.
-    let color = |line: Line| decimal_color(line, line.1.split_whitespace().count().clamp(3, 4));
+    let color = |line: Line| line.decimal_color(line.text.split_whitespace().count().clamp(3, 4));
     let colors = lines.map(color).collect::<Result<Vec<_>>>()?;
     if colors.len() != count {
-        return Err(invalid!("it claims {count} colors and lists {}", colors.len()).at_line(number));
+        let error = invalid!("it claims {count} colors and lists {}", colors.len());
+        return Err(error.at_line(count_line.number));
     }
     Ok(colors)
 }
 
 fn read_hex<'a>(lines: impl Iterator<Item = Line<'a>>, alpha_is_last: bool) -> Result<Vec<Color>> {
     let mut colors = Vec::new();
-    for (number, line) in lines {
-        let digits = line.split(';').next().unwrap_or_default().trim();
+    for line in lines {
+        let digits = line.text.split(';').next().unwrap_or_default().trim();
         if digits.is_empty() {
             continue;
         }
-        let not_hex = |_| {
-            invalid!("{:?} is not a hex color or a palette's header", excerpt(line)).at_line(number)
-        };
-        let color: Color = digits.parse().map_err(not_hex)?;
-        let Color { r: a, g: r, b: g, a: b } = color;
-        // With a "#" it is the web's notation, in which alpha is last.
-        let alpha_is_first = digits.len() == 8 && !alpha_is_last;
-        colors.push(if alpha_is_first { Color { r, g, b, a } } else { color });
+        let color: Color =
+            digits.parse().map_err(|_| line.is_not("a hex color or a palette's header"))?;
+        let mut channels = <[u8; 4]>::from(color);
+        // Eight bare digits are Paint.NET's AARRGGBB. With a "#" they are the web's RRGGBBAA.
+        if digits.len() == 8 && !alpha_is_last {
+            channels.rotate_left(1);
+        }
+        colors.push(channels.into());
     }
     Ok(colors)
-}
-
-fn decimal_color((number, line): Line, channels: usize) -> Result<Color> {
-    let mut words = line.split_whitespace();
-    let mut color = [255; 4];
-    for channel in &mut color[..channels] {
-        let wrong = || {
-            invalid!("{:?} is not {channels} numbers from 0 to 255", excerpt(line)).at_line(number)
-        };
-        *channel = words.next().and_then(|word| word.parse().ok()).ok_or_else(wrong)?;
-    }
-    Ok(color.into())
-}
-
-fn excerpt(line: &str) -> String {
-    line.chars().take(40).collect()
 }

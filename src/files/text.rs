@@ -7,7 +7,8 @@ use crate::error::{Error, Result, invalid};
 
 /// UTF-8, or what a byte order mark says. A stray byte becomes U+FFFD.
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
+    let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(bytes);
+    text
 }
 
 /// As `text`, for parsers that only know one kind of line end.
@@ -26,25 +27,32 @@ impl Error {
     }
 }
 
-/// The size limit of a kind of file, in MiB.
+/// The size limit of a kind of file: what messages call the kind, and the most MiB.
 #[derive(Clone, Copy)]
 pub(super) struct Limit(pub &'static str, pub usize);
 
 impl Limit {
-    /// Reads one byte past the limit at most, which is enough for `check` to refuse it.
+    fn most_bytes(self) -> usize {
+        let Self(_, mebibytes) = self;
+        mebibytes << 20
+    }
+
+    /// As `take`, from a path.
     pub fn read(self, path: &std::path::Path) -> Result<Vec<u8>> {
         let bytes = std::fs::File::open(path).and_then(|file| self.take(file));
         bytes.map_err(|error| Error::from_io(error).in_file(path.display()))
     }
 
+    /// Reads one byte past the limit at most, which is enough for `check` to refuse the file.
     pub fn take(self, file: impl Read) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        file.take((self.1 << 20) as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        file.take(self.most_bytes() as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     pub fn check(self, bytes: &[u8]) -> Result<()> {
         let Self(kind, mebibytes) = self;
-        if bytes.len() > mebibytes << 20 {
+        if bytes.len() > self.most_bytes() {
             return Err(invalid!(
                 "a {kind} may be at most {mebibytes} MiB; is this the right file?"
             ));

@@ -1,7 +1,16 @@
-//! Aseprite's own files. `aseprite-loader` parses their chunks and blends their cels.
+//! Aseprite's own files.
+//!
+//! A file is a stack of layers and a row of frames. A *cel* is one layer's picture in one frame, or a
+//! link to that layer's picture in another frame. [`document`] parses the file without unpacking any
+//! pixels, [`layers`] decides which layers are drawn, and [`compose`] blends their cels into one
+//! image, with the frames side by side.
+//!
+//! `aseprite-loader` parses single chunks and blends single cels. Its reader of whole files knows no
+//! groups, cel opacity or z-index, and panics on a damaged cel, so the rest is done here.
 
 mod compose;
 mod document;
+mod layers;
 
 use std::io::Read;
 use std::path::Path;
@@ -10,8 +19,7 @@ use std::time::Duration;
 use aseprite_loader::binary::chunks::tags::AnimationDirection;
 
 use super::FrameList;
-use super::frames::Whole;
-use super::frames::tags::{Tag, Tags};
+use super::frames::tags::{Direction, Tag, Tags};
 use super::text::Limit;
 use crate::error::{Error, Result};
 use crate::image::Image;
@@ -43,13 +51,17 @@ pub fn load_aseprite(path: impl AsRef<Path>, layers: &[&str]) -> Result<(Image, 
 
 /// As [`load_aseprite`], from bytes.
 pub fn decode_aseprite(name: &str, bytes: &[u8], layers: &[&str]) -> Result<(Image, FrameList)> {
-    let both =
-        |document: Document| Ok((compose::sheet(&document, layers)?, frame_list(name, &document)?));
-    parse(bytes).and_then(both).map_err(|error| error.in_file(name))
+    let read = || {
+        let document = parse(bytes)?;
+        let image = compose::sheet(&document, layers)?;
+        Ok((image, frame_list(name, &document)?))
+    };
+    read().map_err(|error: Error| error.in_file(name))
 }
 
 pub(super) fn read_image(file: impl Read) -> Result<Image> {
-    compose::sheet(&parse(&LIMIT.take(file).map_err(Error::from_io)?)?, &[])
+    let bytes = LIMIT.take(file).map_err(Error::from_io)?;
+    compose::sheet(&parse(&bytes)?, &[])
 }
 
 pub(super) fn read_frames(name: &str, bytes: &[u8]) -> Result<FrameList> {
@@ -59,37 +71,37 @@ pub(super) fn read_frames(name: &str, bytes: &[u8]) -> Result<FrameList> {
 #[cfg(feature = "palette-files")]
 pub(super) fn read_palette(bytes: &[u8]) -> Result<Vec<crate::Color>> {
     let mut palette = Vec::new();
-    parse(bytes)?.frames[0].change_palette(&mut palette).map(|()| palette)
+    parse(bytes)?.frames[0].change_palette(&mut palette)?;
+    Ok(palette)
 }
 
 fn parse(bytes: &[u8]) -> Result<Document<'_>> {
-    LIMIT.check(bytes).and_then(|()| Document::parse(bytes))
+    LIMIT.check(bytes)?;
+    Document::parse(bytes)
 }
 
 fn frame_list(name: &str, document: &Document) -> Result<FrameList> {
-    let [width, height] = document.canvas();
-    let region = |(index, frame): (usize, &document::Frame)| {
-        let ([x, y], duration) =
-            (document.corner(index), Duration::from_millis(frame.duration.max(1).into()));
-        Region { duration, ..Region::new(x, y, width, height) }
-    };
-    let (frames, mut tags): (Vec<_>, _) =
-        (document.frames.iter().enumerate().map(region).collect(), Tags::default());
+    let [width, height] = document.frame_size();
+    let mut frames = Vec::new();
+    for (number, frame) in document.frames.iter().enumerate() {
+        let [x, y] = document.corner(number);
+        let duration = Duration::from_millis(frame.milliseconds.max(1).into());
+        frames.push(Region { duration, ..Region::new(x, y, width, height) });
+    }
+    let mut tags = Tags::default();
     for tag in &document.tags {
         let direction = match tag.animation_direction {
-            AnimationDirection::Forward => "forward".into(),
-            AnimationDirection::Reverse => "reverse".into(),
-            AnimationDirection::PingPong => "pingpong".into(),
-            AnimationDirection::PingPongReverse => "pingpong_reverse".into(),
-            AnimationDirection::Unknown(number) => number.to_string(),
+            AnimationDirection::Forward => Direction::Forward,
+            AnimationDirection::Reverse => Direction::Reverse,
+            AnimationDirection::PingPong => Direction::PingPong,
+            AnimationDirection::PingPongReverse => Direction::PingPongReverse,
+            AnimationDirection::Unknown(number) => Direction::Unknown(number.to_string()),
         };
         // A tag may outlast frames that were deleted.
-        let [from, to] = [tag.frames.start(), tag.frames.end()]
-            .map(|&frame| Whole(usize::from(frame).min(frames.len() - 1)));
-        tags.add_by_place(
-            &Tag { name: tag.name.into(), from, to, direction: Some(direction) },
-            frames.len(),
-        )?;
+        let last_frame = frames.len() - 1;
+        let from = usize::from(*tag.frames.start()).min(last_frame);
+        let to = usize::from(*tag.frames.end()).min(last_frame);
+        tags.add_by_place(&Tag { name: tag.name.into(), from, to, direction }, frames.len())?;
     }
     Ok(FrameList::new(name, None, frames, tags))
 }

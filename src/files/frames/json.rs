@@ -1,4 +1,7 @@
 //! Aseprite's and TexturePacker's JSON, with its Phaser and PixiJS forms.
+//!
+//! Frames are an array, or an object keyed by their names. Phaser nests them in `textures`. Clips are
+//! Aseprite's `frameTags`, which are ranges, or PixiJS's `animations`, which list frames by name.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -7,48 +10,54 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::FrameList;
+use super::sources::{Numbering, match_tags};
 use super::tags::{Tag, Tags};
-use super::{FrameList, sources};
 use crate::error::{Result, invalid};
 use crate::sheet::Region;
 
 const NOT_A_LIST: &str = "this is not an Aseprite or TexturePacker frame list";
 
 pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
-    let Json { frames, mut textures, animations, meta } = serde_json::from_str(text)
+    let Json { frames, textures, animations, meta } = serde_json::from_str(text)
         .map_err(|error| invalid!("{NOT_A_LIST}: {error}").at_line(error.line()))?;
-    let (frames, image) = match (frames, textures.len()) {
-        (Some(frames), _) => (frames, meta.image.clone()),
-        (None, 0) => return Err(invalid!("{NOT_A_LIST}: missing field `frames`").at_line(1)),
-        (None, 1) => {
-            textures.pop().map(|texture| (texture.frames, texture.image)).unwrap_or_default()
-        }
-        (None, count) => {
-            return Err(invalid!(
-                "it lists {count} textures, and a frame list cuts one; export a list for each"
-            ));
-        }
+    let Texture { image, frames } = match frames {
+        Some(frames) => Texture { image: meta.image.clone(), frames },
+        None => only_texture(textures)?,
     };
-    let frames: Vec<_> = frames.0.into_iter().map(|(key, entry)| entry.into_region(key)).collect();
+    let frames = frames.items.into_iter().map(|item| item.value.into_region(item.key));
+    let frames: Vec<_> = frames.collect();
+    let mut tags = meta.tags(&frames)?;
+    add_animations(&mut tags, animations, &frames)?;
+    Ok(FrameList::new(name, image, frames, tags))
+}
 
-    let mut tags = Tags::default();
-    if meta.app.as_deref().is_some_and(|app| app.to_lowercase().contains("aseprite")) {
-        tags = sources::match_tags(&meta.frame_tags, &frames, meta.counts_places())?;
-    } else {
-        meta.frame_tags.iter().try_for_each(|tag| tags.add_by_place(tag, frames.len()))?;
+fn only_texture(mut textures: Vec<Texture>) -> Result<Texture> {
+    match textures.len() {
+        0 => Err(invalid!("{NOT_A_LIST}: missing field `frames`").at_line(1)),
+        1 => Ok(textures.remove(0)),
+        count => Err(invalid!(
+            "it lists {count} textures, and a frame list cuts one; export a list for each"
+        )),
     }
-    if !animations.0.is_empty() {
-        let places: HashMap<_, _> =
-            frames.iter().map(Region::name).zip(0..frames.len()).rev().collect();
-        for (name, Steps(steps)) in animations.0 {
-            let Some(name) = name else { continue };
-            match steps.iter().map(|step| places.get(&Some(step)).copied()).collect() {
-                Some(frames) => tags.add(name, frames)?,
-                None => tags.refuse(name, "it names a frame that is not in this list"),
-            }
+}
+
+fn add_animations(tags: &mut Tags, animations: Listed<Steps>, frames: &[Region]) -> Result<()> {
+    if animations.items.is_empty() {
+        return Ok(());
+    }
+    // Collected from the back, so that of two frames with one name the first stays.
+    let named = frames.iter().enumerate().rev();
+    let places_by_name: HashMap<_, _> = named.map(|(place, frame)| (frame.name(), place)).collect();
+    for Item { key, value: Steps(steps) } in animations.items {
+        let Some(name) = key else { continue };
+        let places = steps.iter().map(|step| places_by_name.get(&Some(step)).copied());
+        match places.collect() {
+            Some(places) => tags.add(name, places)?,
+            None => tags.add_unmatched(name, "it names a frame that is not in this list")?,
         }
     }
-    Ok(FrameList::new(name, image, frames, tags))
+    Ok(())
 }
 
 #[derive(Deserialize)]
@@ -89,12 +98,24 @@ struct Meta {
 }
 
 impl Meta {
-    /// Aseprite shifted its tags past the frames that it left out, up to 1.2.15.
-    fn counts_places(&self) -> bool {
+    fn tags(&self, frames: &[Region]) -> Result<Tags> {
+        let app = self.app.as_deref().unwrap_or_default();
+        if app.to_lowercase().contains("aseprite") {
+            return match_tags(&self.frame_tags, frames, self.aseprite_numbering());
+        }
+        let mut tags = Tags::default();
+        for tag in &self.frame_tags {
+            tags.add_by_place(tag, frames.len())?;
+        }
+        Ok(tags)
+    }
+
+    fn aseprite_numbering(&self) -> Numbering {
         let version = self.version.as_ref().map_or("", |version| version.get().trim_matches('"'));
         let numbers: Vec<u32> =
             version.split(['.', '-']).map_while(|number| number.parse().ok()).take(3).collect();
-        numbers.len() == 3 && numbers[..] <= [1, 2, 15][..]
+        let is_old = numbers.len() == 3 && numbers[..] <= [1, 2, 15][..];
+        if is_old { Numbering::ExportedFrames } else { Numbering::AllFrames }
     }
 }
 
@@ -102,82 +123,104 @@ impl Meta {
 #[serde(rename_all = "camelCase", expecting = "a frame")]
 struct Entry {
     filename: Option<String>,
-    frame: Rect,
+    /// Where the picture lies in the sheet.
+    frame: Rect<u32>,
     #[serde(default)]
     rotated: bool,
+    /// The part of the source that trimming kept.
     sprite_source_size: Option<Rect<i32>>,
+    /// The size before trimming.
     source_size: Option<Size>,
-    duration: Option<Whole<u64>>,
+    duration: Option<Milliseconds>,
 }
 
-#[derive(Deserialize)]
-#[serde(bound = "Place: TryFrom<i128>")]
-struct Rect<Place = u32> {
-    x: Whole<Place>,
-    y: Whole<Place>,
-    w: Whole<u32>,
-    h: Whole<u32>,
+#[derive(Clone, Copy, Deserialize)]
+#[serde(bound = "Coordinate: TryFrom<i128>")]
+struct Rect<Coordinate> {
+    #[serde(deserialize_with = "whole")]
+    x: Coordinate,
+    #[serde(deserialize_with = "whole")]
+    y: Coordinate,
+    #[serde(deserialize_with = "whole")]
+    w: u32,
+    #[serde(deserialize_with = "whole")]
+    h: u32,
 }
 
 #[derive(Deserialize)]
 struct Size {
-    w: Whole<u32>,
-    h: Whole<u32>,
+    #[serde(deserialize_with = "whole")]
+    w: u32,
+    #[serde(deserialize_with = "whole")]
+    h: u32,
 }
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Milliseconds(#[serde(deserialize_with = "whole")] u64);
 
 impl Entry {
     fn into_region(self, key: Option<String>) -> Region {
-        let Rect { x: Whole(x), y: Whole(y), w: Whole(w), h: Whole(h) } = self.frame;
-        let (at, kept) = self
-            .sprite_source_size
-            .map_or(([0; 2], [w, h]), |kept| ([kept.x.0, kept.y.0], [kept.w.0, kept.h.0]));
-        // Aseprite's inner padding is a border around what was kept of the source.
-        let border = w.saturating_sub(kept[0]);
-        let padding =
-            if border % 2 == 0 && h.checked_sub(kept[1]) == Some(border) { border / 2 } else { 0 };
-        let [w, h] = [w, h].map(|side| side - 2 * padding);
-        let mut region = Region::new(x.saturating_add(padding), y.saturating_add(padding), w, h);
-        // For a cell of a split grid the source is the cell, and the offset says where that was.
-        if let Some(size) = self.source_size.filter(|size| [size.w.0, size.h.0] != [w, h]) {
-            // An offset before the source's corner then fails to fit.
-            let [x, y] = at.map(|at| u32::try_from(at).unwrap_or(u32::MAX));
-            region = region.trimmed(
-                [x, y],
-                [size.w.0.max(x.saturating_add(w)), size.h.0.max(y.saturating_add(h))],
-            );
+        let frame = self.frame;
+        let kept = self.sprite_source_size.unwrap_or(Rect { x: 0, y: 0, w: frame.w, h: frame.h });
+        let padding = inner_padding(frame, kept);
+        let width = frame.w - 2 * padding;
+        let height = frame.h - 2 * padding;
+        let left = frame.x.saturating_add(padding);
+        let top = frame.y.saturating_add(padding);
+        let mut region = Region::new(left, top, width, height);
+        // A cell of a split grid has an offset too, which says where it was. It is not trimmed: its
+        // source is the cell itself.
+        if let Some(source) = self.source_size
+            && [source.w, source.h] != [width, height]
+        {
+            // A negative offset becomes one that is too large to fit.
+            let [x, y] = [kept.x, kept.y].map(|offset| u32::try_from(offset).unwrap_or(u32::MAX));
+            let size =
+                [source.w.max(x.saturating_add(width)), source.h.max(y.saturating_add(height))];
+            region = region.trimmed([x, y], size);
         }
-        let duration =
-            self.duration.map_or(region.duration, |whole| Duration::from_millis(whole.0));
-        Region {
-            name: key.or(self.filename).map(Into::into),
-            rotated: self.rotated,
-            duration,
-            ..region
+        if let Some(Milliseconds(milliseconds)) = self.duration {
+            region.duration = Duration::from_millis(milliseconds);
         }
+        region.name = key.or(self.filename).map(Into::into);
+        region.rotated = self.rotated;
+        region
     }
 }
 
-/// A whole number, which may be written as `16.0`.
-pub(in crate::files) struct Whole<T>(pub T);
+/// Aseprite's inner padding is a border of even width around what was kept of the source.
+fn inner_padding(frame: Rect<u32>, kept: Rect<i32>) -> u32 {
+    let both_sides = frame.w.saturating_sub(kept.w);
+    let is_border = both_sides % 2 == 0 && frame.h.checked_sub(kept.h) == Some(both_sides);
+    if is_border { both_sides / 2 } else { 0 }
+}
 
-impl<'de, T: TryFrom<i128>> Deserialize<'de> for Whole<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let number = serde_json::Number::deserialize(deserializer)?;
-        let from_float =
-            || number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
-        let whole = number.as_i128().or_else(from_float).and_then(|whole| T::try_from(whole).ok());
-        whole.map(Self).ok_or_else(|| {
-            de::Error::custom(format!("{number} is not a whole number within range"))
-        })
-    }
+/// Reads a whole number, which may be written as `16.0`.
+pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<i128>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let number = serde_json::Number::deserialize(deserializer)?;
+    let from_float =
+        || number.as_f64().filter(|float| float.fract() == 0.0).map(|float| float as i128);
+    let whole = number.as_i128().or_else(from_float).and_then(|whole| T::try_from(whole).ok());
+    whole.ok_or_else(|| de::Error::custom(format!("{number} is not a whole number within range")))
 }
 
 /// An array, or an object with its keys. It keeps the file's order, which tags count by.
-struct Listed<T>(Vec<(Option<String>, T)>);
+struct Listed<T> {
+    items: Vec<Item<T>>,
+}
+
+struct Item<T> {
+    /// `None` in an array.
+    key: Option<String>,
+    value: T,
+}
 
 impl<T> Default for Listed<T> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self { items: Vec::new() }
     }
 }
 
@@ -188,9 +231,12 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Listed<T> {
 }
 
 impl<T> Listed<T> {
-    fn push<E: de::Error>(&mut self, key: Option<String>, item: T) -> Result<(), E> {
-        self.0.push((key, item));
-        if self.0.len() > 1 << 20 { Err(E::custom("a list may have 1 Mi items")) } else { Ok(()) }
+    fn push<E: de::Error>(&mut self, key: Option<String>, value: T) -> Result<(), E> {
+        if self.items.len() == 1 << 20 {
+            return Err(E::custom("a list may have 1 Mi items"));
+        }
+        self.items.push(Item { key, value });
+        Ok(())
     }
 }
 

@@ -1,4 +1,11 @@
-//! Where a sheet's frames are, and which of them make a clip.
+//! Frame lists: where a sheet's frames are, and which of them make a clip.
+//!
+//! [`json`] and [`xml`] each give a list of regions. A *tag* is Aseprite's word for a named range of
+//! frames, and [`tags`] expands each into the frames of one loop. That would be simple if a tag counted
+//! places in the list, but it counts the frames of its source file, which [`sources`] has to find.
+//!
+//! A tag that cannot be matched does not fail the list, whose frames are still good. It is kept with
+//! its reason, and asking the sheet for that clip gives the reason.
 
 mod json;
 mod sources;
@@ -11,9 +18,7 @@ use super::images::is_aseprite;
 use super::text::{Limit, text_with_line_feeds};
 use crate::error::{Result, invalid};
 use crate::sheet::{Clip, Region, Sheet};
-#[cfg(feature = "aseprite")]
-pub(super) use json::Whole;
-use tags::Tags;
+use tags::{ExpandedTag, Tags};
 
 const LIMIT: Limit = Limit("frame list", 16);
 
@@ -46,26 +51,28 @@ impl FrameList {
     /// # Errors
     /// If a frame does not fit the sheet.
     pub fn apply(&self, sheet: Sheet) -> Result<Sheet> {
-        let cut = || {
-            let mut sheet = sheet.regions(self.frames.iter().cloned())?;
-            let clip = |(name, frames): &(String, Result<Vec<usize>, &str>)| {
-                let clip = match frames {
-                    Ok(frames) => {
-                        let steps =
-                            frames.iter().map(|&frame| (frame, self.frames[frame].duration));
-                        Ok(Clip::from_numbers(&sheet, steps)
-                            .map_err(|cause| invalid!("tag {name:?}: {cause}"))?)
-                    }
-                    Err(reason) => {
-                        Err(invalid!("tag {name:?} has no clip: {reason}").in_file(&self.name))
-                    }
-                };
-                Ok((name.clone(), clip))
+        self.cut(sheet).map_err(|error| error.in_file(&self.name))
+    }
+
+    fn cut(&self, sheet: Sheet) -> Result<Sheet> {
+        let mut sheet = sheet.regions(self.frames.iter().cloned())?;
+        let mut clips = Vec::new();
+        for ExpandedTag { name, places } in &self.tags.list {
+            let clip_or_reason = match places {
+                Ok(places) => {
+                    let steps = places.iter().map(|&place| (place, self.frames[place].duration));
+                    let clip = Clip::from_numbers(&sheet, steps)
+                        .map_err(|cause| invalid!("tag {name:?}: {cause}"))?;
+                    Ok(clip)
+                }
+                Err(reason) => {
+                    Err(invalid!("tag {name:?} has no clip: {reason}").in_file(&self.name))
+                }
             };
-            sheet.clips = self.tags.list.iter().map(clip).collect::<Result<_>>()?;
-            Ok(sheet)
-        };
-        cut().map_err(|error: crate::Error| error.in_file(&self.name))
+            clips.push((name.clone(), clip_or_reason));
+        }
+        sheet.clips = clips.into();
+        Ok(sheet)
     }
 
     /// The image file that the list names, if it names one.
@@ -75,7 +82,7 @@ impl FrameList {
 
     /// The tags that could not be matched to frames. [`Sheet::clip`] says why for each.
     pub fn unmatched_tags(&self) -> impl Iterator<Item = &str> {
-        self.tags.list.iter().filter(|tag| tag.1.is_err()).map(|tag| tag.0.as_str())
+        self.tags.list.iter().filter(|tag| tag.places.is_err()).map(|tag| tag.name.as_str())
     }
 }
 
@@ -87,20 +94,21 @@ pub fn load_frame_list(path: impl AsRef<Path>) -> Result<FrameList> {
 
 /// As [`load_frame_list`], from bytes.
 pub fn decode_frame_list(name: &str, bytes: &[u8]) -> Result<FrameList> {
-    let read = || {
-        LIMIT.check(bytes)?;
-        if is_aseprite(bytes) {
-            #[cfg(feature = "aseprite")]
-            return super::aseprite::read_frames(name, bytes);
-            #[cfg(not(feature = "aseprite"))]
-            return Err(invalid!("this is an Aseprite file, which needs the `aseprite` feature"));
-        }
-        let text = text_with_line_feeds(bytes);
-        if text.trim_start().starts_with('<') {
-            xml::read(name, &text)
-        } else {
-            json::read(name, &text)
-        }
-    };
-    read().map_err(|error| error.in_file(name))
+    read(name, bytes).map_err(|error| error.in_file(name))
+}
+
+fn read(name: &str, bytes: &[u8]) -> Result<FrameList> {
+    LIMIT.check(bytes)?;
+    if is_aseprite(bytes) {
+        #[cfg(feature = "aseprite")]
+        return super::aseprite::read_frames(name, bytes);
+        #[cfg(not(feature = "aseprite"))]
+        return Err(invalid!("this is an Aseprite file, which needs the `aseprite` feature"));
+    }
+    let text = text_with_line_feeds(bytes);
+    if text.trim_start().starts_with('<') {
+        xml::read(name, &text)
+    } else {
+        json::read(name, &text)
+    }
 }

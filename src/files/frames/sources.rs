@@ -3,12 +3,13 @@
 //! A tag counts the frames of its own source file, and does not name that file. The list may hold many
 //! sources, and may leave frames out, so only the frames' names say which is which.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::tags::{Tag, Tags};
 use crate::error::Result;
 use crate::sheet::Region;
 
+// Why a tag has no clip.
 const AMBIGUOUS: &str = "the list holds several sprites, and the tag fits more than one or none; export each by itself, or with --split-tags";
 const CELLS: &str = "its frames were split into cells or share a name";
 const UNNAMED: &str = "the tags seem to be of several sprites, and the frames' names do not say which is which; export with the default names";
@@ -24,143 +25,250 @@ struct Name<'a> {
 impl<'a> Name<'a> {
     fn parse(name: &'a str) -> Option<Self> {
         let (stem, extension) = name.rsplit_once('.')?;
-        extension.starts_with(|letter: char| letter.is_ascii_alphabetic()).then_some(())?;
+        if !extension.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
+            return None;
+        }
         let numbered =
             stem.rsplit_once(' ').and_then(|(rest, number)| Some((rest, number.parse().ok()?)));
         // A source of one frame has no number.
         let (rest, number) = numbered.unwrap_or((stem, 0));
-        let (rest, tag) =
-            rest.rsplit_once(" #").map_or((rest, None), |(rest, tag)| (rest, Some(tag)));
+        let (rest, tag) = match rest.rsplit_once(" #") {
+            Some((rest, tag)) => (rest, Some(tag)),
+            None => (rest, None),
+        };
         let layered = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
         let (title, layer) = layered.unwrap_or((rest, ""));
         Some(Self { title, layer, tag, number })
     }
 }
 
-/// The frames of one source file, or of its first layer.
+/// The frames of one source file. If its layers were exported apart, these are the first layer's.
 struct Source<'a> {
     title: &'a str,
     layer: &'a str,
-    /// Each frame's number in the source, and its place in the list, in order.
-    frames: Vec<(usize, usize)>,
+    frames: Vec<SourceFrame>,
 }
 
-/// `counts_places` is for versions that counted a source's exported frames only.
-pub(super) fn match_tags(tags: &[Tag], frames: &[Region], counts_places: bool) -> Result<Tags> {
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SourceFrame {
+    /// In the source file, as its tags count.
+    number: usize,
+    /// In the frame list.
+    place: usize,
+}
+
+impl Source<'_> {
+    fn last_number(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.number)
+    }
+
+    /// The numbers that several frames have, in order. `frames` must be sorted.
+    fn repeated_numbers(&self) -> Vec<usize> {
+        let runs = self.frames.chunk_by(|a, b| a.number == b.number);
+        runs.filter(|run| run.len() > 1).map(|run| run[0].number).collect()
+    }
+
+    /// The places of the frames in a tag's range. `frames` must be sorted.
+    fn places_in(&self, tag: &Tag) -> Vec<usize> {
+        let start = self.frames.partition_point(|frame| frame.number < tag.from);
+        let in_range = self.frames[start..].iter().take_while(|frame| frame.number <= tag.to);
+        in_range.map(|frame| frame.place).collect()
+    }
+
+    /// A name for a tag that other sources have too.
+    fn qualified_name(&self, tag: &Tag) -> String {
+        format!("{} ({})", tag.name, self.title)
+    }
+}
+
+/// What the numbers of a tag count.
+#[derive(Clone, Copy)]
+pub(super) enum Numbering {
+    AllFrames,
+    /// Aseprite up to 1.2.15 shifted its tags past the frames that it left out.
+    ExportedFrames,
+}
+
+pub(super) fn match_tags(tags: &[Tag], frames: &[Region], numbering: Numbering) -> Result<Tags> {
+    // One name of another form means that none can be trusted.
     let names: Option<Vec<_>> = frames.iter().map(|frame| Name::parse(frame.name()?)).collect();
-    let is_numbered =
-        |names: &Vec<Name>| names.iter().any(|name| name.number > 0 || name.tag.is_some());
+    let names = names.unwrap_or_default();
+    if names.iter().any(|name| name.tag.is_some()) {
+        match_by_tag_name(tags, &names)
+    } else if names.iter().any(|name| name.number > 0) {
+        match_by_number(tags, &sources(&names, numbering))
+    } else {
+        match_by_place(tags, frames.len())
+    }
+}
+
+/// For frames whose names say nothing, which is right only if the list has one source.
+fn match_by_place(tags: &[Tag], frame_count: usize) -> Result<Tags> {
+    let is_one_source = tags.windows(2).all(|pair| can_follow(&pair[0], &pair[1]));
     let mut matched = Tags::default();
-    match names.filter(is_numbered) {
-        Some(names) if names.iter().any(|name| name.tag.is_some()) => {
-            by_tag_name(tags, &names, &mut matched)?
+    for tag in tags {
+        if is_one_source {
+            matched.add_by_place(tag, frame_count)?;
+        } else {
+            matched.add_unmatched(tag.name.clone(), UNNAMED)?;
         }
-        Some(names) => by_number(tags, &sources(&names, counts_places), &mut matched)?,
-        // Aseprite lists a source's tags in order, so a step back is the next source.
-        None if tags.windows(2).any(|pair| !can_follow(&pair[0], &pair[1])) => {
-            tags.iter().for_each(|tag| matched.refuse(tag.name.clone(), UNNAMED))
-        }
-        None => tags.iter().try_for_each(|tag| matched.add_by_place(tag, frames.len()))?,
     }
     Ok(matched)
 }
 
-fn sources<'a>(names: &[Name<'a>], counts_places: bool) -> Vec<Source<'a>> {
-    let (mut sources, mut by_title) = (Vec::new(), HashMap::new());
+/// The sources in the list's order, each with its frames sorted.
+fn sources<'a>(names: &[Name<'a>], numbering: Numbering) -> Vec<Source<'a>> {
+    let mut sources = Vec::new();
+    let mut index_by_title = HashMap::new();
     for (place, &Name { title, layer, number, .. }) in names.iter().enumerate() {
-        let index = *by_title.entry(title).or_insert_with(|| {
+        let index = *index_by_title.entry(title).or_insert(sources.len());
+        if index == sources.len() {
             sources.push(Source { title, layer, frames: Vec::new() });
-            sources.len() - 1
-        });
+        }
         let source = &mut sources[index];
         if source.layer == layer {
-            source.frames.push((if counts_places { source.frames.len() } else { number }, place));
+            let number = match numbering {
+                Numbering::AllFrames => number,
+                Numbering::ExportedFrames => source.frames.len(),
+            };
+            source.frames.push(SourceFrame { number, place });
         }
     }
-    sources.iter_mut().for_each(|source| source.frames.sort());
+    for source in &mut sources {
+        source.frames.sort();
+    }
     sources
 }
 
-fn by_number(tags: &[Tag], sources: &[Source], matched: &mut Tags) -> Result<()> {
-    let owners = if sources.len() == 1 { vec![Some(0); tags.len()] } else { owners(tags, sources) };
-    let mut uses = HashMap::new();
-    for (tag, owner) in tags.iter().zip(&owners) {
-        let (first, is_shared) = uses.entry(&tag.name).or_insert((owner, false));
-        *is_shared |= *first != owner;
-    }
-    for (tag, owner) in tags.iter().zip(&owners) {
-        let Some(Source { title, frames, .. }) = owner.map(|owner| &sources[owner]) else {
-            matched.refuse(tag.name.clone(), AMBIGUOUS);
+fn match_by_number(tags: &[Tag], sources: &[Source]) -> Result<Tags> {
+    let owners = owners(tags, sources);
+    let shared_names = shared_names(tags, &owners);
+    let repeated: Vec<_> = sources.iter().map(Source::repeated_numbers).collect();
+    let mut matched = Tags::default();
+    for (tag, owner) in tags.iter().zip(owners) {
+        let Some(owner) = owner else {
+            matched.add_unmatched(tag.name.clone(), AMBIGUOUS)?;
             continue;
         };
-        let name = if uses[&tag.name].1 { qualified(tag, title) } else { tag.name.clone() };
-        let frames = &frames[frames.partition_point(|frame| frame.0 < tag.from.0)..];
-        let frames = &frames[..frames.partition_point(|frame| frame.0 <= tag.to.0)];
-        if frames.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-            matched.refuse(name, CELLS);
+        let source = &sources[owner];
+        let is_shared = shared_names.contains(tag.name.as_str());
+        let name = if is_shared { source.qualified_name(tag) } else { tag.name.clone() };
+        if spans_any(tag, &repeated[owner]) {
+            matched.add_unmatched(name, CELLS)?;
         } else {
-            matched.add(name, tag.one_loop(frames.iter().map(|frame| frame.1).collect())?)?;
+            matched.add(name, tag.one_loop(source.places_in(tag))?)?;
         }
     }
-    Ok(())
+    Ok(matched)
 }
 
-fn qualified(tag: &Tag, title: &str) -> String {
-    format!("{} ({title})", tag.name)
+fn spans_any(tag: &Tag, sorted_numbers: &[usize]) -> bool {
+    let first_inside = sorted_numbers.partition_point(|&number| number < tag.from);
+    sorted_numbers.get(first_inside).is_some_and(|&number| number <= tag.to)
+}
+
+/// The names that tags of more than one source have.
+fn shared_names<'a>(tags: &'a [Tag], owners: &[Option<usize>]) -> HashSet<&'a str> {
+    let mut first_owners = HashMap::new();
+    let mut shared = HashSet::new();
+    for (tag, owner) in tags.iter().zip(owners) {
+        let first_owner = *first_owners.entry(&tag.name).or_insert(owner);
+        if first_owner != owner {
+            shared.insert(tag.name.as_str());
+        }
+    }
+    shared
 }
 
 /// Whether two tags in a row can be of one source, whose tags are sorted by start and then longest first.
 fn can_follow(first: &Tag, second: &Tag) -> bool {
-    (first.from.0, second.to.0) < (second.from.0, first.to.0)
+    first.from < second.from || first.from == second.from && first.to > second.to
 }
 
-/// Each tag's source, where the earliest and the latest that it can have are the same.
+/// Each tag's source, where only one is possible.
+///
+/// Tags are listed in the order of their sources. A pass from the front gives each the earliest source
+/// that it can have, and one from the back the latest. Where the two agree, there is no doubt.
 fn owners(tags: &[Tag], sources: &[Source]) -> Vec<Option<usize>> {
-    let last_frame = |source: usize| sources[source].frames.last().map_or(0, |frame| frame.0);
-    let sweep = |is_backward: bool, reach: fn(&Tag) -> usize| {
-        let turned =
-            |index: usize, count: usize| if is_backward { count - 1 - index } else { index };
-        let (mut owners, mut step) = (vec![0; tags.len()], 0);
-        for done in 0..tags.len() {
-            let tag = turned(done, tags.len());
-            let second = tag + usize::from(is_backward);
-            step += usize::from(done > 0 && !can_follow(&tags[second - 1], &tags[second]));
-            step = (step..sources.len())
-                .find(|&step| reach(&tags[tag]) <= last_frame(turned(step, sources.len())))?;
-            owners[tag] = turned(step, sources.len());
+    if sources.len() == 1 {
+        return vec![Some(0); tags.len()];
+    }
+    // A tag ends past its source's last frame only if empty frames were left out. So the second
+    // rule, that it only has to start within its source, is tried if the first leaves some tag none.
+    let rules: [Fits; 2] = [
+        |tag, source| tag.to <= source.last_number(),
+        |tag, source| tag.from <= source.last_number(),
+    ];
+    for fits in rules {
+        if let Some(earliest) = earliest_owners(tags, sources, fits)
+            && let Some(latest) = latest_owners(tags, sources, fits)
+        {
+            let agreed = |(earliest, latest)| (earliest == latest).then_some(earliest);
+            return earliest.into_iter().zip(latest).map(agreed).collect();
         }
-        Some(owners)
-    };
-    let agreed = |reach| {
-        let both = sweep(false, reach)?.into_iter().zip(sweep(true, reach)?);
-        Some(both.map(|(earliest, latest)| (earliest == latest).then_some(earliest)).collect())
-    };
-    // A tag ends past its source's last frame only if empty frames were left out.
-    agreed(|tag| tag.to.0)
-        .or_else(|| agreed(|tag| tag.from.0))
-        .unwrap_or_else(|| vec![None; tags.len()])
+    }
+    vec![None; tags.len()]
 }
 
-/// For `--split-tags`, where each frame names its tag.
-fn by_tag_name(tags: &[Tag], names: &[Name], matched: &mut Tags) -> Result<()> {
-    let mut groups = HashMap::<_, Vec<Source>>::new();
+/// Whether a source is long enough for a tag.
+type Fits = fn(&Tag, &Source) -> bool;
+
+/// `None` if the sources run out.
+fn earliest_owners(tags: &[Tag], sources: &[Source], fits: Fits) -> Option<Vec<usize>> {
+    let mut owners = vec![0; tags.len()];
+    let mut owner = 0;
+    for (index, tag) in tags.iter().enumerate() {
+        if index > 0 && !can_follow(&tags[index - 1], tag) {
+            owner += 1;
+        }
+        owner = (owner..sources.len()).find(|&source| fits(tag, &sources[source]))?;
+        owners[index] = owner;
+    }
+    Some(owners)
+}
+
+/// `None` if the sources run out.
+fn latest_owners(tags: &[Tag], sources: &[Source], fits: Fits) -> Option<Vec<usize>> {
+    let mut owners = vec![0; tags.len()];
+    let mut owner = sources.len().checked_sub(1)?;
+    for (index, tag) in tags.iter().enumerate().rev() {
+        if tags.get(index + 1).is_some_and(|next| !can_follow(tag, next)) {
+            owner = owner.checked_sub(1)?;
+        }
+        owner = (0..=owner).rfind(|&source| fits(tag, &sources[source]))?;
+        owners[index] = owner;
+    }
+    Some(owners)
+}
+
+/// For `--split-tags`, where each frame names its tag. The second tag of a name belongs to the second
+/// source that has frames with that name, and so on.
+fn match_by_tag_name(tags: &[Tag], names: &[Name]) -> Result<Tags> {
+    let mut sources_by_tag = HashMap::<&str, Vec<Source>>::new();
     for (place, &Name { title, layer, tag, number }) in names.iter().enumerate() {
-        let group = groups.entry(tag).or_default();
-        match group.last_mut().filter(|last| last.title == title) {
-            Some(last) => last.frames.extend((last.layer == layer).then_some((number, place))),
-            None => group.push(Source { title, layer, frames: vec![(number, place)] }),
+        let Some(tag) = tag else { continue };
+        let sources = sources_by_tag.entry(tag).or_default();
+        let frame = SourceFrame { number, place };
+        match sources.last_mut() {
+            Some(last) if last.title == title && last.layer == layer => last.frames.push(frame),
+            // A later layer of the same source.
+            Some(last) if last.title == title => {}
+            _ => sources.push(Source { title, layer, frames: vec![frame] }),
         }
     }
-    let mut taken = HashMap::new();
+    let mut matched = Tags::default();
+    let mut earlier_tags_by_name = HashMap::new();
     for tag in tags {
-        let group = groups.get(&Some(tag.name.as_str())).map_or(&[][..], Vec::as_slice);
-        let index = *taken.entry(&tag.name).and_modify(|index| *index += 1).or_insert(0);
-        let source = group.get(index);
-        let name = source
-            .filter(|_| group.len() > 1)
-            .map_or(tag.name.clone(), |source| qualified(tag, source.title));
-        let frames = source.iter().flat_map(|source| &source.frames).map(|frame| frame.1).collect();
-        matched.add(name, tag.one_loop(frames)?)?;
+        let sources = sources_by_tag.get(tag.name.as_str()).map_or(&[][..], Vec::as_slice);
+        let earlier_tags = earlier_tags_by_name.entry(&tag.name).or_insert(0);
+        let source = sources.get(*earlier_tags);
+        *earlier_tags += 1;
+        let name = match source {
+            Some(source) if sources.len() > 1 => source.qualified_name(tag),
+            _ => tag.name.clone(),
+        };
+        let frames = source.iter().flat_map(|source| &source.frames);
+        matched.add(name, tag.one_loop(frames.map(|frame| frame.place).collect())?)?;
     }
-    Ok(())
+    Ok(matched)
 }

@@ -2,31 +2,92 @@
 
 use serde::Deserialize;
 
-use super::json::Whole;
+use super::json::whole;
 use crate::error::{Result, invalid};
 
 /// Tags are expanded frame by frame, so a short file could ask for any amount of memory.
 const MOST_STEPS: usize = 1 << 20;
+/// A tag may get its source's title added to its name, so one long title could be copied without end.
+const MOST_NAME_BYTES: usize = 16 << 20;
 
+/// A named range of frames, as a file has it.
 #[derive(Deserialize)]
 pub(in crate::files) struct Tag {
     pub name: String,
-    pub from: Whole<usize>,
-    pub to: Whole<usize>,
-    pub direction: Option<String>,
+    #[serde(deserialize_with = "whole")]
+    pub from: usize,
+    /// The last frame, which is included.
+    #[serde(deserialize_with = "whole")]
+    pub to: usize,
+    #[serde(default)]
+    pub direction: Direction,
 }
 
-/// Each tag's frames, or the reason why it has none.
+#[derive(Default, Deserialize)]
+#[serde(from = "Option<String>")]
+pub(in crate::files) enum Direction {
+    #[default]
+    Forward,
+    Reverse,
+    PingPong,
+    PingPongReverse,
+    Unknown(String),
+}
+
+impl From<Option<String>> for Direction {
+    fn from(word: Option<String>) -> Self {
+        match word.map(|word| word.to_lowercase()).as_deref() {
+            None | Some("forward") => Self::Forward,
+            Some("reverse") => Self::Reverse,
+            Some("pingpong") => Self::PingPong,
+            Some("pingpong_reverse") => Self::PingPongReverse,
+            Some(other) => Self::Unknown(other.into()),
+        }
+    }
+}
+
+impl Tag {
+    /// Puts the places of the tag's frames in the order in which one loop shows them.
+    pub(super) fn one_loop(&self, mut places: Vec<usize>) -> Result<Vec<usize>> {
+        if let Direction::Unknown(other) = &self.direction {
+            return Err(invalid!(
+                "tag {:?} has the direction {other:?}; use forward, reverse, pingpong or \
+                 pingpong_reverse",
+                self.name
+            ));
+        }
+        if matches!(self.direction, Direction::Reverse | Direction::PingPongReverse) {
+            places.reverse();
+        }
+        if matches!(self.direction, Direction::PingPong | Direction::PingPongReverse) {
+            // The way back leaves out both ends, which would otherwise show twice in a row.
+            for between in (1..places.len().saturating_sub(1)).rev() {
+                places.push(places[between]);
+            }
+        }
+        Ok(places)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct ExpandedTag {
+    pub name: String,
+    /// The places in the frame list that one loop shows, or the reason why they are not known.
+    pub places: Result<Vec<usize>, &'static str>,
+}
+
+/// A list's tags, with running totals that hold them to the limits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(in crate::files) struct Tags {
-    pub(super) list: Vec<(String, Result<Vec<usize>, &'static str>)>,
+    pub(super) list: Vec<ExpandedTag>,
     steps: usize,
+    name_bytes: usize,
 }
 
 impl Tags {
     /// Adds a tag whose numbers are places in a list of `count` frames.
     pub fn add_by_place(&mut self, tag: &Tag, count: usize) -> Result<()> {
-        let (name, from, to) = (&tag.name, tag.from.0, tag.to.0);
+        let Tag { ref name, from, to, .. } = *tag;
         if from > to || to >= count {
             return Err(invalid!(
                 "tag {name:?} runs from frame {from} to {to}, and there are {count} frames"
@@ -35,43 +96,27 @@ impl Tags {
         self.add(name.clone(), tag.one_loop((from..=to).collect())?)
     }
 
-    pub(super) fn add(&mut self, name: String, frames: Vec<usize>) -> Result<()> {
-        self.steps += frames.len();
+    pub(super) fn add(&mut self, name: String, places: Vec<usize>) -> Result<()> {
+        if places.is_empty() {
+            return self.add_unmatched(name, "none of its frames were exported");
+        }
+        self.steps += places.len();
         if self.steps > MOST_STEPS {
             return Err(invalid!("its tags span more than {MOST_STEPS} frames in all"));
         }
-        let has_some = !frames.is_empty();
-        self.list
-            .push((name, has_some.then_some(frames).ok_or("none of its frames were exported")));
+        self.push(ExpandedTag { name, places: Ok(places) })
+    }
+
+    pub(super) fn add_unmatched(&mut self, name: String, reason: &'static str) -> Result<()> {
+        self.push(ExpandedTag { name, places: Err(reason) })
+    }
+
+    fn push(&mut self, tag: ExpandedTag) -> Result<()> {
+        self.name_bytes += tag.name.len();
+        if self.name_bytes > MOST_NAME_BYTES {
+            return Err(invalid!("the names of its clips take more than 16 MiB; shorten them"));
+        }
+        self.list.push(tag);
         Ok(())
-    }
-
-    pub(super) fn refuse(&mut self, name: String, reason: &'static str) {
-        self.list.push((name, Err(reason)));
-    }
-}
-
-impl Tag {
-    pub(super) fn one_loop(&self, mut frames: Vec<usize>) -> Result<Vec<usize>> {
-        let direction = self.direction.as_deref().unwrap_or("forward").to_lowercase();
-        let (is_reversed, returns) = match direction.as_str() {
-            "forward" => (false, false),
-            "reverse" => (true, false),
-            "pingpong" => (false, true),
-            "pingpong_reverse" => (true, true),
-            other => {
-                let (name, known) = (&self.name, "forward, reverse, pingpong or pingpong_reverse");
-                return Err(invalid!("tag {name:?} has the direction {other:?}; use {known}"));
-            }
-        };
-        if is_reversed {
-            frames.reverse();
-        }
-        if returns {
-            (1..frames.len().saturating_sub(1))
-                .rev()
-                .for_each(|between| frames.push(frames[between]));
-        }
-        Ok(frames)
     }
 }

@@ -1,21 +1,23 @@
-//! The XML atlas of Starling and Sparrow.
+//! The XML atlas of Starling and Sparrow: a `<TextureAtlas>` with a `<SubTexture>` for each frame.
 
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::FrameList;
+use super::tags::Tags;
 use crate::error::{Result, invalid};
 use crate::sheet::Region;
 
 pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
     // XML allows nothing before its declaration, and editors leave blank lines there.
     let xml = text.trim_start();
-    let skipped = text[..text.len() - xml.len()].matches('\n').count();
+    let skipped_lines = text[..text.len() - xml.len()].matches('\n').count();
+    check_complexity(xml)?;
     let options = ParsingOptions { nodes_limit: 1 << 20, ..ParsingOptions::default() };
     let document = Document::parse_with_options(xml, options).map_err(|error| {
         invalid!("this is not a Starling or Sparrow atlas: {error}")
-            .at_line(skipped + error.pos().row as usize)
+            .at_line(skipped_lines + error.pos().row as usize)
     })?;
-    let line = |node: Node| skipped + document.text_pos_at(node.range().start).row as usize;
+    let line = |node: Node| skipped_lines + document.text_pos_at(node.range().start).row as usize;
     let atlas = document.root_element();
     if !is_named(atlas, "TextureAtlas") {
         return Err(invalid!("an atlas starts with <TextureAtlas>").at_line(line(atlas)));
@@ -29,12 +31,27 @@ pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
             "it has no <SubTexture>; export it in the Starling or Sparrow format"
         ));
     }
-    Ok(FrameList::new(
-        name,
-        attribute(atlas, "imagePath").map(Into::into),
-        frames,
-        Default::default(),
-    ))
+    let image = attribute(atlas, "imagePath").map(Into::into);
+    Ok(FrameList::new(name, image, frames, Tags::default()))
+}
+
+/// The parser's time grows with the square of an element's attributes, and its memory with the
+/// namespaces times the elements. No atlas comes near these limits.
+fn check_complexity(xml: &str) -> Result<()> {
+    const MOST_ATTRIBUTES: usize = 128;
+    const MOST_NAMESPACES: usize = 32;
+    // A value cannot hold a `<`, so all of an element's attributes lie between two of those.
+    for element in xml.split('<') {
+        let after_equals = element.split('=').skip(1);
+        let values = after_equals.filter(|rest| rest.trim_start().starts_with(['"', '\'']));
+        if values.count() > MOST_ATTRIBUTES {
+            return Err(invalid!("an element of an atlas may have {MOST_ATTRIBUTES} attributes"));
+        }
+    }
+    if xml.matches("xmlns:").count() > MOST_NAMESPACES {
+        return Err(invalid!("an atlas may declare {MOST_NAMESPACES} namespaces"));
+    }
+    Ok(())
 }
 
 fn is_named(node: Node, name: &str) -> bool {
@@ -47,33 +64,53 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
         .map(|found| found.value())
 }
 
+/// Which way from 0 an attribute's numbers run.
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Positive,
+    Negative,
+}
+
+/// The magnitude of a whole number, which may be written as `16.0`.
+fn optional_number(node: Node, name: &str, sign: Sign) -> Result<Option<u32>> {
+    let Some(text) = attribute(node, name) else { return Ok(None) };
+    let number = text.trim().parse().unwrap_or(f64::NAN);
+    let magnitude = if sign == Sign::Positive { number } else { -number };
+    if f64::from(magnitude as u32) != magnitude {
+        let way = if sign == Sign::Positive { "up" } else { "down" };
+        return Err(invalid!("{name} is {text:?}; it must be a whole number from 0 {way}"));
+    }
+    Ok(Some(magnitude as u32))
+}
+
+fn is_rotated(node: Node) -> Result<bool> {
+    match attribute(node, "rotated").map(|text| text.trim().to_lowercase()).as_deref() {
+        None | Some("false" | "0") => Ok(false),
+        Some("true" | "1") => Ok(true),
+        Some(other) => Err(invalid!("rotated is {other:?}; it must be true or false")),
+    }
+}
+
 fn region(node: Node) -> Result<Region> {
-    let optional = |name: &str, sign: f64| {
-        let Some(text) = attribute(node, name) else { return Ok(None) };
-        let number = text.trim().parse::<f64>().map(|number| number * sign).ok();
-        let whole = number
-            .filter(|&number| f64::from(number as u32) == number)
-            .map(|number| Some(number as u32));
-        let way = if sign > 0.0 { "up" } else { "down" };
-        whole.ok_or_else(|| invalid!("{name} is {text:?}; it must be a whole number from 0 {way}"))
+    let required = |name| {
+        let number = optional_number(node, name, Sign::Positive)?;
+        number.ok_or_else(|| invalid!("this <SubTexture> has no {name}"))
     };
-    let needed =
-        |name| optional(name, 1.0)?.ok_or_else(|| invalid!("this <SubTexture> has no {name}"));
-    let rotated = match attribute(node, "rotated").map(|text| text.trim().to_lowercase()).as_deref()
-    {
-        None | Some("false" | "0") => false,
-        Some("true" | "1") => true,
-        Some(other) => return Err(invalid!("rotated is {other:?}; it must be true or false")),
-    };
+    let or_zero = |name, sign| optional_number(node, name, sign).map(Option::unwrap_or_default);
+    let rotated = is_rotated(node)?;
+    let x = required("x")?;
+    let y = required("y")?;
     // Unlike in JSON, the size is that of the picture as it lies in the sheet.
-    let (x, y, across, down) = (needed("x")?, needed("y")?, needed("width")?, needed("height")?);
+    let across = required("width")?;
+    let down = required("height")?;
     let [width, height] = if rotated { [down, across] } else { [across, down] };
-    // The frame's corner is measured from the picture's.
-    let offset = [optional("frameX", -1.0)?.unwrap_or(0), optional("frameY", -1.0)?.unwrap_or(0)];
-    let size = [
-        optional("frameWidth", 1.0)?.unwrap_or(0).max(offset[0].saturating_add(width)),
-        optional("frameHeight", 1.0)?.unwrap_or(0).max(offset[1].saturating_add(height)),
+    // The untrimmed frame's corner is measured from the picture's, so it is negative.
+    let left = or_zero("frameX", Sign::Negative)?;
+    let top = or_zero("frameY", Sign::Negative)?;
+    let untrimmed_size = [
+        or_zero("frameWidth", Sign::Positive)?.max(left.saturating_add(width)),
+        or_zero("frameHeight", Sign::Positive)?.max(top.saturating_add(height)),
     ];
-    let region = Region::new(x, y, width, height).trimmed(offset, size);
+    let region = Region::new(x, y, width, height).trimmed([left, top], untrimmed_size);
     Ok(Region { name: attribute(node, "name").map(Into::into), rotated, ..region })
 }
