@@ -1,4 +1,8 @@
 //! The master texture, on which a UV is a color.
+//!
+//! It holds every color with six bits a channel, in reading order by the number `RRRRRRGGGGGGBBBBBB`.
+//! So one texture serves all models in all colorings, in an engine that has no shader of ours. Texels
+//! that are neighbors need not be alike, so a UV must be a texel's center and must not be interpolated.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -57,34 +61,53 @@ pub struct UvMesh {
     pub(crate) parts: Vec<(Range<usize>, Color)>,
 }
 
+/// A triangle of a baked mesh, with one color.
+struct FlatTriangle {
+    part: u32,
+    color: Color,
+    vertices: [usize; 3],
+}
+
+impl FlatTriangle {
+    fn new(mesh: &BakedMesh, indices: &[u32]) -> Self {
+        let vertices = [0, 1, 2].map(|corner| indices[corner] as usize);
+        let [a, b, c] = vertices.map(|vertex| mesh.colors()[vertex]);
+        let mean =
+            |a: u8, b: u8, c: u8| ((u32::from(a) + u32::from(b) + u32::from(c) + 1) / 3) as u8;
+        let color = Color::rgb(mean(a.r, b.r, c.r), mean(a.g, b.g, c.g), mean(a.b, b.b, c.b));
+        Self { part: mesh.vertex_parts()[vertices[0]], color, vertices }
+    }
+}
+
 impl BakedMesh {
     /// Moves the mesh onto the master texture. A triangle's three UVs must be equal, or it would sweep
     /// through unrelated colors, so a shaded one takes its mean color and vertices are split as needed.
     pub fn remap(&self) -> UvMesh {
-        let flatten = |corners: &[u32]| {
-            let corners = [0, 1, 2].map(|corner| corners[corner] as usize);
-            let channels =
-                corners.map(|vertex| <[u8; 4]>::from(self.colors()[vertex]).map(u32::from));
-            let mean =
-                |i: usize| ((channels.iter().map(|color| color[i]).sum::<u32>() + 1) / 3) as u8;
-            (self.vertex_parts()[corners[0]], Color::rgb(mean(0), mean(1), mean(2)), corners)
-        };
-        let mut triangles: Vec<_> = self.indices().chunks_exact(3).map(flatten).collect();
+        let triangles = self.indices().chunks_exact(3);
+        let mut triangles: Vec<_> =
+            triangles.map(|indices| FlatTriangle::new(self, indices)).collect();
         // A part is then one range to upload, and each of its shades one value to fill it with.
-        triangles.sort_by_key(|&(part, color, _)| (part, color));
+        triangles.sort_by_key(|triangle| (triangle.part, triangle.color));
 
-        let [positions, normals] = [Vec::new(), Vec::new()];
-        let (uvs, indices, shades, parts) = Default::default();
-        let mut mesh = UvMesh { positions, normals, uvs, indices, shades, parts };
+        let mut mesh = UvMesh {
+            positions: Vec::new(),
+            normals: Vec::new(),
+            uvs: Vec::new(),
+            indices: Vec::new(),
+            shades: Vec::new(),
+            parts: Vec::new(),
+        };
+        // A vertex gets one copy for each color that its triangles have.
         let mut copies = HashMap::new();
         let mut rest = &triangles[..];
         for (number, part) in (0..).zip(self.parts()) {
-            let (start, count) =
-                (mesh.positions.len(), rest.partition_point(|triangle| triangle.0 == number));
-            for &(_, color, corners) in rest.split_off(..count).unwrap_or_default() {
-                for vertex in corners {
-                    let copy = *copies.entry((vertex, color)).or_insert(mesh.positions.len());
-                    if copy == mesh.positions.len() {
+            let first_vertex = mesh.positions.len();
+            let count = rest.partition_point(|triangle| triangle.part == number);
+            for &FlatTriangle { color, vertices, .. } in &rest[..count] {
+                for vertex in vertices {
+                    let next = mesh.positions.len();
+                    let copy = *copies.entry((vertex, color)).or_insert(next);
+                    if copy == next {
                         mesh.positions.push(self.positions()[vertex]);
                         mesh.normals.push(self.normals()[vertex]);
                         mesh.uvs.push(master_uv(color));
@@ -93,7 +116,8 @@ impl BakedMesh {
                     mesh.indices.push(copy as u32);
                 }
             }
-            mesh.parts.push((start..mesh.positions.len(), part.color));
+            rest = &rest[count..];
+            mesh.parts.push((first_vertex..mesh.positions.len(), part.color));
         }
         mesh
     }
@@ -107,10 +131,10 @@ impl UvMesh {
     /// If there is no such part.
     pub fn set_part(&mut self, part: usize, color: Color) -> Result<Range<usize>> {
         let missing = Error::OutOfRange { kind: "part", index: part, count: self.parts.len() };
-        let (vertices, own) = self.parts.get(part).ok_or(missing)?;
+        let (vertices, part_color) = self.parts.get(part).ok_or(missing)?;
         for vertex in vertices.clone() {
             let (shade, gain) = self.shades[vertex];
-            self.uvs[vertex] = master_uv(shaded(shade, gain, *own, color.opaque()));
+            self.uvs[vertex] = master_uv(shaded(shade, gain, *part_color, color.opaque()));
         }
         Ok(vertices.clone())
     }

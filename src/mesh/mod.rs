@@ -9,6 +9,18 @@
 //! Draw them as [`Object`]s with [`Renderer::draw_meshes`](crate::Renderer::draw_meshes). Baking and
 //! remapping need no GL, so other engines can use their results.
 //!
+//! # How it works
+//!
+//! A [`Mesh`] is a model as it was authored: vertices in *pieces*, each with one material and the names
+//! that its file gave it. Such models take their colors from where their UVs fall on a small texture,
+//! the *colormap*. Editing that texture would recolor every model that shares it, and one copy for
+//! each coloring would end the batch. So *baking* moves the colors to the vertices, and groups those
+//! that meet on a triangle into *parts*. A part's number is its key in a row, as a color's is for a
+//! sprite. Each vertex also gets a *gain*, which is how far it follows its part's new color, so that
+//! shading is kept.
+//!
+//! In a [`BakedMesh`], the three vertices of a triangle are always of one part and one piece.
+//!
 //! [`Store::add_baked_mesh`]: crate::Store::add_baked_mesh
 //! [`Store::add_uv_mesh`]: crate::Store::add_uv_mesh
 //! [`Store::add_gradient_mesh`]: crate::Store::add_gradient_mesh

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Mesh;
+use super::source::Piece;
 use crate::error::{Error, Result, invalid};
 
 /// A node of glTF, or an object or group of OBJ. A parent comes before its children.
@@ -13,7 +14,7 @@ pub(crate) struct Node {
     pub parent: Option<usize>,
 }
 
-/// What is known of a piece.
+/// What its file says of a piece.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Label {
     /// A place in the mesh's nodes.
@@ -21,6 +22,13 @@ pub(crate) struct Label {
     pub material: Option<Arc<str>>,
     /// Of its first vertex.
     pub source: SourceVertex,
+}
+
+impl Label {
+    /// Whether its node is one of those that `nodes_under` found.
+    pub(super) fn is_in(&self, is_under: &[bool]) -> bool {
+        self.node.is_some_and(|node| is_under[node])
+    }
 }
 
 /// Where a baked vertex came from, so that a host can carry over its joints and weights.
@@ -43,18 +51,26 @@ pub(super) fn nodes_under(nodes: &[Node], names: &[&str]) -> Result<Vec<bool>> {
     if !missing.is_empty() {
         return Err(Error::unknown("node", missing, nodes.iter().map(|node| &*node.name)));
     }
+    let wanted: HashSet<_> = names.iter().copied().collect();
     let mut is_under: Vec<bool> = Vec::with_capacity(nodes.len());
     for node in nodes {
-        is_under.push(
-            names.contains(&&*node.name) || node.parent.is_some_and(|parent| is_under[parent]),
-        );
+        let is_parent_under = node.parent.is_some_and(|parent| is_under[parent]);
+        is_under.push(is_parent_under || wanted.contains(&*node.name));
     }
     Ok(is_under)
 }
 
+/// Each name once, in the order of first use.
 pub(super) fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = HashSet::new();
-    names.filter(|&name| seen.insert(name)).collect()
+    let mut distinct = Vec::new();
+    for name in names {
+        let is_new = seen.insert(name);
+        if is_new {
+            distinct.push(name);
+        }
+    }
+    distinct
 }
 
 impl Mesh {
@@ -73,7 +89,8 @@ impl Mesh {
     /// # Errors
     /// If there is no such node, or no triangle would be left.
     pub fn keep_nodes(&self, names: &[&str]) -> Result<Self> {
-        self.filter_nodes(names, true)
+        let is_named = nodes_under(&self.nodes, names)?;
+        self.only_pieces(|label| label.is_in(&is_named))
     }
 
     /// The mesh without these nodes, and those below them.
@@ -81,35 +98,43 @@ impl Mesh {
     /// # Errors
     /// As [`keep_nodes`](Self::keep_nodes).
     pub fn drop_nodes(&self, names: &[&str]) -> Result<Self> {
-        self.filter_nodes(names, false)
+        let is_named = nodes_under(&self.nodes, names)?;
+        self.only_pieces(|label| !label.is_in(&is_named))
     }
 
-    fn filter_nodes(&self, names: &[&str], keeps: bool) -> Result<Self> {
-        let is_named = nodes_under(&self.nodes, names)?;
-        let (positions, normals, uvs, colors, indices, pieces) = Default::default();
-        let mut kept =
-            Self { positions, normals, uvs, colors, indices, pieces, nodes: self.nodes.clone() };
-        for piece in self
-            .pieces
-            .iter()
-            .filter(|piece| piece.label.node.is_some_and(|node| is_named[node]) == keeps)
-        {
-            let (first_vertex, first_index, old) =
-                (kept.positions.len(), kept.indices.len(), &piece.vertices);
-            let renumber = |index: &u32| index - (old.start - first_vertex) as u32;
-            kept.indices.extend(self.indices[piece.indices.clone()].iter().map(renumber));
-            kept.positions.extend(&self.positions[old.clone()]);
-            kept.normals.extend(&self.normals[old.clone()]);
-            kept.uvs.extend(&self.uvs[old.clone()]);
-            kept.colors.extend(&self.colors[old.clone()]);
-            let (vertices, indices) =
-                (first_vertex..kept.positions.len(), first_index..kept.indices.len());
-            kept.pieces.push(super::source::Piece { vertices, indices, ..piece.clone() });
+    fn only_pieces(&self, is_kept: impl Fn(&Label) -> bool) -> Result<Self> {
+        let mut kept = Self {
+            positions: Vec::new(),
+            normals: Vec::new(),
+            uvs: Vec::new(),
+            colors: Vec::new(),
+            indices: Vec::new(),
+            pieces: Vec::new(),
+            nodes: self.nodes.clone(),
+        };
+        for piece in self.pieces.iter().filter(|piece| is_kept(&piece.label)) {
+            kept.copy_piece(self, piece);
         }
         if kept.pieces.is_empty() {
-            Err(invalid!("that would leave the mesh no triangles"))
-        } else {
-            Ok(kept)
+            return Err(invalid!("that would leave the mesh no triangles"));
         }
+        Ok(kept)
+    }
+
+    /// Appends a piece of `source`, which has the same nodes.
+    fn copy_piece(&mut self, source: &Self, piece: &Piece) {
+        let first_vertex = self.positions.len();
+        let first_index = self.indices.len();
+        let renumber = |&index: &u32| index - piece.vertices.start as u32 + first_vertex as u32;
+        self.indices.extend(source.indices[piece.indices.clone()].iter().map(renumber));
+        self.positions.extend(&source.positions[piece.vertices.clone()]);
+        self.normals.extend(&source.normals[piece.vertices.clone()]);
+        self.uvs.extend(&source.uvs[piece.vertices.clone()]);
+        self.colors.extend(&source.colors[piece.vertices.clone()]);
+        self.pieces.push(Piece {
+            vertices: first_vertex..self.positions.len(),
+            indices: first_index..self.indices.len(),
+            ..piece.clone()
+        });
     }
 }

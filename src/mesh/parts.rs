@@ -1,8 +1,26 @@
 //! A baked mesh's parts, by name, and edits to them.
+//!
+//! Parts go by color and pieces by the file's nodes and materials, so the two cut across each other: a
+//! part may lie in several pieces. To recolor one node alone, each part that is only partly in it is
+//! split. A split adds parts at the end, so no other part's number changes.
 
 use super::BakedMesh;
 use super::names::{Label, distinct, nodes_under};
 use crate::error::{Error, Result, invalid};
+
+/// Triangles that follow each other, and are of one part and one piece.
+#[derive(PartialEq)]
+struct Run {
+    part: usize,
+    piece: usize,
+}
+
+/// A part that has triangles in some chosen pieces.
+struct Overlap {
+    part: usize,
+    /// It has triangles in other pieces too.
+    is_partial: bool,
+}
 
 impl BakedMesh {
     /// The names of the nodes that a part's triangles are in.
@@ -20,9 +38,13 @@ impl BakedMesh {
     /// # Errors
     /// If there is no such part.
     pub fn merge_parts(&mut self, parts: &[usize]) -> Result<()> {
-        parts.iter().try_for_each(|&part| self.check_part(part))?;
+        let mut is_merged = vec![false; self.parts.len()];
+        for &part in parts {
+            self.check_part(part)?;
+            is_merged[part] = true;
+        }
         let Some(&lowest) = parts.iter().min() else { return Ok(()) };
-        let stays = |part: &usize| *part == lowest || !parts.contains(part);
+        let stays = |&part: &usize| part == lowest || !is_merged[part];
         let kept: Vec<_> = (0..self.parts.len()).filter(stays).collect();
         for part in &mut self.vertex_parts {
             *part = kept.binary_search(&(*part as usize)).unwrap_or(lowest) as u32;
@@ -41,8 +63,8 @@ impl BakedMesh {
     pub fn split_part(&mut self, part: usize, node: &str) -> Result<usize> {
         self.check_part(part)?;
         let is_chosen = self.pieces_in(Some(node), None)?;
-        let new = self.split(&is_chosen, |own, _| own == part).pop();
-        new.ok_or_else(|| {
+        let in_node = self.split(&is_chosen, |number, _| number == part);
+        in_node.first().copied().ok_or_else(|| {
             invalid!("part {part} is not in the node {node:?}, but in {:?}", self.part_nodes(part))
         })
     }
@@ -64,22 +86,23 @@ impl BakedMesh {
 
     fn check_part(&self, index: usize) -> Result<()> {
         let count = self.parts.len();
-        (index < count).then_some(()).ok_or(Error::OutOfRange { kind: "part", index, count })
+        if index >= count {
+            return Err(Error::OutOfRange { kind: "part", index, count });
+        }
+        Ok(())
     }
 
-    /// The part and the piece of each run of triangles.
-    fn runs(&self) -> impl Iterator<Item = (usize, usize)> {
-        let place = |vertex: u32| {
-            (
-                self.vertex_parts[vertex as usize] as usize,
-                self.origins[vertex as usize].piece as usize,
-            )
+    fn runs(&self) -> impl Iterator<Item = Run> {
+        let run_of = |vertex: u32| Run {
+            part: self.vertex_parts[vertex as usize] as usize,
+            piece: self.origins[vertex as usize].piece as usize,
         };
-        self.indices.chunk_by(move |&a, &b| place(a) == place(b)).map(move |run| place(run[0]))
+        let runs = self.indices.chunk_by(move |&a, &b| run_of(a) == run_of(b));
+        runs.map(move |vertices| run_of(vertices[0]))
     }
 
     fn labels_of(&self, part: usize) -> impl Iterator<Item = &Label> {
-        self.runs().filter(move |run| run.0 == part).map(|run| &self.labels[run.1])
+        self.runs().filter(move |run| run.part == part).map(|run| &self.labels[run.piece])
     }
 
     /// For each piece, whether it is in this node and has this material.
@@ -94,35 +117,57 @@ impl BakedMesh {
             return Err(Error::unknown("material", vec![name.into()], materials.into_iter()));
         }
         let is_in = |label: &Label| {
-            (node.is_none() || label.node.is_some_and(|node| is_under[node]))
+            (node.is_none() || label.is_in(&is_under))
                 && (material.is_none() || label.material.as_deref() == material)
         };
         Ok(self.labels.iter().map(is_in).collect())
     }
 
-    /// The wanted parts that have triangles in the chosen pieces, and for each whether it has others too.
-    /// `is_wanted` gets a part's number, and the one that it had when it was baked.
+    /// The wanted parts that have triangles in the chosen pieces. `is_wanted` gets a part's number, and
+    /// the one that it had when it was baked.
+    #[cfg(feature = "looks")]
     pub(crate) fn parts_in(
         &self,
         is_chosen: &[bool],
         is_wanted: impl Fn(usize, usize) -> bool,
-    ) -> Vec<(usize, bool)> {
-        let mut sides = vec![[false; 2]; self.parts.len()];
-        self.runs().for_each(|(part, piece)| sides[part][usize::from(is_chosen[piece])] = true);
-        let found = (0..sides.len())
-            .filter(|&part| sides[part][1] && is_wanted(part, self.first_numbers[part]));
-        found.map(|part| (part, sides[part][0])).collect()
+    ) -> Vec<usize> {
+        self.overlaps(is_chosen, is_wanted).iter().map(|overlap| overlap.part).collect()
     }
 
-    /// Splits the parts that `parts_in` finds, and returns those that are then in the chosen pieces.
+    fn overlaps(
+        &self,
+        is_chosen: &[bool],
+        is_wanted: impl Fn(usize, usize) -> bool,
+    ) -> Vec<Overlap> {
+        let mut is_inside = vec![false; self.parts.len()];
+        let mut is_outside = vec![false; self.parts.len()];
+        for Run { part, piece } in self.runs() {
+            if is_chosen[piece] {
+                is_inside[part] = true;
+            } else {
+                is_outside[part] = true;
+            }
+        }
+        (0..self.parts.len())
+            .filter(|&part| is_inside[part] && is_wanted(part, self.first_numbers[part]))
+            .map(|part| Overlap { part, is_partial: is_outside[part] })
+            .collect()
+    }
+
+    /// Splits each wanted part that is only partly in the chosen pieces. Returns the parts that are
+    /// then in them. The arguments are those of `parts_in`.
     pub(crate) fn split(
         &mut self,
         is_chosen: &[bool],
         is_wanted: impl Fn(usize, usize) -> bool,
     ) -> Vec<usize> {
-        let (found, mut numbers): (_, Vec<_>) =
-            (self.parts_in(is_chosen, is_wanted), (0..self.parts.len()).collect());
-        for &(part, _) in found.iter().filter(|found| found.1) {
+        let overlaps = self.overlaps(is_chosen, is_wanted);
+        if !overlaps.iter().any(|overlap| overlap.is_partial) {
+            return overlaps.iter().map(|overlap| overlap.part).collect();
+        }
+        // The number that each part has from now on, within the chosen pieces.
+        let mut numbers: Vec<_> = (0..self.parts.len()).collect();
+        for &Overlap { part, .. } in overlaps.iter().filter(|overlap| overlap.is_partial) {
             numbers[part] = self.parts.len();
             self.parts.push(self.parts[part]);
             self.first_numbers.push(self.first_numbers[part]);
@@ -133,6 +178,6 @@ impl BakedMesh {
             }
         }
         self.describe_parts();
-        found.into_iter().map(|(part, _)| numbers[part]).collect()
+        overlaps.iter().map(|overlap| numbers[overlap.part]).collect()
     }
 }

@@ -1,4 +1,8 @@
 //! A model as it was authored.
+//!
+//! Every attribute has one value for each vertex, even where a piece lacks it, so that meshes can be
+//! appended and cut without regard to what each has. There is at least one piece. The pieces cover the
+//! vertices and the indices in order, and a piece's triangles use only its own vertices.
 
 use std::fmt;
 use std::ops::Range;
@@ -30,7 +34,9 @@ impl Material {
     pub fn to_image(&self) -> Image {
         let white = || Image::new(1, 1, [255; 4]).expect("1 x 1 is within the limits");
         let mut image = self.texture.as_deref().map_or_else(white, Image::clone);
-        image.pixels_mut().iter_mut().for_each(|texel| *texel = self.shade(*texel, [1.0; 3]));
+        for texel in image.pixels_mut() {
+            *texel = self.shade(*texel, [1.0; 3]);
+        }
         image
     }
 
@@ -88,7 +94,8 @@ impl Mesh {
     /// If there is no whole number of triangles, an index is past the last vertex, or a position is not
     /// finite.
     pub fn new(positions: impl Into<Vec<[f32; 3]>>, indices: impl Into<Vec<u32>>) -> Result<Self> {
-        let (positions, indices) = (positions.into(), indices.into());
+        let positions = positions.into();
+        let indices = indices.into();
         let count = positions.len();
         if indices.is_empty() || indices.len() % 3 != 0 {
             return Err(invalid!(
@@ -160,14 +167,18 @@ impl Mesh {
 
     /// Adds another mesh's triangles, which keep their own texture.
     pub fn append(&mut self, other: Self) {
-        let (first_vertex, first_index) = (self.positions.len(), self.indices.len());
+        let first_vertex = self.positions.len();
+        let first_index = self.indices.len();
         let first_node = self.nodes.len();
         let moved =
             |node: Node| Node { parent: node.parent.map(|parent| parent + first_node), ..node };
         self.nodes.extend(other.nodes.into_iter().map(moved));
         for Piece { vertices, indices, material, mut label } in other.pieces {
             label.node = label.node.map(|node| node + first_node);
-            label.source.vertex += if label.source.primitive.is_none() { first_vertex } else { 0 };
+            // A vertex of glTF is counted within its primitive, and any other within the mesh.
+            if label.source.primitive.is_none() {
+                label.source.vertex += first_vertex;
+            }
             let vertices = vertices.start + first_vertex..vertices.end + first_vertex;
             let indices = indices.start + first_index..indices.end + first_index;
             self.pieces.push(Piece { vertices, indices, material, label });
@@ -209,7 +220,9 @@ impl Mesh {
         if material.texture.is_some() && self.uvs.contains(&None) {
             return Err(invalid!("the mesh has a texture but is missing UVs; export it with them"));
         }
-        self.pieces.iter_mut().for_each(|piece| piece.material = material.clone());
+        for piece in &mut self.pieces {
+            piece.material = material.clone();
+        }
         Ok(self)
     }
 }
@@ -221,8 +234,13 @@ impl fmt::Debug for Mesh {
 }
 
 pub(crate) fn bounds_of(points: impl Iterator<Item = [f32; 3]>) -> [[f32; 3]; 2] {
-    let grow = |[least, greatest]: [Vec3; 2], point: Vec3| [least.min(point), greatest.max(point)];
-    points.map(Vec3::from).fold([Vec3::INFINITY, Vec3::NEG_INFINITY], grow).map(Into::into)
+    let mut least = Vec3::INFINITY;
+    let mut greatest = Vec3::NEG_INFINITY;
+    for point in points.map(Vec3::from) {
+        least = least.min(point);
+        greatest = greatest.max(point);
+    }
+    [least.into(), greatest.into()]
 }
 
 fn check_each_vertex<const N: usize>(what: &str, values: &[[f32; N]], count: usize) -> Result<()> {
@@ -235,11 +253,14 @@ fn check_each_vertex<const N: usize>(what: &str, values: &[[f32; N]], count: usi
     }
 }
 
-/// Turns normals as `model` turns surfaces. Unlike an inverse, it exists for a flattened model too.
+/// The matrix that transforms normals, up to their length. It is the cofactor matrix, which unlike
+/// the inverse transpose exists for a flattened model too.
 pub(crate) fn normal_matrix(model: Mat4) -> Mat3 {
     let Mat3 { x_axis: x, y_axis: y, z_axis: z } = Mat3::from_mat4(model);
     let cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
     let largest =
         cofactors.to_cols_array().into_iter().fold(f32::MIN_POSITIVE, |a, b| a.max(b.abs()));
-    cofactors * (x.dot(y.cross(z)).signum() / largest)
+    // The sign keeps a mirrored model's normals outward, and the scale keeps them within range.
+    let determinant = x.dot(y.cross(z));
+    cofactors * (determinant.signum() / largest)
 }

@@ -130,8 +130,7 @@ fn parts_at(mesh: &BakedMesh, place: &Place) -> Result<Vec<usize>> {
         return Ok((0..mesh.parts().len()).filter(is_listed).collect());
     }
     let pieces = pieces_at(mesh, place)?;
-    let found = mesh.parts_in(&pieces, |_, baked_number| has_number(place, baked_number));
-    Ok(found.into_iter().map(|(number, _)| number).collect())
+    Ok(mesh.parts_in(&pieces, |_, baked_number| has_number(place, baked_number)))
 }
 
 fn pieces_at(mesh: &BakedMesh, place: &Place) -> Result<Vec<bool>> {
