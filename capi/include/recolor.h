@@ -69,7 +69,7 @@
 //
 // POINTERS
 //
-// You own all that you pass in. It is read during the call and never kept, and no call opens a file.
+// You own all that you pass in. It is read during the call and never kept, and no call reads a file.
 // So where a looks file names a mask, you load it: recolor_looks_get_info() gives its path.
 //
 // Text is UTF-8 and ends in a NUL. Text that the library gives you is its own: never free it. Names must
@@ -300,8 +300,8 @@ typedef struct recolor_looks_info {
   const char *const *parts;
   size_t part_count;
   // The path of the mask to load and give recolor_sheet_desc, made from the looks file's name. It is
-  // NULL if the file names no mask, or one outside its own folder. Only the path's text is checked,
-  // so for a stranger's files open it without following links.
+  // NULL if the file names no mask, or one outside its own folder. If that name is a path on the
+  // disk, links are resolved to find that out.
   const char *mask;
   uint64_t reserved[8];
 } recolor_looks_info;
@@ -345,14 +345,15 @@ typedef struct recolor_sheet_desc {
   uint32_t mode;
   // recolor_sheet_flags.
   uint32_t flags;
-  // Its looks file, which may make it soft and name its main colors. The sheet does not keep it.
+  // Its looks file, which names its parts, and may make it soft or give it a color key. Pass it here
+  // if rows will use it. The handle may be freed afterwards.
   recolor_looks looks;
   // A sheet whose palette this one joins, so that they share rows. Not for soft art.
   recolor_sheet palette_of;
   // The colors of soft art that you will swap. Large flat ones are also found.
   const recolor_color *main_colors;
   size_t main_color_count;
-  // An image of the same size, in which each flat color marks a part. Optional.
+  // An image of the same size, in which a color marks a part. Its edges may be soft. Optional.
   const struct recolor_image *mask;
   // There are three ways to cut frames. A grid, in reading order;
   uint32_t cell_width;

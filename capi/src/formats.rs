@@ -1,7 +1,7 @@
 //! The file formats that a build may lack. Its functions stay, so that every build has the same ABI.
 
 #[cfg(feature = "model-files")]
-pub use recolor_gl::files::decode_mesh;
+pub use crate::model_files::decode_mesh;
 #[cfg(feature = "sprite-files")]
 pub use recolor_gl::files::{FrameList, decode_aseprite, decode_frame_list};
 
@@ -43,7 +43,9 @@ mod no_sprite_files {
 mod no_model_files {
     use recolor_gl::mesh::Mesh;
 
-    pub fn decode_mesh<F>(name: &str, _: &[u8], _: F) -> crate::failure::Result<Mesh> {
-        super::lacks(name, "RECOLOR_MODEL_FILES")
+    use crate::arguments::NamedBytes;
+
+    pub fn decode_mesh(model: &NamedBytes, _: &[NamedBytes]) -> crate::failure::Result<Mesh> {
+        super::lacks(model.name, "RECOLOR_MODEL_FILES")
     }
 }

@@ -42,3 +42,5 @@ mod arguments;
 mod failure;
 mod formats;
 mod handles;
+#[cfg(feature = "model-files")]
+mod model_files;

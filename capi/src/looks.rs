@@ -1,7 +1,6 @@
 //! Looks files, with the C strings that list what they hold.
 
 use std::ffi::{CString, c_char};
-use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use recolor_gl::files::{self, Looks};
@@ -22,8 +21,8 @@ pub struct recolor_looks_info {
     parts: *const *const c_char,
     part_count: usize,
     /// The path of the mask to load and give recolor_sheet_desc, made from the looks file's name. It is
-    /// NULL if the file names no mask, or one outside its own folder. Only the path's text is checked,
-    /// so for a stranger's files open it without following links.
+    /// NULL if the file names no mask, or one outside its own folder. If that name is a path on the
+    /// disk, links are resolved to find that out.
     mask: *const c_char,
     reserved: [u64; 8],
 }
@@ -37,45 +36,26 @@ pub struct LooksFile {
 }
 
 impl LooksFile {
-    fn new(name: &str, looks: Looks) -> Result<Self> {
-        let folder = Path::new(name).parent().unwrap_or(Path::new(""));
-        let mask = looks.mask_path().and_then(|path| confined_to(folder, &path));
+    fn new(looks: Looks) -> Result<Self> {
         Ok(Self {
             look_names: CStrings::new(looks.names())?,
             part_names: CStrings::new(looks.parts().named().map(|(name, _)| name))?,
-            mask: mask.map(|path| c_string(&path.to_string_lossy())).transpose()?,
+            mask: looks.mask_path().map(|path| c_string(&path.to_string_lossy())).transpose()?,
             looks,
         })
     }
 
-    /// For art that came with no mask. The library opens no file, so it cannot fetch one.
+    /// For art that came with no mask. The library reads no file, so it cannot fetch one.
     pub fn check_needs_no_mask(&self) -> Result {
-        let Some(path) = self.looks.mask_path() else { return Ok(()) };
+        let Some(name) = self.looks.mask_name() else { return Ok(()) };
         let failure = if self.mask.is_some() {
-            bad_argument!("the looks file names the mask {path:?}")
+            bad_argument!("the looks file names the mask {name:?}")
         } else {
-            bad_argument!("the looks file names the mask {path:?}, which is outside its folder")
+            bad_argument!("the looks file names the mask {name:?}, which is outside its folder")
         };
         let advice = "if you trust it, load it and pass it as recolor_sheet_desc.mask";
         Err(failure.with_advice(RECOLOR_CAUSE_MISSING_MASK, advice))
     }
-}
-
-/// `path` with no `.` or `..` below `folder`, or `None` if it leads out of `folder`. Looks files come
-/// from mods and downloads, and C will open whatever path it is given.
-fn confined_to(folder: &Path, path: &Path) -> Option<PathBuf> {
-    let mut names = Vec::new();
-    for component in path.strip_prefix(folder).ok()?.components() {
-        match component {
-            Component::Normal(name) => names.push(name),
-            Component::CurDir => {}
-            Component::ParentDir => {
-                names.pop()?;
-            }
-            Component::RootDir | Component::Prefix(_) => return None,
-        }
-    }
-    Some(folder.join(PathBuf::from_iter(names)))
 }
 
 fn c_string(text: &str) -> Result<CString> {
@@ -118,7 +98,7 @@ pub unsafe extern "C" fn recolor_looks_new(
         // An unknown key or part is a fault of the file too, and not a thing that was not found.
         let as_file_fault = |error| Failure { status: RECOLOR_ERROR_FILE, ..Failure::from(error) };
         let decoded = files::decode_looks(name, bytes).map_err(as_file_fault)?;
-        let file = LooksFile::new(name, decoded)?;
+        let file = LooksFile::new(decoded)?;
         Ok(table().add(Entry::Looks(file.into())))
     };
     // SAFETY: the header's terms.

@@ -1,14 +1,12 @@
 //! Baked meshes.
 
-use std::io;
-
 use recolor_gl::mesh::Mesh;
 
 use crate::arguments::{
-    NamedBytes, array, check_reserved, colors, optional_array, recolor_color, recolor_file,
-    required,
+    array, check_reserved, colors, optional_array, recolor_color, recolor_file, required,
 };
 use crate::failure::{Result, bad_argument};
+use crate::formats::decode_mesh;
 use crate::handles::{Entry, MeshEntry, recolor_looks, recolor_mesh, recolor_store, table};
 use crate::image::recolor_image;
 use crate::looks::optional_looks;
@@ -88,21 +86,10 @@ impl recolor_mesh_desc {
                 return Err(bad_argument!("give a mesh files or vertices, not both"));
             }
             let files = files.iter().map(|file| file.read("a model's file"));
-            from_files(&files.collect::<Result<Vec<_>>>()?)
+            let files = files.collect::<Result<Vec<_>>>()?;
+            decode_mesh(&files[0], &files)
         }
     }
-}
-
-/// The first file is the model. It can reach the others, and nothing else.
-fn from_files(files: &[NamedBytes]) -> Result<Mesh> {
-    let read = |name: &str| match files.iter().find(|file| file.name == name) {
-        Some(file) => Ok(file.bytes.to_vec()),
-        None => Err(io::Error::new(io::ErrorKind::NotFound, "it is not among the files given")),
-    };
-    let model = &files[0];
-    // The error's type differs by build, and `?` converts either.
-    let mesh = crate::formats::decode_mesh(model.name, model.bytes, read)?;
-    Ok(mesh)
 }
 
 /// Bakes a mesh into a store. Any number of objects share it, each with a row of its own.

@@ -1,6 +1,6 @@
 //! Making sheets.
 //!
-//! A load has three steps: each image is decoded and given its mask, all of them are indexed against
+//! A load has three steps: each image is decoded and given its mask and its parts, all of them are indexed against
 //! one palette, and each is cut into frames. Only then is the store locked, so a worker can load art
 //! while another thread draws. One sheet is loaded as a group of one.
 
@@ -84,14 +84,15 @@ pub struct recolor_sheet_desc {
     mode: u32,
     /// recolor_sheet_flags.
     flags: u32,
-    /// Its looks file, which may make it soft and name its main colors. The sheet does not keep it.
+    /// Its looks file, which names its parts, and may make it soft or give it a color key. Pass it here
+    /// if rows will use it. The handle may be freed afterwards.
     looks: recolor_looks,
     /// A sheet whose palette this one joins, so that they share rows. Not for soft art.
     palette_of: recolor_sheet,
     /// The colors of soft art that you will swap. Large flat ones are also found.
     main_colors: *const recolor_color,
     main_color_count: usize,
-    /// An image of the same size, in which each flat color marks a part. Optional.
+    /// An image of the same size, in which a color marks a part. Its edges may be soft. Optional.
     mask: *const recolor_image,
     /// There are three ways to cut frames. A grid, in reading order;
     cell_width: u32,
@@ -177,6 +178,8 @@ impl Group {
             if mask.is_none() {
                 file.check_needs_no_mask()?;
             }
+            // The image has any mask that the file names, so this reads nothing from the disk.
+            image = file.looks.prepare(image)?;
             self.is_soft |= file.looks.is_soft();
             self.main_colors.extend(file.looks.main_colors());
         }

@@ -103,6 +103,21 @@ static void looks_files(void) {
   OK(recolor_free(looks));
 }
 
+// Draws a strip with the look "l" of a looks file.
+static void draw_look(const char *toml, const recolor_image *art, const recolor_image *mask) {
+  recolor_looks looks = new_looks(toml);
+  recolor_sheet sheet = SHEET(art, .looks = looks, .mask = mask);
+  recolor_row row = new_row(sheet);
+  OK(recolor_row_set_look(row, looks, "l"));
+  OK(recolor_free(looks));
+  DRAW(.sheet = sheet, .row = row);
+}
+
+static void looks_files_of_version_2(void) {
+  draw_look("version = 2\ncolor_key = '#ff00ff'\n[looks.l]", STRIP(RED, 0xff00ffff), NULL);
+  SHOWS(RED, 0);
+}
+
 static void rows(void) {
   const recolor_color art[] = {RED, GREEN, BLUE};
   recolor_sheet sheet = SHEET(strip(art, 3), 0);
@@ -345,6 +360,18 @@ static void optional_formats(int are_built) {
   tree.file_count = 2;
   FAILS(FILE, "colormap.png", recolor_mesh_new(store, &tree, &made));
 
+  // A model reaches the files that are listed, however it spells them.
+  const char *spellings[] = {"a.mtl", "./a.mtl", "x/../a.mtl", "../a.mtl", "x\\a.mtl", "/x/a.mtl", "C:\\x\\a.mtl"};
+  for (size_t i = 0; i < COUNT(spellings); i++) {
+    char obj[100];
+    const char *mtl = "newmtl m\nKd 0 1 0";
+    snprintf(obj, sizeof obj, "mtllib %s\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", spellings[i]);
+    recolor_file listed[] = {{"a.obj", obj, strlen(obj)}, {spellings[i], mtl, strlen(mtl)}};
+    OK(recolor_mesh_new(store, &(recolor_mesh_desc){.files = listed, .file_count = 2}, &made));
+    OK(recolor_get_colors(made, colors, 256, &count));
+    EXPECT(count == 1 && colors[0] == GREEN);
+  }
+
   recolor_image png = read_image("examples/assets/hero.png");
   recolor_sheet_info info;
   sheet = SHEET(&png, .frame_list = read_file("examples/assets/hero.json"));
@@ -361,6 +388,7 @@ int main(int argc, char **argv) {
   recolor_sheet sheet = SHEET(STRIP(RED, BLUE), 0);
   sheets();
   looks_files();
+  looks_files_of_version_2();
   rows();
   sprites(sheet);
   true_values(sheet);

@@ -376,7 +376,8 @@ local settingTypes = {
 ---@field paletteOf? recolor.Sheet a sheet to share rows with
 
 --- The path of the mask that a looks file names, if it lies in that file's folder or below. The
---- library has checked the path's text. LÖVE cannot say where a link leads, so none is followed.
+--- library has checked the path, but it cannot see the links in LÖVE's own file system. LÖVE cannot
+--- say where one leads, so none is followed.
 ---@param looks recolor.Object
 ---@param looksName string
 ---@return string?

@@ -28,6 +28,11 @@ impl Looks {
         }
     }
 
+    /// The mask's name as the file has it, unchecked. To open it, use [`mask_path`](Self::mask_path).
+    pub fn mask_name(&self) -> Option<&str> {
+        Some(&self.mask.as_ref()?.value)
+    }
+
     /// Does to an image all that the file asks for before it is loaded: it applies the color key, and
     /// reads the mask from its file unless `image` has one.
     ///
