@@ -1,29 +1,52 @@
-//! Numbers from buffers. The gltf crate's readers know no quantized ones, and panic on a wrong extent.
+//! Numbers from buffers.
+//!
+//! The gltf crate has readers of its own, but they know no quantized numbers, and they panic when an
+//! accessor reaches past its buffer. Here every extent is checked, and every component type goes through
+//! `f64`, which holds them all exactly.
 
 use gltf::Accessor;
-use gltf::accessor::DataType;
-use gltf::accessor::sparse::IndexType;
+use gltf::accessor::sparse::{IndexType, Sparse};
+use gltf::accessor::{DataType, Dimensions};
 use gltf::buffer::View;
 
-use crate::error::{Result, invalid};
+use crate::error::{Error, Result, invalid};
 
-pub(super) struct Buffers(pub Vec<Vec<u8>>);
+/// The bytes of each buffer of a file, by its index.
+///
+/// The readers' `what` names the values in errors. The caller has limited each accessor's count.
+pub(super) struct Buffers {
+    pub by_index: Vec<Vec<u8>>,
+}
+
+/// What a whole number in an attribute stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Integers {
+    /// A fraction of the greatest number of its type.
+    Normalized,
+    Literal,
+}
+
+impl Integers {
+    pub fn declared_by(accessor: &Accessor) -> Self {
+        if accessor.normalized() { Self::Normalized } else { Self::Literal }
+    }
+}
 
 impl Buffers {
     pub fn bytes_of(&self, view: &View) -> Option<&[u8]> {
-        self.0.get(view.buffer().index())?.get(view.offset()..)?.get(..view.length())
+        self.by_index.get(view.buffer().index())?.get(view.offset()..)?.get(..view.length())
     }
 
-    /// Whole numbers are fractions if the accessor says that they are normalized.
+    /// Whole numbers are fractions if the accessor says so.
     pub fn floats<const N: usize>(&self, what: &str, accessor: &Accessor) -> Result<Vec<[f32; N]>> {
-        self.scaled(what, accessor, accessor.normalized())
+        self.floats_as(what, accessor, Integers::declared_by(accessor))
     }
 
-    pub fn scaled<const N: usize>(
+    pub fn floats_as<const N: usize>(
         &self,
         what: &str,
         accessor: &Accessor,
-        is_normalized: bool,
+        integers: Integers,
     ) -> Result<Vec<[f32; N]>> {
         let greatest = match accessor.data_type() {
             DataType::I8 => 127.0,
@@ -33,9 +56,21 @@ impl Buffers {
             DataType::U32 => return Err(wrong_type(what, accessor)),
             DataType::F32 => return self.read(what, accessor, |number| number as f32),
         };
-        self.read(what, accessor, |number| {
-            if is_normalized { (number as f32 / greatest).max(-1.0) } else { number as f32 }
-        })
+        match integers {
+            Integers::Normalized => {
+                self.read(what, accessor, |number| (number as f32 / greatest).max(-1.0))
+            }
+            Integers::Literal => self.read(what, accessor, |number| number as f32),
+        }
+    }
+
+    /// Vertex colors, without the alpha that they may have.
+    pub fn colors(&self, accessor: &Accessor) -> Result<Vec<[f32; 3]>> {
+        if accessor.dimensions() != Dimensions::Vec4 {
+            return self.floats_as("colors", accessor, Integers::Normalized);
+        }
+        let colors = self.floats_as("colors", accessor, Integers::Normalized)?;
+        Ok(colors.into_iter().map(|[r, g, b, _]| [r, g, b]).collect())
     }
 
     pub fn indices<const N: usize>(
@@ -51,54 +86,60 @@ impl Buffers {
         }
     }
 
-    /// The caller has limited the accessor's count.
     fn read<T: Copy, const N: usize>(
         &self,
         what: &str,
         accessor: &Accessor,
         convert: impl Fn(f64) -> T,
     ) -> Result<Vec<[T; N]>> {
-        let (kind, count, size) = (accessor.data_type(), accessor.count(), accessor.size());
-        // Colors may have an alpha, which is not read.
-        if accessor.dimensions().multiplicity()
-            != N + usize::from(what == "colors" && size == 4 * kind.size())
-        {
+        if accessor.dimensions().multiplicity() != N {
             return Err(wrong_type(what, accessor));
         }
-        let element = |bytes: &[u8]| {
-            std::array::from_fn(|i| convert(number(kind, &bytes[i * kind.size()..])))
+        let out_of_bounds =
+            || invalid!("its {what} reach outside their buffer; is the file cut short?");
+        let kind = accessor.data_type();
+        let decode = |element: &[u8]| -> [T; N] {
+            std::array::from_fn(|axis| convert(number(kind, &element[axis * kind.size()..])))
         };
-        let read = || {
-            let mut values: Vec<_> = match accessor.view() {
-                Some(view) => {
-                    self.elements(&view, accessor.offset(), count, size)?.map(element).collect()
-                }
-                None => vec![[convert(0.0); N]; count],
-            };
-            let Some(sparse) = accessor.sparse() else { return Some(values) };
-            let (indices, changes) = (sparse.indices(), sparse.values());
-            let index_kind = match indices.index_type() {
-                IndexType::U8 => DataType::U8,
-                IndexType::U16 => DataType::U16,
-                IndexType::U32 => DataType::U32,
-            };
-            let indices = self.elements(
-                &indices.view(),
-                indices.offset(),
-                sparse.count(),
-                index_kind.size(),
-            )?;
-            let changes = self.elements(&changes.view(), changes.offset(), sparse.count(), size)?;
-            for (index, change) in indices.zip(changes).take(count) {
-                *values.get_mut(number(index_kind, index) as usize)? = element(change);
+        let mut values: Vec<_> = match accessor.view() {
+            Some(view) => self
+                .elements(&view, accessor.offset(), accessor.count(), accessor.size())
+                .ok_or_else(out_of_bounds)?
+                .map(decode)
+                .collect(),
+            None => vec![[convert(0.0); N]; accessor.count()],
+        };
+        if let Some(sparse) = accessor.sparse() {
+            let changes =
+                self.sparse_changes(&sparse, accessor.size()).ok_or_else(out_of_bounds)?;
+            for (index, element) in changes.take(accessor.count()) {
+                *values.get_mut(index).ok_or_else(out_of_bounds)? = decode(element);
             }
-            Some(values)
-        };
-        read().ok_or_else(|| {
-            invalid!("its {what} reach outside their buffer; is the file cut short?")
-        })
+        }
+        Ok(values)
     }
 
+    /// The index and the bytes of each element that a sparse accessor replaces.
+    fn sparse_changes(
+        &self,
+        sparse: &Sparse,
+        element_size: usize,
+    ) -> Option<impl Iterator<Item = (usize, &[u8])> + use<'_>> {
+        let indices = sparse.indices();
+        let kind = match indices.index_type() {
+            IndexType::U8 => DataType::U8,
+            IndexType::U16 => DataType::U16,
+            IndexType::U32 => DataType::U32,
+        };
+        let indices =
+            self.elements(&indices.view(), indices.offset(), sparse.count(), kind.size())?;
+        let values = sparse.values();
+        let values =
+            self.elements(&values.view(), values.offset(), sparse.count(), element_size)?;
+        Some(indices.map(move |index| number(kind, index) as usize).zip(values))
+    }
+
+    /// At least `size` bytes for each element, or `None` if they are not all in the view.
     fn elements(
         &self,
         view: &View,
@@ -106,12 +147,25 @@ impl Buffers {
         count: usize,
         size: usize,
     ) -> Option<impl Iterator<Item = &[u8]> + use<'_>> {
-        let stride = Some(view.stride().unwrap_or(size)).filter(|&stride| stride >= size)?;
+        let stride = view.stride().unwrap_or(size);
+        if stride < size {
+            return None;
+        }
         let length = count.checked_sub(1)?.checked_mul(stride)?.checked_add(size)?;
         Some(self.bytes_of(view)?.get(offset..)?.get(..length)?.chunks(stride))
     }
 }
 
+/// Checks that an attribute has one value for each vertex.
+pub(super) fn check_count(what: &str, accessor: &Accessor, vertices: usize) -> Result<()> {
+    let count = accessor.count();
+    if count != vertices {
+        return Err(invalid!("the mesh has {vertices} vertices but {count} {what}"));
+    }
+    Ok(())
+}
+
+/// The number at the start of `bytes`.
 fn number(kind: DataType, bytes: &[u8]) -> f64 {
     let byte = |at: usize| bytes[at];
     match kind {
@@ -124,6 +178,6 @@ fn number(kind: DataType, bytes: &[u8]) -> f64 {
     }
 }
 
-fn wrong_type(what: &str, accessor: &Accessor) -> crate::Error {
+fn wrong_type(what: &str, accessor: &Accessor) -> Error {
     invalid!("its {what} are {:?} of {:?}", accessor.dimensions(), accessor.data_type())
 }

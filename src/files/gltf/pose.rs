@@ -1,184 +1,246 @@
 //! The file's default pose: its nodes' transforms, its morph weights and its joints.
+//!
+//! A mesh's stored positions are not what a viewer shows. They are first morphed, and then placed either
+//! by the mesh's node or, if it has a skin, by its joints alone.
 
 use std::sync::Arc;
 
 use glam::{Mat4, Vec3};
 use gltf::mesh::Semantic;
-use gltf::{Accessor, Document, Primitive};
+use gltf::{Accessor, Document, Primitive, Skin};
 
-use super::accessors::Buffers;
+use super::accessors::{Buffers, Integers, check_count};
 use crate::error::{Result, invalid};
 use crate::mesh::{Node, normal_matrix};
 
-/// A mesh, and the node that shows it, with that node's place in the scene's names.
-pub(super) type Shown<'a> = (gltf::Mesh<'a>, Option<(gltf::Node<'a>, usize)>);
+const MAX_BIND_MATRICES: usize = 1 << 16;
 
-#[derive(Default)]
+/// The file's default scene.
 pub(super) struct Scene<'a> {
     /// In the file's order.
-    pub shown: Vec<Shown<'a>>,
-    pub names: Vec<Node>,
-    /// Each node's transform to the world, by its index.
+    pub instances: Vec<Instance<'a>>,
+    /// The scene's nodes, each parent before its children.
+    pub nodes: Vec<Node>,
+    /// Each node's transform to the world, by its index in the file. `None` until the node is visited.
     matrices: Vec<Option<Mat4>>,
+}
+
+/// A mesh as one node shows it. In a file with no scene, each mesh is shown once, by no node.
+pub(super) struct Instance<'a> {
+    pub mesh: gltf::Mesh<'a>,
+    pub node: Option<gltf::Node<'a>>,
+    /// The node's index in [`Scene::nodes`].
+    pub scene_node: Option<usize>,
+}
+
+/// A primitive's vertices in the pose.
+pub(super) struct Posed {
+    pub positions: Vec<[f32; 3]>,
+    /// Empty if the file has none.
+    pub normals: Vec<[f32; 3]>,
+    /// Whether the transform turns the triangles over.
+    pub is_mirrored: bool,
+}
+
+/// Where a tree of nodes is.
+#[derive(Clone, Copy, PartialEq)]
+enum Tree {
+    InScene,
+    /// It shows nothing, but its nodes may be joints.
+    OutsideScene,
+}
+
+/// A node that is still to be visited.
+struct Visit<'a> {
+    node: gltf::Node<'a>,
+    parent_matrix: Mat4,
+    /// An index in [`Scene::nodes`].
+    parent: Option<usize>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn skin(&self) -> Option<Skin<'a>> {
+        self.node.as_ref()?.skin()
+    }
+
+    fn morph_weights(&self) -> &[f32] {
+        let own = self.node.as_ref().and_then(gltf::Node::weights);
+        own.or(self.mesh.weights()).unwrap_or_default()
+    }
 }
 
 impl<'a> Scene<'a> {
     pub fn of(document: &'a Document) -> Result<Self> {
-        let mut scene = Self { matrices: vec![None; document.nodes().len()], ..Self::default() };
+        let node_count = document.nodes().len();
+        let mut scene =
+            Self { instances: Vec::new(), nodes: Vec::new(), matrices: vec![None; node_count] };
         let Some(default) = document.default_scene().or_else(|| document.scenes().next()) else {
-            return Ok(Self {
-                shown: document.meshes().map(|mesh| (mesh, None)).collect(),
-                ..scene
-            });
+            let instance = |mesh| Instance { mesh, node: None, scene_node: None };
+            scene.instances = document.meshes().map(instance).collect();
+            return Ok(scene);
         };
-        default.nodes().try_for_each(|root| scene.walk(root, true))?;
-        // Joints may be outside the scene.
-        let mut is_child = vec![false; document.nodes().len()];
-        document
-            .nodes()
-            .flat_map(|node| node.children())
-            .for_each(|child| is_child[child.index()] = true);
+        for root in default.nodes() {
+            scene.walk(root, Tree::InScene)?;
+        }
+        let mut is_child = vec![false; node_count];
+        for child in document.nodes().flat_map(|node| node.children()) {
+            is_child[child.index()] = true;
+        }
         for root in document.nodes().filter(|node| !is_child[node.index()]) {
-            if scene.matrices[root.index()].is_none() {
-                scene.walk(root, false)?;
-            }
+            scene.walk(root, Tree::OutsideScene)?;
         }
         Ok(scene)
     }
 
-    fn walk(&mut self, root: gltf::Node<'a>, is_shown: bool) -> Result<()> {
-        let mut waiting = vec![(root, Mat4::IDENTITY, None)];
-        while let Some((node, above, parent)) = waiting.pop() {
-            let matrix = above * Mat4::from_cols_array_2d(&node.transform().matrix());
-            match (self.matrices[node.index()], is_shown) {
-                (Some(_), true) => {
-                    return Err(invalid!(
-                        "node {} has two parents, or is its own ancestor",
-                        node.index()
-                    ));
+    /// Visits a tree depth first. It keeps its own stack, since a file can nest nodes without end.
+    fn walk(&mut self, root: gltf::Node<'a>, tree: Tree) -> Result<()> {
+        let mut stack = vec![Visit { node: root, parent_matrix: Mat4::IDENTITY, parent: None }];
+        while let Some(Visit { node, parent_matrix, parent }) = stack.pop() {
+            let index = node.index();
+            if self.matrices[index].is_some() {
+                if tree == Tree::OutsideScene {
+                    continue;
                 }
-                (Some(_), false) => continue,
-                (None, _) => self.matrices[node.index()] = Some(matrix),
+                return Err(invalid!("node {index} has two parents, or is its own ancestor"));
             }
-            let (place, first_child) = (self.names.len(), waiting.len());
-            waiting.extend(node.children().map(|child| (child, matrix, Some(place))));
-            waiting[first_child..].reverse();
-            if is_shown {
-                let name =
-                    node.name().map_or_else(|| format!("node {}", node.index()).into(), Arc::from);
-                self.names.push(Node { name, parent });
-                self.shown.extend(node.mesh().map(|mesh| (mesh, Some((node, place)))));
+            let matrix = parent_matrix * Mat4::from_cols_array_2d(&node.transform().matrix());
+            self.matrices[index] = Some(matrix);
+
+            let scene_node = Some(self.nodes.len());
+            let first_child = stack.len();
+            for child in node.children() {
+                stack.push(Visit { node: child, parent_matrix: matrix, parent: scene_node });
+            }
+            // The first child must come off the stack first.
+            stack[first_child..].reverse();
+
+            if tree == Tree::InScene {
+                let name = node.name().map_or_else(|| format!("node {index}").into(), Arc::from);
+                self.nodes.push(Node { name, parent });
+                if let Some(mesh) = node.mesh() {
+                    self.instances.push(Instance { mesh, node: Some(node), scene_node });
+                }
             }
         }
         Ok(())
     }
 
-    /// Moves a primitive's vertices into the pose. Returns whether that mirrors it.
+    /// Reads a primitive's vertices, and moves them into the pose.
     pub fn pose(
         &self,
         buffers: &Buffers,
-        (mesh, node): &Shown,
+        instance: &Instance,
         primitive: &Primitive,
-        [positions, normals]: [&mut [[f32; 3]]; 2],
-    ) -> Result<bool> {
-        let node = node.as_ref().map(|node| &node.0);
-        let weights = node.and_then(gltf::Node::weights).or(mesh.weights()).unwrap_or_default();
-        for (target, &weight) in
-            primitive.morph_targets().zip(weights).filter(|target| *target.1 != 0.0)
-        {
-            for (values, accessor) in
-                [(&mut *positions, target.positions()), (&mut *normals, target.normals())]
-            {
-                let Some(accessor) = accessor.filter(|_| !values.is_empty()) else { continue };
-                let moves = buffers.floats::<3>(
-                    "morph targets",
-                    one_for_each("morph targets", &accessor, values.len())?,
-                )?;
-                values.iter_mut().zip(moves).for_each(|(value, by)| {
-                    *value = (Vec3::from(*value) + Vec3::from(by) * weight).into()
-                });
-            }
+    ) -> Result<Posed> {
+        let accessor = primitive.get(&Semantic::Positions);
+        let accessor = accessor.ok_or_else(|| invalid!("it has no positions"))?;
+        let mut positions = buffers.floats("positions", &accessor)?;
+        let mut normals = Vec::new();
+        if let Some(accessor) = primitive.get(&Semantic::Normals) {
+            check_count("normals", &accessor, positions.len())?;
+            normals = buffers.floats("normals", &accessor)?;
         }
-        let own = node.and_then(|node| self.matrices[node.index()]).unwrap_or(Mat4::IDENTITY);
-        // A skinned mesh is placed by its joints alone.
-        let skin = node.and_then(gltf::Node::skin);
-        let skinned = skin
-            .as_ref()
-            .map(|skin| self.skinned(buffers, skin, primitive, positions.len()))
-            .transpose()?;
-        let matrix_of = |vertex: usize| skinned.as_ref().map_or(own, |matrices| matrices[vertex]);
+        for (target, &weight) in primitive.morph_targets().zip(instance.morph_weights()) {
+            morph(buffers, &mut positions, target.positions(), weight)?;
+            morph(buffers, &mut normals, target.normals(), weight)?;
+        }
+
+        let node_matrix =
+            instance.node.as_ref().map_or(Mat4::IDENTITY, |node| self.matrix_of(node));
+        let skinned = match instance.skin() {
+            Some(skin) => Some(self.skin_matrices(buffers, &skin, primitive, positions.len())?),
+            None => None,
+        };
+        let matrix_of = |vertex: usize| skinned.as_ref().map_or(node_matrix, |all| all[vertex]);
         for (vertex, position) in positions.iter_mut().enumerate() {
-            *position = matrix_of(vertex).transform_point3((*position).into()).into();
+            *position = matrix_of(vertex).transform_point3(Vec3::from(*position)).into();
         }
-        let turn = normal_matrix(own);
+        let node_normal_matrix = normal_matrix(node_matrix);
         for (vertex, normal) in normals.iter_mut().enumerate() {
-            let turn = if skinned.is_some() { normal_matrix(matrix_of(vertex)) } else { turn };
-            *normal = (turn * Vec3::from(*normal)).normalize_or_zero().into();
+            let matrix =
+                skinned.as_ref().map_or(node_normal_matrix, |all| normal_matrix(all[vertex]));
+            *normal = (matrix * Vec3::from(*normal)).normalize_or_zero().into();
         }
-        Ok(!positions.is_empty() && matrix_of(0).determinant() < 0.0)
+        let is_mirrored = !positions.is_empty() && matrix_of(0).determinant() < 0.0;
+        Ok(Posed { positions, normals, is_mirrored })
+    }
+
+    fn matrix_of(&self, node: &gltf::Node) -> Mat4 {
+        self.matrices[node.index()].unwrap_or(Mat4::IDENTITY)
+    }
+
+    /// Each joint's transform from the bind pose to the world.
+    fn joint_matrices(&self, buffers: &Buffers, skin: &Skin) -> Result<Vec<Mat4>> {
+        let mut joints: Vec<_> = skin.joints().map(|joint| self.matrix_of(&joint)).collect();
+        let Some(accessor) = skin.inverse_bind_matrices() else { return Ok(joints) };
+        if !(joints.len()..=MAX_BIND_MATRICES).contains(&accessor.count()) {
+            return Err(invalid!(
+                "its skin has {} joints and {} bind matrices",
+                joints.len(),
+                accessor.count()
+            ));
+        }
+        let inverses = buffers.floats::<16>("bind matrices", &accessor)?;
+        for (joint, inverse) in joints.iter_mut().zip(inverses) {
+            *joint *= Mat4::from_cols_array(&inverse);
+        }
+        Ok(joints)
     }
 
     /// Each vertex's blend of its joints' matrices.
-    fn skinned(
+    fn skin_matrices(
         &self,
         buffers: &Buffers,
-        skin: &gltf::Skin,
+        skin: &Skin,
         primitive: &Primitive,
-        count: usize,
+        vertex_count: usize,
     ) -> Result<Vec<Mat4>> {
-        let mut joints: Vec<_> = skin
-            .joints()
-            .map(|joint| self.matrices[joint.index()].unwrap_or(Mat4::IDENTITY))
-            .collect();
-        if let Some(accessor) = skin.inverse_bind_matrices() {
-            if !(joints.len()..=1 << 16).contains(&accessor.count()) {
-                return Err(invalid!(
-                    "its skin has {} joints and {} bind matrices",
-                    joints.len(),
-                    accessor.count()
-                ));
-            }
-            let inverses = buffers.floats::<16>("bind matrices", &accessor)?;
-            joints
-                .iter_mut()
-                .zip(inverses)
-                .for_each(|(joint, inverse)| *joint *= Mat4::from_cols_array(&inverse));
-        }
-        let mut sums = vec![Mat4::ZERO; count];
-        let sets = (0..).map_while(|set| {
-            primitive.get(&Semantic::Joints(set)).zip(primitive.get(&Semantic::Weights(set)))
-        });
-        for (numbers, weights) in sets {
-            let numbers =
-                buffers.indices::<4>("joints", one_for_each("joints", &numbers, count)?)?;
-            let weights =
-                buffers.scaled::<4>("weights", one_for_each("weights", &weights, count)?, true)?;
-            for ((sum, numbers), weights) in sums.iter_mut().zip(numbers).zip(weights) {
-                for (number, weight) in
-                    numbers.into_iter().zip(weights).filter(|joint| joint.1 != 0.0)
-                {
-                    let joint = joints.get(number as usize).ok_or_else(|| {
-                        invalid!("bad index {number}: its skin has {} joints", joints.len())
-                    })?;
+        let joints = self.joint_matrices(buffers, skin)?;
+        let mut sums = vec![Mat4::ZERO; vertex_count];
+        // Each set of attributes gives a vertex four more joints.
+        for set in 0.. {
+            let Some(indices) = primitive.get(&Semantic::Joints(set)) else { break };
+            let Some(weights) = primitive.get(&Semantic::Weights(set)) else { break };
+            check_count("joints", &indices, vertex_count)?;
+            let indices = buffers.indices::<4>("joints", &indices)?;
+            check_count("weights", &weights, vertex_count)?;
+            let weights = buffers.floats_as::<4>("weights", &weights, Integers::Normalized)?;
+            for (vertex, sum) in sums.iter_mut().enumerate() {
+                for (index, weight) in indices[vertex].into_iter().zip(weights[vertex]) {
+                    if weight == 0.0 {
+                        continue;
+                    }
+                    let Some(joint) = joints.get(index as usize) else {
+                        let count = joints.len();
+                        return Err(invalid!("bad index {index}: its skin has {count} joints"));
+                    };
                     *sum += *joint * weight;
                 }
             }
         }
-        // The corner of a sum of affine matrices is the sum of their weights, which should have been 1.
-        sums.iter_mut().for_each(|sum| {
-            *sum = if sum.w_axis.w > 0.0 { *sum / sum.w_axis.w } else { Mat4::IDENTITY }
-        });
+        for sum in &mut sums {
+            // In a weighted sum of affine matrices, this corner is the sum of the weights. It should be 1.
+            let total_weight = sum.w_axis.w;
+            *sum = if total_weight > 0.0 { *sum / total_weight } else { Mat4::IDENTITY };
+        }
         Ok(sums)
     }
 }
 
-pub(super) fn one_for_each<'a, 'b>(
-    what: &str,
-    accessor: &'a Accessor<'b>,
-    vertices: usize,
-) -> Result<&'a Accessor<'b>> {
-    let count = accessor.count();
-    (count == vertices)
-        .then_some(accessor)
-        .ok_or_else(|| invalid!("the mesh has {vertices} vertices but {count} {what}"))
+/// Adds one morph target's offsets to positions or normals.
+fn morph(
+    buffers: &Buffers,
+    values: &mut [[f32; 3]],
+    offsets: Option<Accessor>,
+    weight: f32,
+) -> Result<()> {
+    let Some(offsets) = offsets else { return Ok(()) };
+    if weight == 0.0 || values.is_empty() {
+        return Ok(());
+    }
+    check_count("morph targets", &offsets, values.len())?;
+    for (value, offset) in values.iter_mut().zip(buffers.floats::<3>("morph targets", &offsets)?) {
+        *value = (Vec3::from(*value) + Vec3::from(offset) * weight).into();
+    }
+    Ok(())
 }
