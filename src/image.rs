@@ -1,8 +1,9 @@
-//! Pixels in memory.
+//! Pixels in memory, with what loading needs to know besides: a file's own indices, a mask and parts.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::color::{Band, Color};
+use crate::color::{Band, Color, ColorSet};
 use crate::error::{Error, Result, invalid};
 
 const MAX_SIDE: u32 = 16_384;
@@ -31,8 +32,10 @@ pub struct Image {
     height: u32,
     rgba: Vec<u8>,
     pub(crate) paletted: Option<Paletted>,
-    /// Each pixel's part. The first is none.
-    pub(crate) mask: Option<Paletted>,
+    /// The mask's pixels, one for each of the image's.
+    pub(crate) mask: Option<Arc<[Color]>>,
+    #[cfg(feature = "soft")]
+    pub(crate) parts: crate::color::Parts,
 }
 
 impl Image {
@@ -41,14 +44,23 @@ impl Image {
     /// # Errors
     /// If the size is zero or past the limits, or does not match the bytes.
     pub fn new(width: u32, height: u32, rgba: impl Into<Vec<u8>>) -> Result<Self> {
-        let (needed, rgba) = (check_size(width, height)? * 4, rgba.into());
+        let needed = check_size(width, height)? * 4;
+        let rgba = rgba.into();
         if rgba.len() != needed {
             let given = rgba.len();
             return Err(invalid!(
                 "a {width}x{height} RGBA image takes {needed} bytes, not {given}"
             ));
         }
-        Ok(Self { width, height, rgba, paletted: None, mask: None })
+        Ok(Self {
+            width,
+            height,
+            rgba,
+            paletted: None,
+            mask: None,
+            #[cfg(feature = "soft")]
+            parts: Default::default(),
+        })
     }
 
     /// An image from a function of `x` and `y`.
@@ -78,12 +90,14 @@ impl Image {
         indices: impl Into<Vec<u8>>,
         table: &[Color],
     ) -> Result<Self> {
-        let (needed, indices) = (check_size(width, height)?, indices.into());
+        let needed = check_size(width, height)?;
+        let indices = indices.into();
         if indices.len() != needed {
             let given = indices.len();
             return Err(invalid!("a {width}x{height} image takes {needed} indices, not {given}"));
         }
-        let (highest, count) = (indices.iter().copied().max().unwrap_or(0), table.len());
+        let highest = indices.iter().copied().max().unwrap_or(0);
+        let count = table.len();
         if usize::from(highest) >= count {
             return Err(invalid!("a pixel has index {highest}, past the table's {count} colors"));
         }
@@ -123,17 +137,7 @@ impl Image {
 
     /// The distinct colors of the visible pixels, opaque, in reading order.
     pub fn colors(&self) -> Vec<Color> {
-        let mut seen = vec![0u64; 1 << 18];
-        let mut colors = Vec::new();
-        for pixel in self.pixels().iter().filter(|pixel| pixel.a != 0) {
-            let bits = pixel.rgb_bits() as usize;
-            let (word, bit) = (&mut seen[bits / 64], 1 << (bits % 64));
-            if *word & bit == 0 {
-                *word |= bit;
-                colors.push(pixel.opaque());
-            }
-        }
-        colors
+        ColorSet::distinct(self.pixels().iter().copied().filter(|pixel| pixel.a != 0))
     }
 
     /// Makes every pixel with the RGB of `key` transparent.
@@ -156,14 +160,18 @@ impl Image {
     /// it lacks is skipped, so that one list serves many sheets.
     pub fn to_bands(&self, map: &[(Color, Band, u8)]) -> Result<(Self, usize)> {
         let colors = self.colors();
-        if !map.is_empty() && !map.iter().any(|listed| colors.contains(&listed.0.opaque())) {
-            return Err(missing_color(map[0].0.opaque(), colors));
+        let listed = map.iter().map(|(color, ..)| color.opaque());
+        if let Some(first) = listed.clone().next()
+            && !listed.clone().any(|color| colors.contains(&color))
+        {
+            return Err(missing_color(first, colors));
         }
         let mut banded = std::collections::HashMap::new();
         for &(color, band, brightness) in map {
             let color = color.opaque();
             let texel = Color::rgba(brightness, brightness, brightness, band.authored_alpha());
-            if banded.insert(color, texel).is_some_and(|earlier| earlier != texel) {
+            let earlier = banded.insert(color, texel);
+            if earlier.is_some_and(|earlier| earlier != texel) {
                 return Err(invalid!("{color} is mapped to two bands or brightnesses; keep one"));
             }
         }

@@ -6,7 +6,7 @@
 //! | Step | Type | Needs GL |
 //! |---|---|---|
 //! | Turn art into keys and frames | [`Image`], [`Sheet`], [`Mode`] | no |
-//! | Say what colors a character has | [`Look`], [`Parts`] | no |
+//! | Say what colors a character has | [`Look`], [`Part`], [`Parts`] | no |
 //! | Hold what the GPU should hold | [`Store`] | no |
 //! | List what to draw | [`Sprite`], [`Batch`] | no |
 //! | Draw it, and leave the host's state alone | [`Renderer`], [`Pass`] | yes |
@@ -38,6 +38,7 @@
 //! |---|---|
 //! | `image` (default) | the `files` module, with PNG, GIF and BMP |
 //! | `soft` (default) | anti-aliased and painted art, and masks |
+//! | `find-parts` | `Parts::find`, which proposes the parts of a picture |
 //! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON, Starling XML |
 //! | `aseprite`, `looks` | `.aseprite` files; the looks file |
 //! | `mesh` | the `mesh` module |
@@ -71,7 +72,7 @@ pub use crate::error::{Error, Result};
 pub use crate::gl::{Depth, Filter, Pass, Renderer, RendererOptions, Report, TextureName};
 pub use crate::image::Image;
 pub use crate::look::{Cycle, Look};
-pub use crate::sheet::{Clip, Region, Sheet};
+pub use crate::sheet::{Clip, PartInfo, Region, Sheet};
 pub use crate::store::{Frame, RowId, SheetId, Store};
 
 /// A poisoned lock is harmless here, since each holder leaves whole values behind.

@@ -160,7 +160,7 @@ fn sprites_without_a_row_survive_their_shared_row_moving() {
 }
 
 #[test]
-fn sprites_without_a_row_come_back_when_a_full_atlas_has_room() {
+fn sprites_without_a_row_come_back_when_a_full_atlas_has_room_on_es2() {
     on_profiles(&["es2"], |gl| {
         let (mut store, rows, batch) = crowd(1024);
         store.remove_row(rows[500]).unwrap();

@@ -26,7 +26,7 @@ fn colors_get_keys_in_reading_order_whatever_their_alpha() {
 #[test]
 fn too_many_colors_are_counted_and_leave_the_palette_alone() {
     let (colors, palette): (Vec<_>, _) = ((0..300).map(numbered).collect(), Palette::new());
-    Sheet::with_palette(strip(&colors[..256]), Mode::Indexed, &palette).unwrap();
+    let _held = Sheet::with_palette(strip(&colors[..256]), Mode::Indexed, &palette).unwrap();
     assert_fails(
         Sheet::with_palette(strip(&colors[200..]), Mode::Indexed, &palette),
         &["300 colors", "red-key", "gradient"],

@@ -1,4 +1,7 @@
 //! The table of modes: how a pixel yields its key, and what the entry does to it.
+//!
+//! Other code never asks which mode it has. It reads a column of the mode's [`Rules`], and so do the
+//! shaders, so a new mode is one more row of [`MODES`].
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -130,8 +133,9 @@ impl Rules {
 
     pub fn key_of(&self, texel: Color) -> u8 {
         let terms = <[u8; 4]>::from(texel).into_iter().zip(self.key_weights);
-        ((terms.map(|(channel, weight)| u32::from(channel) * u32::from(weight)).sum::<u32>() + 500)
-            / 1000) as u8
+        let thousandths: u32 =
+            terms.map(|(channel, weight)| u32::from(channel) * u32::from(weight)).sum();
+        ((thousandths + 500) / 1000) as u8
     }
 
     /// `None` where the row is not read.
@@ -148,7 +152,8 @@ impl Rules {
 
     /// The mode's formula, as `glsl/any_mode.glsl` has it.
     pub fn recolor(&self, texel: Color, entry: Color) -> Color {
-        let ([red, _, _, alpha], [r, g, b, strength]) = (texel.to_unit(), entry.to_unit());
+        let [red, _, _, alpha] = texel.to_unit();
+        let [r, g, b, strength] = entry.to_unit();
         match self.entry_alpha {
             EntryAlpha::Unread => texel,
             _ if texel.a < self.least_visible_alpha() => Color::TRANSPARENT,
@@ -163,15 +168,18 @@ impl Rules {
         }
     }
 
+    /// Checks that a look with these rules can be used where `needed` are.
     pub fn require(&self, needed: &Self) -> Result<()> {
-        let is_same = self.name == needed.name;
-        is_same.then_some(()).ok_or(Error::WrongLook { found: self.name, needed: needed.name })
+        if self.name != needed.name {
+            return Err(Error::WrongLook { found: self.name, needed: needed.name });
+        }
+        Ok(())
     }
 }
 
 impl Mode {
-    /// What `recolor export` puts in a kit. It is no part of the API.
-    #[doc(hidden)]
+    /// The mode's function from the [`glsl`](crate::glsl) module, for a shader that is put together at run
+    /// time. It is named `recolor_` and the mode's name with underscores, as in `recolor_red_key`.
     pub fn glsl(self) -> &'static str {
         self.rules().glsl
     }
@@ -194,7 +202,8 @@ impl FromStr for Mode {
     fn from_str(text: &str) -> Result<Self> {
         let names: Vec<_> = MODES.iter().map(|rules| rules.mode.to_string()).collect();
         let place = names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()));
-        Ok(MODES[place.ok_or_else(|| invalid!("choose one of {}", names.join(", ")))?].mode)
+        let place = place.ok_or_else(|| invalid!("choose one of {}", names.join(", ")))?;
+        Ok(MODES[place].mode)
     }
 }
 

@@ -1,54 +1,12 @@
-//! The colors that one or more sheets have in common.
+//! The colors that one or more sheets have in common: the shared handle, and what users ask of it.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Weak};
 
-use super::{Color, Mode, Shares};
-use crate::error::Result;
+use super::{Color, ColorSet, Mode, Oklab, Source, Table};
 use crate::lock;
-
-/// The entries in a row.
-pub(crate) const KEYS: usize = 256;
-
-/// One entry of a palette.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Swatch {
-    pub color: Color,
-    /// The mask's color over it.
-    pub part: Option<Color>,
-    /// `None` for a main color, which all colors of exact art are.
-    pub shares: Option<Shares>,
-    /// How many sheets show it. None do for a spare entry of a file's table, or after a hot reload
-    /// took the color away.
-    pub users: usize,
-}
-
-impl Swatch {
-    /// A main color that one sheet shows.
-    pub fn new(color: Color) -> Self {
-        Self { color, part: None, shares: None, users: 1 }
-    }
-
-    pub fn identity(&self) -> (Color, Option<Color>, Option<Shares>) {
-        (self.color, self.part, self.shares)
-    }
-
-    pub fn is_main(&self) -> bool {
-        self.is_used() && self.shares.is_none()
-    }
-
-    pub fn is_used(&self) -> bool {
-        self.users > 0
-    }
-
-    /// Whether an entry that was set for the one is meant for the other too.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.identity() == other.identity()
-    }
-}
-
-/// A palette at one moment. It never changes: the palette moves on to another.
-pub(crate) type Swatches = Arc<[Swatch]>;
 
 /// Where palettes leave their [`id`](Palette::id) for a store when their colors change.
 pub(crate) type ChangedPalettes = Mutex<BTreeSet<usize>>;
@@ -57,7 +15,7 @@ pub(crate) type ChangedPalettes = Mutex<BTreeSet<usize>>;
 ///
 /// Sheets of one mode that are made with one palette can share rows. Art loaded later changes the
 /// meaning of no key that a sheet uses: the palette grows, and once full it hands out the keys of
-/// colors that hot reload took away. A clone is the same palette, not a copy.
+/// sheets that are gone. A clone is the same palette, not a copy.
 ///
 /// ```
 /// use recolor_gl::{Color, Image, Mode, Palette, Sheet};
@@ -70,15 +28,31 @@ pub(crate) type ChangedPalettes = Mutex<BTreeSet<usize>>;
 /// assert_eq!(hero.look(), sword.look());
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Palette(Arc<Shared>);
 
-#[derive(Debug, Default)]
+impl fmt::Debug for Palette {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Palette({} colors)", self.table().len())
+    }
+}
+
+#[derive(Default)]
 struct Shared {
-    swatches: Mutex<Swatches>,
+    state: Mutex<State>,
     watchers: Mutex<Vec<Weak<ChangedPalettes>>>,
+    /// One allocation for a palette and all that reloads have made from it. It holds whether there
+    /// has been such a reload, so that stores need not search for relatives of the usual palette.
+    family: Arc<AtomicBool>,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub table: Arc<Table>,
+    /// How many leases there are on each swatch.
+    pub holders: Vec<u32>,
     /// Of the first sheet that joined.
-    mode: OnceLock<Mode>,
+    pub mode: Option<Mode>,
 }
 
 impl Palette {
@@ -89,42 +63,57 @@ impl Palette {
 
     /// The colors so far, in order, all opaque.
     pub fn colors(&self) -> Vec<Color> {
-        self.swatches().iter().map(|swatch| swatch.color).collect()
+        self.table().swatches.iter().map(|swatch| swatch.color).collect()
     }
 
     /// The colors that a swap can name: all of exact art's, and of soft art's the named ones and then
-    /// those that were found.
+    /// the flat ones that were found.
     pub fn main_colors(&self) -> Vec<Color> {
-        let (swatches, mut seen) = (self.swatches(), BTreeSet::new());
-        swatches
-            .iter()
-            .filter(|swatch| swatch.is_main() && seen.insert(swatch.color))
-            .map(|swatch| swatch.color)
-            .collect()
+        let table = self.table();
+        ColorSet::distinct(table.main_keys().map(|key| table.color(key)))
     }
 
-    /// The main color that an indexed key has most of: what to swap when its pixel is clicked.
+    /// The main color that an indexed key has most of: what to swap when its pixel is clicked. `None`
+    /// for a key of soft art that follows no main color.
     pub fn main_color_of(&self, key: u8) -> Option<Color> {
-        let swatches = self.swatches();
-        let Some(shares) = swatches.get(usize::from(key))?.shares else {
-            return Some(swatches[usize::from(key)].color);
+        let table = self.table();
+        let own_color = table.swatches.get(usize::from(key))?.color;
+        let role = table.role(key.into());
+        if role.is_main {
+            return Some(own_color);
+        }
+        let main_key = match role.mix.ingredients().next()?.source {
+            Source::Main(main_key) => main_key,
+            Source::Ramp { number, shade } => {
+                table.ramps[usize::from(number)].nearest_knot(Oklab::from(shade)).key
+            }
         };
-        let largest = shares
-            .list()
-            .into_iter()
-            .filter(|share| share.1 > 0.0)
-            .max_by(|a, b| a.1.total_cmp(&b.1));
-        largest.map(|(main, _)| swatches[main].color)
+        Some(table.color(main_key.into()))
     }
 
-    /// The groups of colors that share a red value, which [`Mode::RedKey`]
-    /// cannot tell apart.
+    /// The groups of colors that share a red value, which [`Mode::RedKey`] cannot tell apart.
     pub fn red_collisions(&self) -> Vec<Vec<Color>> {
-        let mut colors: Vec<_> =
-            self.swatches().iter().filter(|s| s.is_used()).map(|s| s.color).collect();
-        colors.sort_unstable();
-        colors.dedup();
-        colors.chunk_by(|a, b| a.r == b.r).filter(|group| group.len() > 1).map(Vec::from).collect()
+        let table = self.table();
+        let shown = table.swatches.iter().filter(|swatch| swatch.pixels > 0);
+        let colors: ColorSet = shown.map(|swatch| swatch.color).collect();
+        (0..=255).map(|red| colors.with_red(red)).filter(|group| group.len() > 1).collect()
+    }
+
+    /// An empty palette that takes this one's place after a reload. Looks can move between the two.
+    #[cfg(feature = "soft")]
+    pub(crate) fn successor(&self) -> Self {
+        self.0.family.store(true, Ordering::Relaxed);
+        Self(Arc::new(Shared { family: self.0.family.clone(), ..Shared::default() }))
+    }
+
+    /// Whether a reload has made this palette, or made another from it.
+    pub(crate) fn has_relatives(&self) -> bool {
+        self.0.family.load(Ordering::Relaxed)
+    }
+
+    /// Whether the two are one palette, or reloads have made the one from the other.
+    pub(crate) fn is_related_to(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0.family, &other.0.family)
     }
 
     /// Whether the two are one palette, and so grow together.
@@ -132,49 +121,43 @@ impl Palette {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(crate) fn mode(&self) -> &OnceLock<Mode> {
-        &self.0.mode
-    }
-
     /// A number that tells live palettes apart.
     pub(crate) fn id(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 
-    pub(crate) fn swatches(&self) -> Swatches {
-        lock(&self.0.swatches).clone()
-    }
-
-    /// Changes the palette, unless `change` fails, and tells the stores that have rows for it.
-    pub(crate) fn edit<T>(&self, change: impl FnOnce(&mut Vec<Swatch>) -> Result<T>) -> Result<T> {
-        let mut shared = lock(&self.0.swatches);
-        let mut edited = shared.to_vec();
-        let value = change(&mut edited)?;
-        let old = std::mem::replace(&mut *shared, edited.into());
-        let has_new_colors = !agree(&old, &shared, shared.len());
-        drop(shared);
-        if has_new_colors {
-            let watchers = lock(&self.0.watchers);
-            watchers
-                .iter()
-                .filter_map(Weak::upgrade)
-                .for_each(|store| _ = lock(&store).insert(self.id()));
-        }
-        Ok(value)
-    }
-
-    pub(crate) fn watch(&self, store: &Arc<ChangedPalettes>) {
-        let mut watchers = lock(&self.0.watchers);
-        watchers.retain(|other| other.strong_count() > 0 && other.as_ptr() != Arc::as_ptr(store));
-        watchers.push(Arc::downgrade(store));
+    /// What the keys mean now.
+    pub(crate) fn table(&self) -> Arc<Table> {
+        lock(&self.0.state).table.clone()
     }
 
     /// Whether the first `count` keys mean the same colors in both, as when a file is loaded twice.
     pub(crate) fn agrees_with(&self, other: &Self, count: usize) -> bool {
-        self.is(other) || agree(&self.swatches(), &other.swatches(), count)
+        self.is(other) || self.table().agrees_with(&other.table(), count)
     }
-}
 
-fn agree(a: &[Swatch], b: &[Swatch], count: usize) -> bool {
-    a.len().min(b.len()) >= count && a.iter().zip(b).take(count).all(|(a, b)| a.is_like(b))
+    /// Has the palette tell a store whenever a key gets a new meaning.
+    pub(crate) fn watch(&self, store: &Arc<ChangedPalettes>) {
+        let mut watchers = lock(&self.0.watchers);
+        // Dropped stores leave the list here, so that it cannot grow without end.
+        watchers.retain(|other| other.upgrade().is_some_and(|other| !Arc::ptr_eq(&other, store)));
+        watchers.push(Arc::downgrade(store));
+    }
+
+    /// Runs `change` under the palette's lock. If a key has a new meaning afterwards, the stores that
+    /// have rows for the palette are told.
+    pub(super) fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let mut state = lock(&self.0.state);
+        let old = state.table.clone();
+        let value = change(&mut state);
+        let new = state.table.clone();
+        drop(state);
+
+        if !Arc::ptr_eq(&old, &new) && !old.agrees_with(&new, new.len()) {
+            for store in lock(&self.0.watchers).iter().filter_map(Weak::upgrade) {
+                lock(&store).insert(self.id());
+            }
+        }
+        value
+    }
 }

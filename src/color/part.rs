@@ -102,6 +102,12 @@ impl Part {
         }
     }
 
+    /// The shades that it lists, and its main shade if that is not among them.
+    pub(crate) fn named_shades(&self) -> impl Iterator<Item = Color> + Clone {
+        let listed = self.shades();
+        listed.iter().copied().chain(self.main.filter(|main| !listed.contains(main)))
+    }
+
     /// The mask's color, for a part from [`from_mask`](Self::from_mask).
     pub fn mask(&self) -> Option<Color> {
         match self.selector {

@@ -86,7 +86,6 @@ impl Color {
     }
 
     /// Brightness in thousandths of a byte.
-    #[cfg(feature = "mesh")]
     pub(crate) fn luma(self) -> u32 {
         299 * u32::from(self.r) + 587 * u32::from(self.g) + 114 * u32::from(self.b)
     }
@@ -99,17 +98,20 @@ impl Color {
         channels.map(to_byte).into()
     }
 
-    /// Interpolates each stored channel.
+    /// Interpolates each channel as it is, sRGB-encoded.
     pub(crate) fn lerp(self, other: Self, t: f32) -> Self {
-        let (from, to) = (self.to_unit(), other.to_unit());
+        let from = self.to_unit();
+        let to = other.to_unit();
         Self::from_unit(std::array::from_fn(|i| from[i] + (to[i] - from[i]) * t))
     }
 
     /// Interpolates with each color weighed by its alpha, so that the RGB under alpha 0 never shows.
     pub(crate) fn blend(self, other: Self, t: f32) -> Self {
-        let (near, far) = (f32::from(self.a) * (1.0 - t), f32::from(other.a) * t);
-        let share = if near + far > 0.0 { far / (near + far) } else { t };
-        self.lerp(other, share).with_alpha(to_byte((near + far) / 255.0))
+        let own_weight = f32::from(self.a) * (1.0 - t);
+        let other_weight = f32::from(other.a) * t;
+        let alpha = own_weight + other_weight;
+        let share = if alpha > 0.0 { other_weight / alpha } else { t };
+        self.lerp(other, share).with_alpha(to_byte(alpha / 255.0))
     }
 }
 
@@ -143,9 +145,11 @@ impl FromStr for Color {
     fn from_str(text: &str) -> Result<Self> {
         let text = text.trim();
         let digits = text.strip_prefix('#').unwrap_or(text);
-        match (u32::from_str_radix(digits, 16), digits.len(), digits.starts_with('+')) {
-            (Ok(rgb), 6, false) => Ok(Self::hex(rgb)),
-            (Ok(rgba), 8, false) => Ok(rgba.to_be_bytes().into()),
+        // `from_str_radix` would take a sign.
+        let number = u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'));
+        match number {
+            Some(rgb) if digits.len() == 6 => Ok(Self::hex(rgb)),
+            Some(rgba) if digits.len() == 8 => Ok(rgba.to_be_bytes().into()),
             _ => {
                 let shown: String = text.chars().take(40).collect();
                 Err(invalid!("{shown:?} is not a color; write RRGGBB or RRGGBBAA in hex"))

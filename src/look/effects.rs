@@ -1,6 +1,8 @@
 //! Effects: pure functions from looks to looks. None allocates.
+//!
+//! Fades change every entry directly, mixes too, so they need no commit.
 
-use super::Look;
+use super::{ArtColor, Look};
 use crate::color::{Color, KEYS};
 use crate::error::{Error, Result};
 
@@ -45,14 +47,29 @@ impl Cycle {
     }
 }
 
+/// What [`Look::mapped`] has seen so far of the colors that share one red value.
+#[derive(Clone, Copy)]
+struct SharedKey {
+    /// The first of them, and what that became.
+    color: Color,
+    changed: Color,
+    all_stay: bool,
+    all_end_alike: bool,
+}
+
 impl Look {
     /// This look at `amount` 0, `other` at 1, and a blend between.
     ///
     /// # Errors
     /// If the two are for different modes or palettes.
     pub fn cross_faded(&self, other: &Self, amount: f32) -> Result<Self> {
-        self.check_same_keys(other)?;
-        let (amount, targets) = (unit(amount), other.entries());
+        let mut other = other.clone();
+        if let Some(palette) = self.key_palette() {
+            other.move_to_relative(palette);
+        }
+        self.check_same_keys(&other)?;
+        let amount = unit(amount);
+        let targets = other.entries();
         Ok(self.with_entries(|key, entry| entry.blend(targets[key], amount)))
     }
 
@@ -62,10 +79,11 @@ impl Look {
     #[must_use]
     pub fn faded_to(&self, color: Color, amount: f32) -> Self {
         let amount = unit(amount);
-        self.with_entries(|_, entry| match self.rules.replaces_texels() {
-            true => entry.lerp(color, amount).with_alpha(entry.a),
-            false => entry.blend(color.opaque(), amount),
-        })
+        if self.rules.replaces_texels() {
+            self.with_entries(|_, entry| entry.lerp(color, amount).with_alpha(entry.a))
+        } else {
+            self.with_entries(|_, entry| entry.blend(color.opaque(), amount))
+        }
     }
 
     /// Passes each color that the look draws through `change`: the art's own colors too, where the
@@ -81,18 +99,20 @@ impl Look {
         }
         let source = self.caught_up();
         let mut look = source.clone();
-        // For each key: its first color, whether all so far stay as they are, and whether all end alike.
-        let mut keys: [Option<(Color, Color, bool, bool)>; KEYS] = [None; KEYS];
-        for (color, key) in source.art_colors() {
+        let mut shared_keys: [Option<SharedKey>; KEYS] = [None; KEYS];
+        for ArtColor { color, key } in source.art_colors() {
             let shown = source.shown(color, key);
             let changed = change(shown).opaque();
-            let (other, first, stay, end_alike) =
-                keys[key].get_or_insert((color, changed, true, true));
-            (*stay, *end_alike) = (*stay && changed == shown, *end_alike && changed == *first);
-            look.entries[key] = match (*stay, *end_alike) {
-                (true, _) => source.entries[key],
-                (_, true) => changed,
-                _ => return Err(Error::RedCollision { color, other: *other }),
+            let first = SharedKey { color, changed, all_stay: true, all_end_alike: true };
+            let shared = shared_keys[key].get_or_insert(first);
+            shared.all_stay &= changed == shown;
+            shared.all_end_alike &= changed == shared.changed;
+            look.entries[key] = if shared.all_stay {
+                source.entries[key]
+            } else if shared.all_end_alike {
+                changed
+            } else {
+                return Err(Error::RedCollision { color, other: shared.color });
             };
         }
         Ok(look)
@@ -113,10 +133,10 @@ impl Look {
         let fraction = if cycle.blended { unit(steps - steps.floor()) } else { 0.0 };
         for (place, &art) in (0..).zip(colors) {
             let arriving = |step| {
-                let color = colors[(place - cycle.shift(step, count)).rem_euclid(count) as usize];
-                source
-                    .keys_of(color.opaque())
-                    .map(|mut keys| source.shown(color, keys.next().unwrap_or(0)))
+                let from = (place - cycle.shift(step, count)).rem_euclid(count);
+                let color = source.find_color(colors[from as usize])?;
+                let key = source.keys_of(color).next().unwrap_or(0);
+                Ok::<_, Error>(source.shown(color, key))
             };
             look.show_as(art, arriving(step)?.blend(arriving(step + 1)?, fraction))?;
         }
@@ -131,10 +151,12 @@ impl Look {
 
     /// As `swap`, but a color that is already drawn so keeps its entry, and so cannot collide.
     pub(super) fn show_as(&mut self, art: Color, wanted: Color) -> Result<()> {
-        let (rules, art) = (self.rules, art.opaque());
-        let is_shown = |entry| !rules.replaces_texels() && rules.recolor(art, entry) == wanted;
-        let knows_art = self.palette.is_some();
-        self.update(art, |entry, _| if knows_art && is_shown(entry) { entry } else { wanted })
+        let rules = self.rules;
+        let can_collide = self.palette.is_some() && !rules.replaces_texels();
+        self.update(art, |held| {
+            let is_shown = can_collide && rules.recolor(art.opaque(), held.entry) == wanted;
+            if is_shown { held.entry } else { wanted }
+        })
     }
 
     fn with_entries(&self, mut new: impl FnMut(usize, Color) -> Color) -> Self {

@@ -34,11 +34,12 @@ impl Look {
             }
             lowest = position;
         }
-        Ok(Self::gradient_fn(|t| match stops.partition_point(|stop| stop.0 <= t) {
+        Ok(Self::gradient_fn(|t| match stops.partition_point(|&(at, _)| at <= t) {
             0 => stops[0].1,
             next if next > last => stops[last].1,
             next => {
-                let ((start, from), (end, to)) = (stops[next - 1], stops[next]);
+                let (start, from) = stops[next - 1];
+                let (end, to) = stops[next];
                 from.lerp(to, (t - start) / (end - start))
             }
         }))

@@ -1,8 +1,24 @@
 //! One character's colors, as a value.
+//!
+//! A [`Look`] is the 256 entries of a row, with the palette that says what they stand for. Everything
+//! that users do to colors is an edit of those entries: swaps here, [`parts`], saved [`edits`],
+//! [`effects`] and [`gradient`]s. None touches GL, and none of those that run each frame allocates.
+//!
+//! Two invariants hold between calls.
+//!
+//! - **The entries belong to the table that the look keeps.** The palette can move on at any time, on
+//!   any thread, and it has no list of looks to update. So each look keeps the table that it last saw,
+//!   and translates its entries when they are read or edited: see [`catch_up`].
+//! - **Mixes follow their main colors.** An edit sets main colors and then commits them, which moves
+//!   soft art's other entries along: see [`follow`]. They are computed from the art each time, and not
+//!   nudged by each edit, so a thousand edits leave no drift.
 
+mod catch_up;
 mod edits;
 mod effects;
+mod follow;
 mod gradient;
+mod members;
 mod parts;
 mod shades;
 
@@ -11,9 +27,13 @@ use std::sync::Arc;
 
 pub use effects::Cycle;
 
-use crate::color::{Band, Color, KEYS, Mode, Naming, Palette, Rules, Shares, Swatch, Swatches};
+use crate::color::{Band, Color, KEYS, Lease, Mode, Naming, Palette, Rules, Table};
 use crate::error::{Error, Result};
 use crate::image::missing_color;
+
+/// In soft art, a color this close to a main color stands for it. Frames that were saved with palettes
+/// of their own differ by about this much, as does an eyedropper's sample.
+const FEW_STEPS: u8 = 6;
 
 /// One character's colors: the 256 entries of a row, as a plain value.
 ///
@@ -39,8 +59,22 @@ pub struct Look {
     rules: &'static Rules,
     palette: Option<Palette>,
     /// The palette as it was when `entries` were written, which says what each was meant for.
-    swatches: Swatches,
+    table: Arc<Table>,
     entries: [Color; KEYS],
+}
+
+/// A color of the art that a swap can name.
+#[derive(Clone, Copy)]
+struct ArtColor {
+    color: Color,
+    key: usize,
+}
+
+/// What an edit of one art color can start from.
+struct Held {
+    entry: Color,
+    /// The entry that would leave the art's color alone.
+    unedited: Color,
 }
 
 impl Look {
@@ -57,22 +91,31 @@ impl Look {
     }
 
     pub(crate) fn blank(rules: &'static Rules, palette: Option<Palette>) -> Self {
-        let mut look =
-            Self { rules, palette, swatches: Arc::default(), entries: [Color::TRANSPARENT; KEYS] };
+        let entries = [Color::TRANSPARENT; KEYS];
+        let mut look = Self { rules, palette, table: Arc::default(), entries };
         look.catch_up();
         look
+    }
+
+    /// A look that changes nothing, for a baked mesh with parts of these colors. `places` are those that
+    /// its looks file names, each with its keys.
+    #[cfg(feature = "mesh")]
+    pub(crate) fn for_mesh(colors: &[Color], places: &[(crate::color::Place, Vec<u8>)]) -> Self {
+        let table = Table { places: places.into(), ..Table::of_colors(colors.iter().copied()) };
+        let lease = Lease::fill(Palette::new(), table.into());
+        Self::blank(&crate::color::MESH_PARTS, Some(lease.palette().clone()))
     }
 
     /// Draws the art's color `from` as `to`. Swaps never chain: `from` is always the art's color.
     ///
     /// The alpha of `to` is opacity in indexed mode, and the strength of the swap otherwise. In
-    /// soft art `from` is a main color, and the colors that are mixed from it follow.
+    /// soft art `from` is a main color, or a few steps from one, and the colors that are mixed from it follow.
     ///
     /// # Errors
     /// If the art lacks `from`, if in red-key mode another color would change too, or if the look is
     /// for bands or a gradient, which have no colors to name.
     pub fn swap(&mut self, from: Color, to: Color) -> Result<()> {
-        self.update(from, |_, _| to)
+        self.update(from, |_| to)
     }
 
     /// Makes the art's color `color` invisible.
@@ -81,7 +124,7 @@ impl Look {
     /// If the look is not indexed, or the art lacks the color.
     pub fn hide(&mut self, color: Color) -> Result<()> {
         self.rules.require(Mode::Indexed.rules())?;
-        self.update(color, |entry, _| entry.with_alpha(0))
+        self.update(color, |held| held.entry.with_alpha(0))
     }
 
     /// Undoes any edit of the art's color `color`.
@@ -89,7 +132,7 @@ impl Look {
     /// # Errors
     /// As [`swap`](Self::swap).
     pub fn reset(&mut self, color: Color) -> Result<()> {
-        self.update(color, |_, unedited| unedited)
+        self.update(color, |held| held.unedited)
     }
 
     /// Gives a band a color. Its alpha is the strength, so [`Color::TRANSPARENT`] undoes it.
@@ -112,7 +155,7 @@ impl Look {
 
     /// The row's entries, by key.
     pub fn entries(&self) -> [Color; 256] {
-        self.palette.as_ref().map_or(self.entries, |palette| self.entries_for(&palette.swatches()))
+        self.palette.as_ref().map_or(self.entries, |palette| self.entries_for(&palette.table()))
     }
 
     pub(crate) fn rules(&self) -> &'static Rules {
@@ -124,58 +167,18 @@ impl Look {
         self.palette.as_ref().filter(|_| self.rules.replaces_texels())
     }
 
-    /// Checks that the look serves art in `mode` that uses the first `keys` colors of `palette`.
-    pub(crate) fn check_fit(&self, mode: Mode, art: Option<(&Palette, usize)>) -> Result<()> {
+    /// Checks that the look serves art in `mode` that has this lease. A host's texture has none.
+    pub(crate) fn check_fit(&self, mode: Mode, art: Option<&Lease>) -> Result<()> {
         if !mode.rules().reads_row() {
             return Ok(());
         }
         self.rules.require(mode.rules())?;
         match self.key_palette().zip(art) {
-            Some((own, (palette, keys))) if !own.agrees_with(palette, keys) => {
+            Some((own, art)) if !own.agrees_with(art.palette(), art.key_count()) => {
                 Err(Error::WrongPalette)
             }
             _ => Ok(()),
         }
-    }
-
-    /// Rewrites the entries for the palette as it is now. Every edit starts with this.
-    fn catch_up(&mut self) {
-        if let Some(swatches) = self.palette.as_ref().map(Palette::swatches) {
-            (self.entries, self.swatches) = (self.entries_for(&swatches), swatches);
-        }
-    }
-
-    fn caught_up(&self) -> Self {
-        let mut look = self.clone();
-        look.catch_up();
-        look
-    }
-
-    fn entries_for(&self, now: &Swatches) -> [Color; KEYS] {
-        let (mut entries, then) = (self.entries, &self.swatches);
-        if Arc::ptr_eq(now, then) || !self.rules.replaces_texels() {
-            return entries;
-        }
-        for (key, swatch) in now.iter().enumerate() {
-            let moved_from = |&old: &usize| then[old].is_like(swatch) && !now[old].is_like(swatch);
-            entries[key] = match then.get(key) {
-                Some(old) if old.is_like(swatch) => continue,
-                // It was set by key ahead of its color.
-                None if entries[key].a != 0 => continue,
-                _ => (0..then.len()).find(moved_from).map_or(swatch.color, |old| self.entries[old]),
-            };
-        }
-        let is_same = |key: usize| then.get(key).is_some_and(|old| old.is_like(&now[key]));
-        for (key, swatch) in now.iter().enumerate() {
-            let is_new = |shares: &Shares| {
-                !is_same(key)
-                    || shares.list().iter().any(|&(main, share)| share > 0.0 && !is_same(main))
-            };
-            if let Some(shares) = swatch.shares.filter(is_new) {
-                entries[key] = shares.follow(swatch.color, now, &entries);
-            }
-        }
-        entries
     }
 
     /// The entry that leaves the art's color alone.
@@ -183,85 +186,90 @@ impl Look {
         if self.rules.replaces_texels() { art.opaque() } else { Color::TRANSPARENT }
     }
 
-    /// Each main color of the art, with its key, as of the last `catch_up`.
-    fn art_colors(&self) -> impl Iterator<Item = (Color, usize)> + Clone {
-        let key = |index, swatch: &Swatch| match self.rules.naming {
-            Naming::ByIndex => index,
-            _ => self.rules.key_of(swatch.color).into(),
-        };
-        let used = self.swatches.iter().enumerate().filter(|(_, swatch)| swatch.is_main());
-        used.map(move |(index, swatch)| (swatch.color, key(index, swatch)))
+    /// Each main color of the art, as of the last `catch_up`.
+    fn art_colors(&self) -> impl Iterator<Item = ArtColor> + Clone {
+        self.table.main_keys().map(|place| {
+            let color = self.table.color(place);
+            match self.rules.naming {
+                Naming::ByIndex => ArtColor { color, key: place },
+                Naming::ByKey | Naming::Never => {
+                    ArtColor { color, key: self.rules.key_of(color).into() }
+                }
+            }
+        })
     }
 
-    /// Rewrites every entry of an art color, given its present and its unedited value.
-    fn update(&mut self, color: Color, new: impl Fn(Color, Color) -> Color) -> Result<()> {
+    /// Rewrites every entry of an art color.
+    fn update(&mut self, named: Color, new_entry: impl Fn(Held) -> Color) -> Result<()> {
         self.catch_up();
-        let (color, mut entries) = (color.opaque(), self.entries);
-        for key in self.keys_of(color)? {
-            entries[key] = new(entries[key], self.unedited(color));
-            let other = self.art_colors().find(|&other| other.1 == key && other.0 != color);
-            if let Some((other, _)) = other.filter(|_| entries[key] != self.entries[key]) {
-                return Err(Error::RedCollision { color, other });
+        let color = self.find_color(named)?;
+        let mut entries = self.entries;
+        for key in self.keys_of(color) {
+            entries[key] = new_entry(Held { entry: entries[key], unedited: self.unedited(color) });
+            if entries[key] == self.entries[key] {
+                continue;
+            }
+            if let Some(other) = self.art_colors().find(|art| art.key == key && art.color != color)
+            {
+                return Err(Error::RedCollision { color, other: other.color });
             }
         }
         self.commit(entries);
         Ok(())
     }
 
-    /// Takes new entries, and moves those of soft art's mixed colors along with their main colors.
-    fn commit(&mut self, mut entries: [Color; KEYS]) {
-        let swatches = if self.rules.replaces_texels() { &self.swatches[..] } else { &[] };
-        for (key, swatch) in swatches.iter().enumerate() {
-            let has_moved = |shares: &Shares| {
-                shares
-                    .list()
-                    .iter()
-                    .any(|&(main, share)| share > 0.0 && entries[main] != self.entries[main])
-            };
-            let Some(shares) = swatch.shares.filter(has_moved) else { continue };
-            // From the main colors each time, so that nothing drifts. What a fade added stays added.
-            let [before, after] = [&self.entries, &entries]
-                .map(|mains| <[u8; 4]>::from(shares.follow(swatch.color, swatches, mains)));
-            let own = <[u8; 4]>::from(entries[key]);
-            entries[key] = [0, 1, 2, 3]
-                .map(|i| {
-                    (i16::from(after[i]) + i16::from(own[i]) - i16::from(before[i])).clamp(0, 255)
-                        as u8
-                })
-                .into();
-        }
-        self.entries = entries;
-    }
-
-    /// The keys of an opaque art color: at least one.
-    fn keys_of(&self, color: Color) -> Result<impl Iterator<Item = usize>> {
+    /// The art's color that a user means by `named`. It has at least one key.
+    fn find_color(&self, named: Color) -> Result<Color> {
         if self.rules.naming == Naming::Never {
             let needed = "indexed or red-key mode";
             return Err(Error::WrongLook { found: self.rules.name, needed });
         }
+        let named = named.opaque();
+        let colors = self.art_colors().map(|art| art.color);
+        self.color_meant_by(named).ok_or_else(|| missing_color(named, colors))
+    }
+
+    fn color_meant_by(&self, named: Color) -> Option<Color> {
+        let named = named.opaque();
+        let mut colors = self.art_colors().map(|art| art.color);
+        if self.palette.is_none() {
+            // The look knows no art, so it takes the user's word.
+            Some(named)
+        } else if self.table.is_soft {
+            let near = colors.filter(|color| color.distance(named) <= FEW_STEPS);
+            near.min_by_key(|color| color.distance(named))
+        } else {
+            colors.find(|&color| color == named)
+        }
+    }
+
+    /// The keys of a color from `find_color`.
+    fn keys_of(&self, color: Color) -> impl Iterator<Item = usize> {
+        let known = self.art_colors().filter(move |art| art.color == color).map(|art| art.key);
         let guessed = self.palette.is_none().then(|| self.rules.key_of(color).into());
-        let known = self.art_colors().filter(move |art| art.0 == color).map(|art| art.1);
-        let mut keys = known.chain(guessed).peekable();
-        keys.peek().ok_or_else(|| missing_color(color, self.art_colors().map(|art| art.0)))?;
-        Ok(keys)
+        known.chain(guessed)
     }
 
     fn has(&self, color: Color) -> bool {
-        self.keys_of(color.opaque()).is_ok()
+        self.rules.naming != Naming::Never && self.color_meant_by(color).is_some()
     }
 
     /// One definition serves a whole army, so it is an error only if the art has none of its colors.
-    fn check_has_any(&self, colors: impl Iterator<Item = Color> + Clone) -> Result<()> {
-        let first = colors.clone().next().filter(|_| !colors.clone().any(|color| self.has(color)));
-        first.map_or(Ok(()), |first| self.keys_of(first.opaque()).map(drop))
+    fn check_has_any(&self, mut colors: impl Iterator<Item = Color> + Clone) -> Result<()> {
+        if colors.clone().any(|color| self.has(color)) {
+            return Ok(());
+        }
+        colors.next().map_or(Ok(()), |first| self.find_color(first).map(drop))
     }
 
     /// Checks that the same key means the same thing in both looks.
     fn check_same_keys(&self, other: &Self) -> Result<()> {
         other.rules.require(self.rules)?;
-        let Some((a, b)) = self.key_palette().zip(other.key_palette()) else { return Ok(()) };
-        let count = a.swatches().len().max(b.swatches().len());
-        a.agrees_with(b, count).then_some(()).ok_or(Error::WrongPalette)
+        let Some((own, others)) = self.key_palette().zip(other.key_palette()) else {
+            return Ok(());
+        };
+        let count = own.table().len().max(others.table().len());
+        if own.agrees_with(others, count) { Ok(()) } else { Err(Error::WrongPalette) }
     }
 }
 

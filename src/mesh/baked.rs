@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::names::{Label, Node, SourceVertex};
 use super::{Mesh, bounds_of, shading};
-use crate::color::{Color, KEYS, MESH_PARTS, Palette, Swatch};
+use crate::color::{Color, KEYS, MESH_PARTS};
 use crate::error::{Result, invalid};
 use crate::image::Image;
 use crate::look::Look;
@@ -197,12 +197,8 @@ impl BakedMesh {
     /// If there are more than 256 parts.
     pub fn look(&self) -> Result<Look> {
         check_part_count(self.parts.len())?;
-        let palette = Palette::new();
-        palette.edit(|swatches| {
-            swatches.extend(self.parts.iter().map(|part| Swatch::new(part.color)));
-            Ok(())
-        })?;
-        Ok(Look::blank(&MESH_PARTS, Some(palette)))
+        let colors: Vec<_> = self.parts.iter().map(|part| part.color).collect();
+        Ok(Look::for_mesh(&colors, &[]))
     }
 
     /// Turns the groups in `vertex_parts` into part numbers.

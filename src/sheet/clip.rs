@@ -46,17 +46,18 @@ impl Clip {
         sheet: &Sheet,
         steps: impl IntoIterator<Item = (impl AsRef<str>, Duration)>,
     ) -> Result<Self> {
-        let (mut found, mut names) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut missing = Vec::new();
         for (name, duration) in steps {
             match sheet.frames_by_name.get(name.as_ref()) {
                 Some(&frame) => found.push((frame, duration)),
-                None => names.push(name.as_ref().to_owned()),
+                None => missing.push(name.as_ref().to_owned()),
             }
         }
-        if !names.is_empty() {
-            names.sort();
-            names.dedup();
-            return Err(sheet.unknown_frames(names));
+        if !missing.is_empty() {
+            missing.sort();
+            missing.dedup();
+            return Err(sheet.unknown_frames(missing));
         }
         Self::from_numbers(sheet, found)
     }
@@ -70,18 +71,18 @@ impl Clip {
         steps: impl IntoIterator<Item = (usize, Duration)>,
     ) -> Result<Self> {
         let mut end = Duration::ZERO;
-        let step = |(frame, duration): (usize, Duration)| {
+        let mut listed = Vec::new();
+        for (frame, duration) in steps {
             let count = sheet.frames.len();
             let missing = Error::OutOfRange { kind: "frame", index: frame, count };
             let name = sheet.frames.get(frame).ok_or(missing)?.name.clone().unwrap_or_default();
             end = end.saturating_add(duration);
-            Ok(Step { name, frame, end })
-        };
-        let steps = steps.into_iter().map(step).collect::<Result<_>>()?;
+            listed.push(Step { name, frame, end });
+        }
         if end.is_zero() {
             return Err(invalid!("a clip needs a frame that lasts longer than 0"));
         }
-        Ok(Self { steps })
+        Ok(Self { steps: listed })
     }
 
     /// How long one run takes.
@@ -117,13 +118,16 @@ impl Clip {
             });
         }
         let mut start = Duration::ZERO;
-        let steps = self.steps.iter().map(|step| {
-            (replace_word(&step.name, from, to), step.end - std::mem::replace(&mut start, step.end))
-        });
+        let mut steps = Vec::new();
+        for step in &self.steps {
+            steps.push((replace_word(&step.name, from, to), step.end - start));
+            start = step.end;
+        }
         Self::new(sheet, steps)
     }
 }
 
+/// A word ends where letters, digits and other signs meet, and before a capital, as in `kingWalk2`.
 fn replace_word(name: &str, from: &str, to: &str) -> String {
     let is_boundary = |at: usize| match (name[..at].chars().next_back(), name[at..].chars().next())
     {
@@ -133,7 +137,8 @@ fn replace_word(name: &str, from: &str, to: &str) -> String {
         (Some(a), Some(b)) => !(a.is_numeric() && b.is_numeric()),
         _ => true,
     };
-    let (mut replaced, mut copied) = (String::new(), 0);
+    let mut replaced = String::new();
+    let mut copied = 0;
     for (at, _) in name.match_indices(from).filter(|_| !from.is_empty()) {
         if is_boundary(at) && is_boundary(at + from.len()) {
             replaced.extend([&name[copied..at], to]);

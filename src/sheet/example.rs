@@ -8,6 +8,9 @@ use crate::error::{Error, Result, invalid};
 use crate::image::Image;
 use crate::look::Look;
 
+/// For each key and entry, how much of the copy asks for it.
+type Votes = HashMap<(u8, Color), u64>;
+
 impl Sheet {
     /// The look that makes this art into `repainted`, which is a copy of the whole image, or of the
     /// frame with the number `frame`. Also how many pixels it then gets wrong: where the copy turns one
@@ -20,7 +23,8 @@ impl Sheet {
         repainted: &Image,
         frame: Option<usize>,
     ) -> Result<(Look, usize)> {
-        let (mode, rules, count) = (self.mode, self.mode.rules(), self.frames.len());
+        let mode = self.mode;
+        let rules = mode.rules();
         if rules.has_bands || !rules.reads_row() {
             return Err(Error::WrongMode {
                 mode,
@@ -28,47 +32,57 @@ impl Sheet {
             });
         }
         let whole = Region::new(0, 0, self.keyed.width(), self.keyed.height());
-        let find =
-            |index| self.frames.get(index).ok_or(Error::OutOfRange { kind: "frame", index, count });
-        let region = frame.map_or(Ok(&whole), find)?;
-        let ([width, height], other) = (region.size, [repainted.width(), repainted.height()]);
-        if region.size != other {
+        let count = self.frames.len();
+        let region = match frame {
+            Some(index) => {
+                self.frames.get(index).ok_or(Error::OutOfRange { kind: "frame", index, count })?
+            }
+            None => &whole,
+        };
+        let [width, height] = region.size;
+        if region.size != [repainted.width(), repainted.height()] {
             return Err(invalid!(
                 "the repainted copy is {}x{} and the art is {width}x{height}",
-                other[0],
-                other[1]
+                repainted.width(),
+                repainted.height()
             ));
         }
-        let texels = (0..height)
-            .flat_map(|y| (0..width).map(move |x| region.shown_pixel(&self.keyed, x, y)));
-        let pairs = || {
-            texels.clone().map(Option::unwrap_or_default).zip(repainted.pixels().iter().copied())
-        };
+        let texel_at = |x, y| region.shown_pixel(&self.keyed, x, y).unwrap_or_default();
+        let texels = (0..height).flat_map(|y| (0..width).map(move |x| texel_at(x, y)));
+        let pairs = texels.zip(repainted.pixels().iter().copied());
 
-        let mut votes = HashMap::new();
-        for (texel, wanted) in pairs().filter(|pair| pair.0.a != 0) {
+        let mut votes = Votes::new();
+        for (texel, wanted) in pairs.clone().filter(|(texel, _)| texel.a != 0) {
             let entry = if wanted.a == 0 { Color::TRANSPARENT } else { wanted.opaque() };
-            *votes.entry((rules.key_of(texel), entry)).or_insert(0u64) += u64::from(texel.a);
+            *votes.entry((rules.key_of(texel), entry)).or_insert(0) += u64::from(texel.a);
         }
-        let mut winners = [None; KEYS];
-        for ((key, entry), count) in votes {
-            winners[usize::from(key)] = winners[usize::from(key)].max(Some((count, entry)));
-        }
-        let (mut look, swatches) = (self.look(), self.palette().swatches());
-        // Main colors first, since setting one moves the entries that are mixed from it.
-        let mut keys: Vec<_> = (0..=255).collect();
-        keys.sort_by_key(|&key| {
-            swatches.get(usize::from(key)).is_some_and(|swatch| swatch.shares.is_some())
-        });
-        keys.into_iter().for_each(|key| {
-            winners[usize::from(key)].into_iter().for_each(|winner| look.set_entry(key, winner.1))
-        });
+        let look = self.look_with_winners(votes);
 
         let entries = look.entries();
         let is_wrong = |&(texel, wanted): &(Color, Color)| {
-            let found = rules.recolor(texel, entries[usize::from(rules.key_of(texel))]);
-            found != wanted && (found.a, wanted.a) != (0, 0)
+            let drawn = rules.recolor(texel, entries[usize::from(rules.key_of(texel))]);
+            drawn != wanted && (drawn.a != 0 || wanted.a != 0)
         };
-        Ok((look, pairs().filter(is_wrong).count()))
+        Ok((look, pairs.filter(is_wrong).count()))
+    }
+
+    fn look_with_winners(&self, votes: Votes) -> Look {
+        let mut winners = [None; KEYS];
+        for ((key, entry), weight) in votes {
+            // A tie goes to the greater color, so that the order of the map does not matter.
+            let winner = &mut winners[usize::from(key)];
+            *winner = Some((weight, entry)).max(*winner);
+        }
+        // Setting a key moves those that follow it, so each is set after all that it follows.
+        let table = self.palette().table();
+        let followers: Vec<_> = table.following_keys().collect();
+        let leaders = (0..KEYS).filter(|key| !followers.contains(key));
+        let mut look = self.look();
+        for key in leaders.chain(followers.iter().copied()) {
+            if let Some((_, entry)) = winners[key] {
+                look.set_entry(key as u8, entry);
+            }
+        }
+        look
     }
 }

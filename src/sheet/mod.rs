@@ -1,28 +1,48 @@
 //! Art, turned into keys and cut into frames.
+//!
+//! A [`Sheet`] is made in two steps. First the image is *keyed*: each pixel is replaced by a key, and the
+//! colors go to a table. There are three ways, and all give an ordinary indexed sheet, so the renderer knows
+//! nothing of them.
+//!
+//! | Art | Module | A key is |
+//! |---|---|---|
+//! | exact | [`index`] | one color |
+//! | exact, with a mask | `mask` | one color under one part, or under shares of several |
+//! | soft | `soft` | a group of pixels that look alike, and that change alike |
+//!
+//! Then [`frames`] cuts it. That only lists rectangles, so clones and cuts share the keyed pixels.
+//!
+//! The invariant is that the sheet's [`Lease`] holds every key that its pixels have, so the palette cannot
+//! give one of them another meaning. [`reload`] keeps it when new art takes a sheet's place.
 
 mod clip;
 mod editor;
 mod example;
+#[cfg(feature = "find-parts")]
+mod find;
+#[cfg(feature = "soft")]
+mod fit;
+mod frames;
 mod index;
 #[cfg(feature = "soft")]
 mod mask;
 mod region;
+mod reload;
 #[cfg(feature = "soft")]
 mod soft;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use clip::Clip;
-pub(crate) use region::Rect;
+pub use editor::PartInfo;
 pub use region::Region;
+pub(crate) use region::{Rect, Survey};
 
-use crate::color::{Mode, Naming, Palette, Swatch};
-use crate::error::{Error, Result, invalid};
-use crate::image::{Image, MAX_PIXELS};
+use crate::color::{Lease, Mode, Naming, Palette, Table};
+use crate::error::{Error, Result};
+use crate::image::Image;
 use crate::look::Look;
-
-const MAX_FRAMES: usize = 1 << 20;
 
 /// An image made ready for one [`Mode`], and cut into frames. It starts as a single frame.
 ///
@@ -41,126 +61,52 @@ const MAX_FRAMES: usize = 1 << 20;
 pub struct Sheet {
     mode: Mode,
     keyed: Arc<Image>,
-    pub(crate) membership: Arc<index::Membership>,
+    pub(crate) lease: Lease,
     frames: Arc<[Region]>,
     frames_by_name: Arc<HashMap<Arc<str>, usize>>,
     /// A tag that could not be matched to frames has the reason instead.
     pub(crate) clips: Arc<[(String, Result<Clip>)]>,
+    /// What soft art was made from. Its keys alone have lost a little of that.
     #[cfg(feature = "soft")]
-    load_error: [f32; 2],
+    original: Option<Arc<soft::Original>>,
 }
 
 impl Sheet {
     /// A sheet with a palette of its own.
     ///
     /// # Errors
-    /// In indexed mode, if the image has more than 256 colors.
+    /// In indexed mode, if the image needs more than 256 entries.
     pub fn new(image: Image, mode: Mode) -> Result<Self> {
         Self::with_palette(image, mode, &Palette::new())
     }
 
     /// A sheet that adds its colors to `palette`, and so can share rows with the others made with it.
-    /// Only indexed and red-key sheets have colors to add.
+    /// Only indexed and red-key sheets have colors to add. Once the sheet and its clones are dropped or
+    /// removed from their stores, later sheets can have its keys.
     ///
     /// # Errors
-    /// If the palette is that of the other mode, or in indexed mode would pass 256 colors.
+    /// If the palette is that of the other mode or of soft art, or in indexed mode would pass 256 colors.
     pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
         if image.mask.is_some() && mode.rules().naming != Naming::ByIndex {
             return Err(Error::WrongMode { mode, reason: "cannot use a mask; use indexed mode" });
         }
-        let colors = index::take_colors(&mut image, mode);
-        Self::from_keys(image, &colors, mode, palette)
+        let table = index::take_colors(&mut image, mode)?;
+        let mut keyed = Arc::new(image);
+        let lease = join(&mut keyed, table, mode, palette, None)?;
+        Ok(Self::of_one_frame(keyed, mode, lease))
     }
 
-    fn from_keys(
-        mut image: Image,
-        colors: &[Swatch],
-        mode: Mode,
-        palette: &Palette,
-    ) -> Result<Self> {
-        let membership = index::Membership::new(&mut image, colors, mode, palette, None)?.into();
-        Ok(Self {
+    fn of_one_frame(keyed: Arc<Image>, mode: Mode, lease: Lease) -> Self {
+        Self {
             mode,
-            frames: [Region::new(0, 0, image.width(), image.height())].into(),
-            keyed: image.into(),
-            membership,
+            frames: [Region::new(0, 0, keyed.width(), keyed.height())].into(),
+            keyed,
+            lease,
             frames_by_name: Arc::default(),
             clips: Arc::default(),
             #[cfg(feature = "soft")]
-            load_error: [0.0; 2],
-        })
-    }
-
-    /// Cuts the sheet into cells, numbered in reading order. Empty cells keep their numbers.
-    /// Any frames and clips that it had are dropped.
-    ///
-    /// # Errors
-    /// If no cell fits, or visible pixels would be left over.
-    pub fn grid(self, width: u32, height: u32) -> Result<Self> {
-        self.spaced_grid(width, height, 0, 0)
-    }
-
-    /// As [`grid`](Self::grid), with `margin` pixels before the first cell and `spacing` between cells,
-    /// as in Tiled. What lies there is not drawn, and a margin after the last cell is optional.
-    ///
-    /// # Errors
-    /// As [`grid`](Self::grid).
-    pub fn spaced_grid(self, width: u32, height: u32, margin: u32, spacing: u32) -> Result<Self> {
-        let (full_width, full_height) = (self.keyed.width(), self.keyed.height());
-        let misfit = |how: &str| {
-            invalid!(
-                "{width}x{height} cells {how} the {full_width}x{full_height} image; check the size"
-            )
-        };
-        // How many cells there are along a side, their step, and where the leftovers start.
-        let cut = |full: u32, cell: u32| {
-            let room = full.checked_sub(margin)?.checked_sub(cell).filter(|_| cell > 0)?;
-            let step = cell.saturating_add(spacing);
-            let end = margin + room / step * step + cell;
-            Some((room / step + 1, step, end.saturating_add(margin.max(spacing)).min(full)))
-        };
-        let ((columns, step_x, end_x), (lines, step_y, end_y)) = cut(full_width, width)
-            .zip(cut(full_height, height))
-            .ok_or_else(|| misfit("do not fit"))?;
-        let right = Region::new(end_x, 0, full_width - end_x, full_height);
-        let below = Region::new(0, end_y, full_width, full_height - end_y);
-        if [right, below].iter().any(|rest| self.survey(rest).0.width > 0) {
-            return Err(misfit("leave out visible pixels at the edge of"));
+            original: None,
         }
-        let cell = |i| {
-            Region::new(margin + i % columns * step_x, margin + i / columns * step_y, width, height)
-        };
-        self.regions((0..columns * lines).map(cell))
-    }
-
-    /// Cuts the sheet into these frames, numbered in the order given. They may overlap. Earlier frames
-    /// and their clips are dropped.
-    ///
-    /// # Errors
-    /// If there are none, if one is empty or reaches outside the image, or if there are more than
-    /// 1 Mi of them or they cover more than 64 Mi pixels.
-    pub fn regions(self, regions: impl IntoIterator<Item = impl Into<Region>>) -> Result<Self> {
-        let frames: Arc<[Region]> =
-            regions.into_iter().take(MAX_FRAMES + 1).map(Into::into).collect();
-        if !(1..=MAX_FRAMES).contains(&frames.len()) {
-            return Err(invalid!("a sheet needs from 1 to {MAX_FRAMES} frames"));
-        }
-        let mut frames_by_name = HashMap::new();
-        for (index, frame) in frames.iter().enumerate() {
-            frame.check(index, &self.keyed)?;
-            if let Some(name) = &frame.name {
-                frames_by_name.entry(name.clone()).or_insert(index);
-            }
-        }
-        let area = |rect: Rect| u64::from(rect.width) * u64::from(rect.height);
-        if frames.iter().map(|frame| area(frame.rect)).sum::<u64>() > MAX_PIXELS {
-            // Repeats of a frame are packed once, so they do not count.
-            let distinct: HashSet<_> = frames.iter().map(|f| (f.rect, f.rotated)).collect();
-            if distinct.iter().map(|(rect, _)| area(*rect)).sum::<u64>() > MAX_PIXELS {
-                return Err(invalid!("the frames cover more than 64 Mi pixels; use fewer"));
-            }
-        }
-        Ok(Self { frames, frames_by_name: frames_by_name.into(), clips: Arc::default(), ..self })
     }
 
     /// A look that draws the art as it is, ready for edits.
@@ -176,7 +122,7 @@ impl Sheet {
 
     /// The colors of this sheet and of those that share its palette, with their red collisions.
     pub fn palette(&self) -> &Palette {
-        &self.membership.palette
+        self.lease.palette()
     }
 
     /// The pixels that the shaders read, for a host that draws them itself. In indexed mode each is
@@ -185,53 +131,25 @@ impl Sheet {
         &self.keyed
     }
 
-    /// The frames, by number.
-    pub fn frames(&self) -> &[Region] {
-        &self.frames
-    }
-
-    /// The number of the first frame with this name.
-    ///
-    /// # Errors
-    /// If there is none.
-    pub fn find_frame(&self, name: &str) -> Result<usize> {
-        self.frames_by_name.get(name).copied().ok_or_else(|| self.unknown_frames(vec![name.into()]))
-    }
-
-    fn unknown_frames(&self, names: Vec<String>) -> Error {
-        Error::unknown("frame", names, self.frames.iter().filter_map(Region::name))
-    }
-
-    /// The clip for a tag of the sheet's frame list. For art without tags, use [`Clip::new`].
-    ///
-    /// # Errors
-    /// If there is none with this name, or the frame list does not show which frames the tag means.
-    pub fn clip(&self, name: &str) -> Result<Clip> {
-        let unknown = || Error::unknown("clip", vec![name.into()], self.clips().map(|clip| clip.0));
-        self.clips.iter().find(|clip| clip.0 == name).ok_or_else(unknown)?.1.clone()
-    }
-
-    /// Each tag of the sheet's frame list, with its clip.
-    pub fn clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
-        self.clips.iter().filter_map(|(name, clip)| Some((name.as_str(), clip.as_ref().ok()?)))
-    }
-
-    pub(crate) fn survey(&self, region: &Region) -> (Rect, bool) {
+    pub(crate) fn survey(&self, region: &Region) -> Survey {
         region.survey(&self.keyed, self.mode.rules().least_visible_alpha())
     }
+}
 
-    /// The same art, on the palette of `old`, whose place it takes.
-    pub(crate) fn succeeding(mut self, old: &Self) -> Result<Self> {
-        if !self.palette().is(old.palette()) {
-            // A clone of the old sheet may still be drawn, and then keeps its keys.
-            let leaving = (Arc::strong_count(&old.membership) == 1).then_some(&*old.membership);
-            let (image, colors) = (Arc::make_mut(&mut self.keyed), self.membership.colors());
-            self.membership =
-                index::Membership::new(image, &colors, self.mode, old.palette(), leaving)?.into();
-        }
-        if !Arc::ptr_eq(&old.membership, &self.membership) {
-            old.membership.mark_replaced();
-        }
-        Ok(self)
+/// Adds an image's own table to a palette, and gives its pixels the palette's keys.
+fn join(
+    keyed: &mut Arc<Image>,
+    table: Table,
+    mode: Mode,
+    palette: &Palette,
+    leaving: Option<&Lease>,
+) -> Result<Lease> {
+    let is_indexed = mode.rules().naming == Naming::ByIndex;
+    let own_keys: Vec<_> =
+        (0..table.len()).filter(|&key| is_indexed && table.is_shown(key)).collect();
+    let joined = Lease::join(palette, table, mode, leaving)?;
+    if own_keys.into_iter().any(|key| usize::from(joined.new_keys[key]) != key) {
+        index::renumber(Arc::make_mut(keyed), &joined.new_keys);
     }
+    Ok(joined.lease)
 }

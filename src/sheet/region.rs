@@ -24,6 +24,15 @@ impl Rect {
     }
 }
 
+/// What trimming finds in a frame.
+#[derive(Default)]
+pub(crate) struct Survey {
+    /// The box around the visible pixels of the upright picture. It is empty if there are none.
+    pub visible: Rect,
+    /// Whether any pixel is partly transparent.
+    pub is_translucent: bool,
+}
+
 /// Describes one frame for [`Sheet::regions`](crate::Sheet::regions). `[x, y, width, height]`
 /// converts into one.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +71,7 @@ impl Region {
         Self { offset, size, ..self }
     }
 
-    /// Says that a packer stored the picture turned a quarter clockwise. The width and height given
+    /// Says that a packer stored the picture rotated 90 degrees clockwise. The width and height given
     /// to [`new`](Self::new) are those of the upright picture.
     #[must_use]
     pub fn rotated(self) -> Self {
@@ -94,12 +103,14 @@ impl Region {
         let label = || self.name.as_ref().map_or(index.to_string(), |name| format!("{name:?}"));
         let Rect { x, y, width, height } = self.footprint();
         if !self.footprint().fits_in([sheet.width(), sheet.height()]) {
-            let (label, sheet) = (label(), format!("{}x{}", sheet.width(), sheet.height()));
+            let label = label();
+            let sheet = format!("{}x{}", sheet.width(), sheet.height());
             return Err(invalid!(
                 "frame {label}, {width}x{height} at {x},{y}, reaches outside the {sheet} image"
             ));
         }
-        let ([x, y], [width, height]) = (self.offset, self.size);
+        let [x, y] = self.offset;
+        let [width, height] = self.size;
         check_size(width, height).map_err(|cause| invalid!("frame {}: {cause}", label()))?;
         if !(Rect { x, y, ..self.rect }).fits_in(self.size) {
             return Err(invalid!("frame {} does not fit its own {width}x{height} size", label()));
@@ -107,23 +118,26 @@ impl Region {
         Ok(())
     }
 
-    /// A pixel of the upright, stored picture.
+    /// A pixel of the upright picture.
     #[inline]
     pub(crate) fn pixel(&self, sheet: &Image, x: u32, y: u32) -> Color {
-        let (x, y) = if self.rotated { (self.rect.height - 1 - y, x) } else { (x, y) };
+        let [x, y] = if self.rotated { [self.rect.height - 1 - y, x] } else { [x, y] };
         sheet.line(self.rect.y + y)[(self.rect.x + x) as usize]
     }
 
     /// A pixel of the frame as it is drawn. `None` in what a packer trimmed away, and outside.
     pub(crate) fn shown_pixel(&self, sheet: &Image, x: u32, y: u32) -> Option<Color> {
-        let (x, y) = (x.checked_sub(self.offset[0])?, y.checked_sub(self.offset[1])?);
+        let x = x.checked_sub(self.offset[0])?;
+        let y = y.checked_sub(self.offset[1])?;
         (x < self.rect.width && y < self.rect.height).then(|| self.pixel(sheet, x, y))
     }
 
-    /// Copies part of a line of the upright, stored picture.
+    /// Copies part of a line of the upright picture.
     pub(crate) fn copy_line(&self, sheet: &Image, x: u32, y: u32, out: &mut [Color]) {
         if self.rotated {
-            (x..).zip(out).for_each(|(x, pixel)| *pixel = self.pixel(sheet, x, y));
+            for (x, pixel) in (x..).zip(out) {
+                *pixel = self.pixel(sheet, x, y);
+            }
         } else {
             let line = &sheet.line(self.rect.y + y)[(self.rect.x + x) as usize..];
             out.copy_from_slice(&line[..out.len()]);
@@ -138,27 +152,30 @@ impl Region {
         std::hint::black_box((y..y + height).flat_map(line).fold(0, |all, pixel| all | pixel.a));
     }
 
-    /// The box around the visible pixels of the upright, stored picture. It is empty if none are.
-    /// Also whether any pixel is partly transparent.
-    pub(crate) fn survey(&self, sheet: &Image, least_alpha: u8) -> (Rect, bool) {
+    /// Finds the pixels that have at least this alpha.
+    pub(crate) fn survey(&self, sheet: &Image, least_alpha: u8) -> Survey {
         self.prefetch(sheet);
         let area = self.footprint();
-        // The highest alpha of each column, and the first and last line with a visible pixel.
-        let (mut columns, mut lines, mut is_soft) = (vec![0; area.width as usize], None, false);
+        // The highest alpha in each column. As `i32`, the compiler makes the loop one of vector instructions.
+        let mut columns = vec![0; area.width as usize];
+        let mut top = None;
+        let mut bottom = 0;
+        let mut is_translucent = false;
         for y in 0..area.height {
-            let mut highest = 0;
-            for (column, pixel) in
-                columns.iter_mut().zip(&sheet.line(area.y + y)[area.x as usize..])
-            {
+            let line = &sheet.line(area.y + y)[area.x as usize..];
+            let mut highest_in_line = 0;
+            for (column, pixel) in columns.iter_mut().zip(line) {
                 let alpha = (pixel.to_bits() >> 24) as i32;
-                (*column, highest) = (alpha.max(*column), alpha.max(highest));
-                is_soft |= alpha != 0 && alpha != 255;
+                *column = alpha.max(*column);
+                highest_in_line = alpha.max(highest_in_line);
+                is_translucent |= alpha != 0 && alpha != 255;
             }
-            if highest >= least_alpha.into() {
-                lines.get_or_insert((y, y)).1 = y + 1;
+            if highest_in_line >= least_alpha.into() {
+                top = top.or(Some(y));
+                bottom = y + 1;
             }
         }
-        let Some((top, bottom)) = lines else { return (Rect::default(), false) };
+        let Some(top) = top else { return Survey::default() };
         let is_visible = |&alpha: &i32| alpha >= least_alpha.into();
         let left = columns.iter().position(is_visible).unwrap_or(0) as u32;
         let right = columns.iter().rposition(is_visible).unwrap_or(0) as u32 + 1;
@@ -167,7 +184,7 @@ impl Region {
         } else {
             Rect { x: left, y: top, width: right - left, height: bottom - top }
         };
-        (visible, is_soft)
+        Survey { visible, is_translucent }
     }
 }
 

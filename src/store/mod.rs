@@ -7,6 +7,7 @@ mod geometry;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod pages;
+mod reload;
 mod rows;
 mod sheets;
 mod slots;

@@ -20,7 +20,8 @@ impl Store {
     ///
     /// # Errors
     /// Past 32,768 rows. A device may hold fewer: see [`Renderer::max_rows`](crate::Renderer::max_rows).
-    pub fn add_row(&mut self, look: Look) -> Result<RowId> {
+    pub fn add_row(&mut self, mut look: Look) -> Result<RowId> {
+        self.bring_up_to_date(&mut look);
         self.atlas.add(look).map(RowId)
     }
 
@@ -34,11 +35,18 @@ impl Store {
 
     /// What a row holds, any flash aside.
     pub fn look(&self, row: RowId) -> Result<&Look> {
-        Ok(&self.row(row)?.1.look)
+        let (_, held) = self.row(row)?;
+        Ok(&held.look)
     }
 
     /// Replaces what a row holds. If its entries stay the same, nothing is sent to the GPU.
-    pub fn set_look(&mut self, row: RowId, look: Look) -> Result<()> {
+    pub fn set_look(&mut self, row: RowId, mut look: Look) -> Result<()> {
+        let held = self.look(row)?.key_palette();
+        let is_on_same_palette =
+            held.zip(look.key_palette()).is_some_and(|(held, new)| held.is(new));
+        if !is_on_same_palette {
+            self.bring_up_to_date(&mut look);
+        }
         self.atlas.set(row.0, look).ok_or(STALE_ROW)
     }
 
@@ -53,7 +61,8 @@ impl Store {
     ) -> Result<T> {
         let mut look = self.look(row)?.clone();
         let value = edit(&mut look)?;
-        self.set_look(row, look).map(|()| value)
+        self.set_look(row, look)?;
+        Ok(value)
     }
 
     /// Overrides a row with one color for 0.1 s of [`advance`](Self::advance). Its look is kept, and
@@ -84,7 +93,8 @@ impl Store {
 
     /// The row's line in the atlas texture, for a host's own shader. It never changes.
     pub fn row_index(&self, row: RowId) -> Result<u32> {
-        Ok(self.row(row)?.0)
+        let (line, _) = self.row(row)?;
+        Ok(line)
     }
 
     /// How many rows have been added and not removed.
@@ -92,6 +102,7 @@ impl Store {
         self.atlas.rows.len()
     }
 
+    /// A row's line in the atlas, and what it holds.
     #[inline]
     pub(crate) fn row(&self, row: RowId) -> Result<(u32, &Row)> {
         match self.atlas.rows.get(row.0) {

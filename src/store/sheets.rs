@@ -1,4 +1,7 @@
 //! The store's methods for sheets, and what trimming finds in each.
+//!
+//! A stored sheet has a list of frames, which sprites name, and a list of pictures, which pages hold. A picture
+//! is the visible part of a frame. Several frames can show one, as when a packer lists it under several names.
 
 use std::collections::HashMap;
 
@@ -7,7 +10,7 @@ use crate::color::{Mode, Naming};
 use crate::error::{Error, Result, invalid};
 use crate::image::check_size;
 use crate::look::Look;
-use crate::sheet::{Rect, Region, Sheet};
+use crate::sheet::{Rect, Region, Sheet, Survey};
 
 const STALE_SHEET: Error = Error::StaleHandle { kind: "sheet" };
 
@@ -67,6 +70,20 @@ pub(crate) struct Outline {
     pub visible: [f32; 4],
 }
 
+impl Outline {
+    fn new(region: &Region, picture_number: usize, picture: &Picture) -> Self {
+        let left = picture.visible.x + region.offset[0];
+        let top = picture.visible.y + region.offset[1];
+        let edges = [left, top, left + picture.visible.width, top + picture.visible.height];
+        Self {
+            picture: picture_number as u32,
+            is_translucent: picture.is_translucent,
+            size: region.size.map(|side| side as f32),
+            visible: edges.map(|edge| edge as f32),
+        }
+    }
+}
+
 pub(crate) struct StoredSheet {
     /// `None` for a host's texture.
     pub art: Option<Sheet>,
@@ -87,36 +104,35 @@ impl StoredSheet {
         look: &Look,
         default_row: Option<Handle>,
     ) -> Self {
-        let (mut pictures, mut seen) = (Vec::new(), HashMap::new());
-        let outline = |(frame, region): (usize, &Region)| {
-            let picture = *seen.entry((region.rect, region.rotated)).or_insert_with(|| {
-                let (visible, is_soft) =
-                    art.as_ref().map_or((region.rect, true), |art| art.survey(region));
-                pictures.push(Picture {
-                    frame,
-                    visible,
-                    is_translucent: is_soft && !look.rules().has_bands,
-                });
-                pictures.len() - 1
-            });
-            let Rect { x, y, width, height } = pictures[picture].visible;
-            let [x, y] = [x + region.offset[0], y + region.offset[1]];
-            let visible = [x, y, x + width, y + height].map(|edge| edge as f32);
-            Outline {
-                picture: picture as u32,
-                is_translucent: pictures[picture].is_translucent,
-                size: region.size.map(|side| side as f32),
-                visible,
+        let mut pictures = Vec::new();
+        let mut picture_numbers = HashMap::new();
+        let mut frames = Vec::with_capacity(regions.len());
+        for (frame, region) in regions.iter().enumerate() {
+            let number =
+                *picture_numbers.entry((region.rect, region.rotated)).or_insert(pictures.len());
+            if number == pictures.len() {
+                // A host's texture cannot be read, so all of it may show, and any of it may be translucent.
+                let unread = Survey { visible: region.rect, is_translucent: true };
+                let survey = art.as_ref().map_or(unread, |art| art.survey(region));
+                let is_translucent = survey.is_translucent && !look.rules().has_bands;
+                pictures.push(Picture { frame, visible: survey.visible, is_translucent });
             }
-        };
-        let frames = regions.iter().enumerate().map(outline).collect();
-        let (mode, space, stamp) = (look.rules().mode, KeySpace::of(look), next_stamp());
-        Self { art, mode, space, default_row, frames, pictures, stamp }
+            frames.push(Outline::new(region, number, &pictures[number]));
+        }
+        Self {
+            art,
+            mode: look.rules().mode,
+            space: KeySpace::of(look),
+            default_row,
+            frames,
+            pictures,
+            stamp: next_stamp(),
+        }
     }
 
     /// The full test, for a look of another key space.
     pub fn check_look(&self, look: &Look) -> Result<()> {
-        look.check_fit(self.mode, self.art.as_ref().map(|art| art.membership.keys()))
+        look.check_fit(self.mode, self.art.as_ref().map(|art| &art.lease))
     }
 }
 
@@ -126,7 +142,19 @@ impl Store {
     /// # Errors
     /// If the atlas is full: sprites without a row use one that their palette or mode shares.
     pub fn add_sheet(&mut self, sheet: Sheet) -> Result<SheetId> {
-        self.add(Some(sheet.clone()), sheet.frames(), sheet.look())
+        let look = sheet.look();
+        let default_row = match self.retain_default_row(&look) {
+            Ok(row) => row,
+            Err(error) => return Err(sheet.abandon(error)),
+        };
+        let regions = sheet.shared_frames();
+        let id = self.insert_sheet(StoredSheet::new(Some(sheet), &regions, &look, default_row));
+        #[cfg(feature = "soft")]
+        if let Err(error) = self.reunite(id) {
+            self.remove_sheet(id)?;
+            return Err(error);
+        }
+        Ok(id)
     }
 
     /// Adds a sheet that stands for a texture the host owns: see
@@ -141,33 +169,16 @@ impl Store {
             return Err(Error::WrongMode { mode, reason });
         }
         check_size(width, height)?;
-        self.add(None, &[Region::new(0, 0, width, height)], Look::blank(mode.rules(), None))
-    }
-
-    /// Swaps in new art, as for hot reload. Handles stay valid and rows keep their edits, because
-    /// the new art joins the old art's palette. Frames go by number, so cut the new sheet as you cut
-    /// the old one. Take further looks from [`sheet`](Self::sheet), which has the joined palette.
-    ///
-    /// # Errors
-    /// If the mode differs, or the new art and the palette's other sheets have more than 256 colors
-    /// between them. A clone of the old sheet that you keep is one of those. The old art then stays.
-    pub fn replace_sheet(&mut self, id: SheetId, sheet: Sheet) -> Result<()> {
-        let old = self.sheet(id)?;
-        if sheet.mode() != old.mode() {
-            return Err(invalid!("{} art cannot replace {} art", sheet.mode(), old.mode()));
-        }
-        let (sheet, default_row) = (sheet.succeeding(old)?, self.sheets[id.0].default_row);
-        self.sheets[id.0] =
-            StoredSheet::new(Some(sheet.clone()), sheet.frames(), &sheet.look(), default_row);
-        self.sheet_stamp = next_stamp();
-        Ok(())
+        let look = Look::blank(mode.rules(), None);
+        let default_row = self.retain_default_row(&look)?;
+        let whole = Region::new(0, 0, width, height);
+        Ok(self.insert_sheet(StoredSheet::new(None, &[whole], &look, default_row)))
     }
 
     /// Removes a sheet and gives its space back. Looks and rows made from it stay usable.
     pub fn remove_sheet(&mut self, id: SheetId) -> Result<()> {
-        if let Some(row) = self.sheets.remove(id.0).ok_or(STALE_SHEET)?.default_row {
-            self.atlas.with_defaults(|defaults| defaults.release(row));
-        }
+        let removed = self.sheets.remove(id.0).ok_or(STALE_SHEET)?;
+        self.release_default_row(removed.default_row);
         self.sheet_stamp = next_stamp();
         Ok(())
     }
@@ -196,14 +207,39 @@ impl Store {
         }
     }
 
-    fn add(&mut self, art: Option<Sheet>, regions: &[Region], look: Look) -> Result<SheetId> {
-        self.atlas.watch(&look);
-        let row = look
-            .rules()
-            .reads_row()
-            .then(|| self.atlas.with_defaults(|defaults| defaults.retain(look.clone())));
-        let sheet = StoredSheet::new(art, regions, &look, row.transpose()?);
+    fn insert_sheet(&mut self, sheet: StoredSheet) -> SheetId {
         self.sheet_stamp = next_stamp();
-        Ok(SheetId(self.sheets.insert(sheet)))
+        SheetId(self.sheets.insert(sheet))
+    }
+
+    /// Stores other art under a live handle, and returns what was there.
+    pub(super) fn put_sheet(
+        &mut self,
+        handle: Handle,
+        sheet: Sheet,
+        default_row: Option<Handle>,
+    ) -> StoredSheet {
+        let look = sheet.look();
+        let regions = sheet.shared_frames();
+        self.sheet_stamp = next_stamp();
+        std::mem::replace(
+            &mut self.sheets[handle],
+            StoredSheet::new(Some(sheet), &regions, &look, default_row),
+        )
+    }
+
+    /// Counts one more sheet whose sprites are drawn with `look` when they name no row.
+    pub(super) fn retain_default_row(&mut self, look: &Look) -> Result<Option<Handle>> {
+        if !look.rules().reads_row() {
+            return Ok(None);
+        }
+        self.atlas.watch(look);
+        self.atlas.with_defaults(|defaults| defaults.retain(look.clone())).map(Some)
+    }
+
+    pub(super) fn release_default_row(&mut self, row: Option<Handle>) {
+        if let Some(row) = row {
+            self.atlas.with_defaults(|defaults| defaults.release(row));
+        }
     }
 }

@@ -53,7 +53,7 @@ impl Looks {
             let with_mask = image.with_mask(&load_image(&path)?);
             image = with_mask.map_err(|error| error.in_file(path.display()))?;
         }
-        Ok(image)
+        Ok(image.with_parts(&self.parts))
     }
 
     /// An indexed sheet from the [prepared](Self::prepare) image, soft if the file says so.

@@ -1,6 +1,6 @@
 //! Brings what an older looks file says up to the current version.
 
-use crate::color::{Color, Part, oklab};
+use crate::color::{Color, Oklab, Part};
 
 /// Version 1 had no `main`: a pick landed on the shade nearest the middle of the part's range of
 /// lightness. Naming that shade keeps every pick where it was.
@@ -22,5 +22,5 @@ fn middle_shade(shades: &[Color]) -> Option<Color> {
 }
 
 fn lightness(color: Color) -> f32 {
-    oklab::from_color(color)[0]
+    Oklab::from(color).lightness
 }

@@ -45,15 +45,23 @@ impl Looks {
     /// # Errors
     /// As [`look`](Self::look).
     pub fn mesh_look(&self, mesh: &BakedMesh, name: &str) -> Result<Look> {
-        self.apply(mesh.look()?, name, |look, part, ramp| {
+        crate::mesh::check_part_count(mesh.parts().len())?;
+        let mut places = Vec::new();
+        for (name, part) in self.parts.named() {
+            if let crate::color::Selector::Place(place) = &part.selector {
+                let keys = self.mesh_parts(mesh, name)?.into_iter().map(|key| key as u8).collect();
+                places.push((place.clone(), keys));
+            }
+        }
+        let colors: Vec<_> = mesh.parts().iter().map(|part| part.color).collect();
+        self.apply(Look::for_mesh(&colors, &places), name, |look, part, ramp| {
             let keys = self.mesh_parts(mesh, part)?;
             let is_hidden =
                 self.model.hide.value.iter().any(|name| name.eq_ignore_ascii_case(part));
             if keys.is_empty() && !is_hidden {
                 return Err(invalid!("no triangle of the model is in the part {part:?}"));
             }
-            look.set_keys(&keys, ramp);
-            Ok(())
+            if keys.is_empty() { Ok(()) } else { look.set_part_ramp(&self.parts, part, ramp) }
         })
     }
 

@@ -1,197 +1,170 @@
-//! Counts the art's colors, and looks at what lies around a few pixels of each.
+//! Gives each pixel the number of a shade, from a list of bounded length.
 //!
-//! Only this step and the last touch every pixel. The rest works on a bounded number of shades, so
-//! loading is linear even for noise.
+//! Later steps work out a color's properties once for each shade, and not once for each pixel. Usually a
+//! shade is one color. Where the art has too many, close colors are counted as one.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
+use rustc_hash::FxHashMap;
 
-use crate::color::Color;
+use crate::color::{Color, Oklab};
 use crate::image::Image;
 
-/// Past this many colors, close ones are counted as one shade.
-const MOST_SHADES: usize = 8192;
-const SAMPLES_A_SHADE: u32 = 24;
-/// A step between neighbors that is small enough to be part of a gradient.
-const SMOOTH_STEP: u8 = 12;
-/// A step from one band of a slow gradient to the next.
-const GENTLE_STEP: u8 = 4;
-/// How far to look for the edge of a flat color.
-const LONGEST_RAY: i32 = 64;
-const DIRECTIONS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
-pub(super) const INVISIBLE: u16 = u16::MAX;
+const MOST_SHADES: usize = 1 << 15;
+/// Bits for each channel of the finest grid of close colors. Two fewer always give few enough shades.
+const FINEST_BITS: u32 = 7;
+/// The shade of a transparent pixel, and of the border around each grid.
+pub(in crate::sheet) const INVISIBLE: u16 = u16::MAX;
 
-/// One color under one part of the mask, or a few close ones.
-#[derive(Default)]
-pub(super) struct Shade {
-    pub part: Option<Color>,
+pub(in crate::sheet) struct Shade {
+    /// Opaque. For close colors, their mean.
     pub color: Color,
-    /// Whether all its pixels have exactly that color.
-    pub is_exact: bool,
+    pub oklab: Oklab,
     pub pixels: u32,
-    /// Its pixels, each weighed by its alpha.
-    pub weight: f32,
-    pub samples: Vec<Place>,
-    sums: [u64; 4],
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    image: usize,
-    x: i32,
-    y: i32,
+/// One image's shades, with a border of one invisible pixel, so that every pixel has all its neighbors.
+pub(in crate::sheet) struct Grid {
+    pub shades: Vec<u16>,
+    /// From a position to the one below it.
+    pub stride: usize,
 }
 
-impl Place {
-    pub fn moved(self, [x, y]: [i32; 2]) -> Self {
-        Self { x: self.x + x, y: self.y + y, ..self }
+impl Grid {
+    /// Where each of the image's pixels is, in reading order.
+    pub fn positions(&self) -> impl Iterator<Item = usize> + use<> {
+        let stride = self.stride;
+        let lines = 1..self.shades.len() / stride - 1;
+        lines.flat_map(move |y| y * stride + 1..(y + 1) * stride - 1)
+    }
+
+    /// The positions of the visible pixels, each with its shade.
+    pub fn visible(&self) -> impl Iterator<Item = (usize, usize)> {
+        let visible = self.shades.iter().enumerate().filter(|&(_, &shade)| shade != INVISIBLE);
+        visible.map(|(position, &shade)| (position, shade.into()))
+    }
+
+    /// The steps to the right, down, and along both diagonals.
+    pub fn axes(&self) -> [usize; 4] {
+        [1, self.stride, self.stride + 1, self.stride - 1]
     }
 }
 
-pub(super) struct Census<'a> {
-    images: &'a [Image],
+pub(in crate::sheet) struct Census {
     pub shades: Vec<Shade>,
-    /// Each pixel's shade, by image.
-    pub numbers: Vec<Vec<u16>>,
+    /// By image.
+    pub grids: Vec<Grid>,
 }
 
-impl<'a> Census<'a> {
-    /// The `kept` colors stay apart from their neighbors, however many colors there are.
-    pub fn take(images: &'a [Image], kept: &[Color]) -> Self {
-        let kept = kept.iter().map(|color| color.rgb_bits()).collect();
-        let count = |dropped_bits| Self::count(images, &kept, dropped_bits);
-        let mut census =
-            (0..=8).find_map(count).expect("with no bits left there is a shade a part");
-        let mut seen = vec![0; census.shades.len()];
-        for (image, numbers) in census.numbers.iter().enumerate() {
-            let width = images[image].width() as usize;
-            for (position, &number) in
-                numbers.iter().enumerate().filter(|pair| *pair.1 != INVISIBLE)
-            {
-                let (shade, seen) =
-                    (&mut census.shades[usize::from(number)], &mut seen[usize::from(number)]);
-                *seen += SAMPLES_A_SHADE;
-                if *seen >= shade.pixels {
-                    *seen %= shade.pixels;
-                    shade.samples.push(Place {
-                        image,
-                        x: (position % width) as i32,
-                        y: (position / width) as i32,
-                    });
+impl Census {
+    /// Each of the `kept` colors stays a shade of its own, however many colors there are.
+    pub fn take(images: &[Image], kept: &[Color]) -> Self {
+        if let Some(exact) = Self::count(images, MOST_SHADES, |color| color.rgb_bits()) {
+            return exact;
+        }
+        let bins = Bins::for_images(images);
+        let mut has_kept_color = vec![false; bins.count()];
+        for &color in kept {
+            has_kept_color[bins.of(color) as usize] = true;
+        }
+        let name_of = |color: Color| {
+            let bin = bins.of(color);
+            let is_kept = has_kept_color[bin as usize] && kept.contains(&color.opaque());
+            if is_kept { color.opaque().to_bits() } else { bin }
+        };
+        Self::count(images, INVISIBLE.into(), name_of)
+            .expect("the bins and the kept colors are few enough")
+    }
+
+    /// Colors with one name are one shade. `None` if there are more than `most`.
+    fn count(images: &[Image], most: usize, name_of: impl Fn(Color) -> u32) -> Option<Self> {
+        let mut numbers: FxHashMap<u32, u16> = FxHashMap::default();
+        // By shade: the sums of red, green and blue, and the count of pixels.
+        let mut sums: Vec<[u64; 4]> = Vec::new();
+        let mut grids = Vec::new();
+        for image in images {
+            let stride = image.width() as usize + 2;
+            let mut grid =
+                Grid { shades: vec![INVISIBLE; stride * (image.height() as usize + 2)], stride };
+            let mut previous_pixel = Color::TRANSPARENT;
+            let mut number = 0;
+            for y in 0..image.height() {
+                let line = &mut grid.shades[(y as usize + 1) * stride + 1..];
+                for (shade, &pixel) in
+                    line.iter_mut().zip(image.line(y)).filter(|(_, pixel)| pixel.a != 0)
+                {
+                    if pixel != previous_pixel {
+                        previous_pixel = pixel;
+                        number = *numbers.entry(name_of(pixel)).or_insert(sums.len() as u16);
+                        sums.resize(numbers.len(), [0; 4]);
+                    }
+                    *shade = number;
+                    for (sum, term) in
+                        sums[usize::from(number)].iter_mut().zip([pixel.r, pixel.g, pixel.b, 1])
+                    {
+                        *sum += u64::from(term);
+                    }
+                }
+                if sums.len() > most {
+                    return None;
                 }
             }
+            grids.push(grid);
         }
-        census
-    }
-
-    fn count(images: &'a [Image], kept: &HashSet<u32, Quick>, dropped_bits: u32) -> Option<Self> {
-        let coarse = (0xff << dropped_bits & 0xff) * 0x01_0101;
-        let (mut known, mut shades) = (HashMap::<u64, u16, Quick>::default(), Vec::<Shade>::new());
-        let (mut numbers, mut last, mut kept_count) = (Vec::new(), None, 0);
-        for image in images {
-            let mut own = vec![INVISIBLE; image.pixels().len()];
-            for (position, pixel) in image.pixels().iter().enumerate().filter(|pair| pair.1.a != 0)
-            {
-                let (part, bits) = (image.part_at(position), pixel.rgb_bits());
-                let number = match last {
-                    Some((same, number)) if same == (part, bits) => number,
-                    _ => {
-                        let is_exact = dropped_bits == 0 || kept.contains(&bits);
-                        let name = if is_exact { bits | 1 << 24 } else { bits & coarse };
-                        let name =
-                            u64::from(part.map_or(0, Color::to_bits)) << 32 | u64::from(name);
-                        let number = *known.entry(name).or_insert(shades.len() as u16);
-                        if usize::from(number) == shades.len() {
-                            kept_count += usize::from(dropped_bits > 0 && is_exact);
-                            if shades.len() == MOST_SHADES + kept_count.min(MOST_SHADES)
-                                && dropped_bits < 8
-                            {
-                                return None;
-                            }
-                            shades.push(Shade { part, is_exact, ..Shade::default() });
-                        }
-                        last.insert(((part, bits), number)).1
-                    }
-                };
-                let shade = &mut shades[usize::from(number)];
-                shade.pixels += 1;
-                shade
-                    .sums
-                    .iter_mut()
-                    .zip(<[u8; 4]>::from(*pixel))
-                    .for_each(|(sum, channel)| *sum += u64::from(channel));
-                own[position] = number;
-            }
-            numbers.push(own);
-        }
-        for shade in &mut shades {
-            let pixels = u64::from(shade.pixels);
-            shade.color =
-                Color::from(shade.sums.map(|sum| ((sum + pixels / 2) / pixels) as u8)).opaque();
-            shade.weight = shade.sums[3] as f32 / 255.0;
-        }
-        Some(Self { images, shades, numbers })
-    }
-
-    /// The shade and the color of a visible pixel.
-    pub fn at(&self, Place { image, x, y }: Place) -> Option<(usize, Color)> {
-        let color = self.images[image].pixel(x as u32, y as u32).filter(|color| color.a != 0)?;
-        let position = y as usize * self.images[image].width() as usize + x as usize;
-        Some((self.numbers[image][position].into(), color.opaque()))
-    }
-
-    /// The color of a pixel that is one of a 3 x 3 block of that color.
-    pub fn block_color(&self, place: Place) -> Option<Color> {
-        let own = self.at(place)?.1;
-        let block = |center: Place| (0..9).map(move |i| center.moved([i % 3 - 1, i / 3 - 1]));
-        let is_own = |place| self.at(place).is_some_and(|pixel| pixel.1 == own);
-        block(place).any(|center| is_own(center) && block(center).all(is_own)).then_some(own)
-    }
-
-    /// In each direction, the shade of the first other color, and whether the art barely changes there.
-    /// That looks one pixel further, since an anti-aliased edge can begin with a small step.
-    pub fn borders(&self, place: Place) -> impl Iterator<Item = (usize, bool)> {
-        DIRECTIONS.into_iter().filter_map(move |[x, y]| {
-            let ahead = |steps| self.at(place.moved([x * steps, y * steps]));
-            let own = ahead(0)?.1;
-            let steps =
-                (1..=LONGEST_RAY).find(|&steps| ahead(steps).is_none_or(|pixel| pixel.1 != own))?;
-            let (first, next) = (ahead(steps)?, ahead(steps + 1)?);
-            Some((first.0, own.distance(first.1).max(own.distance(next.1)) <= GENTLE_STEP))
-        })
-    }
-
-    /// The shades beside a pixel, if it lies inside a gradient or a flat area.
-    pub fn smooth_neighbors(&self, place: Place) -> Option<impl Iterator<Item = usize> + use<>> {
-        let (own, around) = (self.at(place)?.1, DIRECTIONS.map(|step| self.at(place.moved(step))));
-        let is_smooth = around
-            .iter()
-            .all(|pixel| pixel.is_some_and(|pixel| own.distance(pixel.1) <= SMOOTH_STEP));
-        is_smooth.then(|| around.into_iter().flatten().map(|pixel| pixel.0))
+        let shade = |[red, green, blue, pixels]: [u64; 4]| {
+            let color =
+                Color::from([red, green, blue].map(|sum| ((sum + pixels / 2) / pixels) as u8));
+            Shade { color, oklab: color.into(), pixels: pixels.try_into().unwrap_or(u32::MAX) }
+        };
+        Some(Self { shades: sums.into_iter().map(shade).collect(), grids })
     }
 }
 
-type Quick = BuildHasherDefault<QuickHasher>;
+/// A grid over all colors. It is finer among the dark ones, where one step changes the hue most.
+struct Bins {
+    bits: u32,
+    /// For each value of a channel, its place along that side of the grid.
+    places: [u32; 256],
+}
 
-/// The standard hasher would take most of the load.
-#[derive(Default)]
-struct QuickHasher(u64);
-
-impl Hasher for QuickHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+impl Bins {
+    fn new(bits: u32) -> Self {
+        let finest = |value: u32| match value {
+            0..32 => value,
+            32..96 => 32 + (value - 32) / 2,
+            _ => 64 + (value - 96) * 64 / 160,
+        };
+        Self {
+            bits,
+            places: std::array::from_fn(|value| finest(value as u32) >> (FINEST_BITS - bits)),
+        }
     }
 
-    fn write_u32(&mut self, value: u32) {
-        self.write_u64(value.into());
+    /// The finest grid in which the images have few enough shades.
+    fn for_images(images: &[Image]) -> Self {
+        let fits = |bins: &Self| {
+            let mut is_used = vec![false; bins.count()];
+            let mut used_count = 0;
+            for pixel in images.iter().flat_map(Image::pixels).filter(|pixel| pixel.a != 0) {
+                let is_used = &mut is_used[bins.of(*pixel) as usize];
+                used_count += usize::from(!*is_used);
+                *is_used = true;
+                if used_count > MOST_SHADES {
+                    return false;
+                }
+            }
+            true
+        };
+        let finer = [FINEST_BITS, FINEST_BITS - 1].map(Self::new);
+        finer.into_iter().find(fits).unwrap_or_else(|| Self::new(FINEST_BITS - 2))
     }
 
-    fn write_u64(&mut self, value: u64) {
-        let product = u128::from(self.0 ^ value) * 0x9e37_79b9_7f4a_7c15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
+    fn count(&self) -> usize {
+        1 << (3 * self.bits)
     }
 
-    fn finish(&self) -> u64 {
-        self.0
+    #[inline]
+    fn of(&self, color: Color) -> u32 {
+        let [red, green, blue] =
+            [color.r, color.g, color.b].map(|value| self.places[usize::from(value)]);
+        (red << self.bits | green) << self.bits | blue
     }
 }

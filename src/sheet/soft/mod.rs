@@ -1,28 +1,60 @@
-//! Soft art: any number of colors, as 256 entries that each know their share of a few main colors.
+//! Soft art: any number of colors, as 256 entries that each know their share of the parts.
 //!
-//! Nothing here depends on a hash order or on more than the basic operations on floats, so the same
-//! input gives the same entries on every platform.
+//! Pixel art can be recolored by a list of exact colors. Painted art cannot: a cloak has thousands, they
+//! differ from frame to frame, and those at its edge are half cloak. So loading works out, for each pixel, what
+//! it is made of, and only then chooses the entries.
+//!
+//! | Step | Finds |
+//! |---|---|
+//! | [`flat`] | the large flat colors, which become main colors |
+//! | [`census`] | a bounded list of shades, and each pixel's |
+//! | [`materials`] | a region of color for each named part, and for each group of named colors |
+//! | [`regions`] | which material each pixel is, by its color and its neighbors |
+//! | [`mains`] | the keys of the main colors, and the ramps |
+//! | [`edges`] | the shares of the pixels where materials meet |
+//! | [`masked`] | the shares that a mask gives, which override all that |
+//! | [`entries`] | groups of pixels that look alike and change alike, one for each key that is left |
+//!
+//! Each step takes time in proportion to the pixels, even for noise. None depends on a hash order or on more
+//! than the basic operations on floats, so the same input gives the same entries on every platform.
 
-mod census;
-mod cluster;
+pub(super) mod census;
+pub(super) mod cluster;
+mod edges;
+mod entries;
+pub(super) mod flat;
 mod mains;
-mod mix;
+mod masked;
+mod materials;
+mod regions;
+mod samples;
 
-use census::{Census, INVISIBLE};
-use cluster::{Point, cluster, distance};
-use mains::{Mains, hidden_flat_colors, rgb};
+use std::sync::Arc;
+
+use census::Census;
+use mains::Mains;
+use materials::Materials;
+use samples::Samples;
 
 use super::Sheet;
-use crate::color::{Color, KEYS, Mode, Palette, Shares, Swatch};
-use crate::error::{Result, invalid};
+use crate::color::{Color, KEYS, Lease, Mode, Palette, Parts};
+use crate::error::Result;
 use crate::image::Image;
 
+/// What a soft sheet was loaded from. It serves exports, and reloads of the sheets that share its palette.
+#[derive(Debug)]
+pub(super) struct Original {
+    image: Image,
+    main_colors: Arc<[Color]>,
+    load_error: [f32; 2],
+}
+
 impl Sheet {
-    /// An indexed sheet from anti-aliased or painted art, with any number of colors.
+    /// An indexed sheet from anti-aliased, pre-rendered or painted art, with any number of colors.
     ///
-    /// Name the colors that you will swap as `main_colors`; large flat ones are also found. Every other
-    /// pixel is taken as a mix of those, and follows their swaps, so no halo of an old color stays.
-    /// A named color that the art lacks is skipped.
+    /// Give the image its parts with [`Image::with_parts`], and name the single colors that you will swap as
+    /// `main_colors`. Large flat colors are also found. Every other pixel follows those, so no halo of an
+    /// old color stays. A named color that nothing in the art is near is skipped.
     ///
     /// ```
     /// use recolor_gl::{Color, Image, Sheet};
@@ -37,153 +69,121 @@ impl Sheet {
     /// ```
     ///
     /// # Errors
-    /// If the named colors, counted once for each part of a [mask](Image::with_mask), pass 256.
+    /// If the named colors and the parts of a [mask](Image::with_mask) need more than 256 entries.
     pub fn soft(image: Image, main_colors: &[Color]) -> Result<Self> {
         Ok(Self::soft_together([image], main_colors)?.remove(0))
     }
 
-    /// As [`soft`](Self::soft), for sheets that share a palette, and so rows.
+    /// As [`soft`](Self::soft), for sheets that share a palette, and so rows. The parts of each serve all.
     pub fn soft_together(
         images: impl IntoIterator<Item = Image>,
         main_colors: &[Color],
     ) -> Result<Vec<Self>> {
-        let images: Vec<_> = images.into_iter().collect();
-        let named: Vec<_> = main_colors.iter().map(|color| color.opaque()).collect();
-        if named.iter().collect::<std::collections::HashSet<_>>().len() > KEYS {
-            return Err(invalid!("more than 256 main colors are named, and a row holds 256"));
-        }
-        let mut census = Census::take(&images, &named);
-        let flat = hidden_flat_colors(&census);
-        if !flat.is_empty() {
-            census = Census::take(&images, &[named.clone(), flat].concat());
-        }
-        let (entries, keys) = choose_entries(&census, &named)?;
-        let (numbers, palette) = (census.numbers, Palette::new());
-        palette.edit(|swatches| {
-            swatches.extend(&entries);
-            Ok(())
-        })?;
-        let key = |(image, numbers): (Image, Vec<u16>)| {
-            to_sheet(image, &numbers, &keys, entries.clone(), &palette)
-        };
-        images.into_iter().zip(numbers).map(key).collect()
+        let main_colors: Vec<_> = main_colors.iter().map(|color| color.opaque()).collect();
+        load(images.into_iter().collect(), &main_colors, Palette::new())
     }
 
-    /// How far soft loading moved the visible pixels, in steps of 255: the mean and the greatest of
-    /// each one's largest error in a channel, times its alpha. Both are 0 up to 256 colors.
+    /// How far soft loading moved the visible pixels, in steps of 255: the mean and the greatest of each
+    /// one's largest error in a channel, times its alpha. Both are 0 for exact art, and for soft art of up to
+    /// 256 colors unless its parts' edges need more entries.
     pub fn load_error(&self) -> [f32; 2] {
-        self.load_error
+        self.original.as_ref().map_or([0.0; 2], |original| original.load_error)
+    }
+
+    /// `recolored`, with the artist's own pixel wherever an entry is unedited.
+    pub(super) fn with_unedited_pixels_of(
+        &self,
+        original: &Original,
+        mut recolored: Image,
+        entries: &[Color; KEYS],
+    ) -> Image {
+        let unedited = self.look().entries();
+        let sources = self.keyed.pixels().iter().zip(original.image.pixels());
+        for (pixel, (texel, &own)) in recolored.pixels_mut().iter_mut().zip(sources) {
+            let key = usize::from(texel.r);
+            if texel.a == 0 || entries[key] == unedited[key] {
+                *pixel = own;
+            }
+        }
+        recolored
     }
 }
 
-/// The entries, main colors first, and each shade's key.
-fn choose_entries(census: &Census, named: &[Color]) -> Result<(Vec<Swatch>, Vec<u8>)> {
-    let (shades, mains) = (&census.shades, Mains::find(census, named));
-    if mains.list.len() > KEYS {
-        let count = mains.list.len();
-        return Err(invalid!(
-            "the mask's parts and the named colors need {count} entries, and a row holds 256; use fewer"
-        ));
+/// Loads sheets again as one group. The parts of the newest replace the others' parts of the same name.
+pub(super) fn refit(
+    originals: &[&Original],
+    newest: &Original,
+    palette: Palette,
+) -> Result<Vec<Sheet>> {
+    let new_parts = &newest.image.parts;
+    let with_new_parts = |original: &&Original| {
+        let mut parts = Parts::new();
+        for (name, part) in original.image.parts.named() {
+            parts = parts.with_part(name, new_parts.part(name).unwrap_or(part).clone());
+        }
+        original.image.clone().with_parts(&parts)
+    };
+    let main_colors: Vec<_> =
+        originals.iter().flat_map(|original| original.main_colors.iter().copied()).collect();
+    let mut sheets = load(originals.iter().map(with_new_parts).collect(), &main_colors, palette)?;
+    // Each keeps only its own names, or those of every version of the art would pile up.
+    for (sheet, old) in sheets.iter_mut().zip(originals) {
+        if let Some(original) = sheet.original.as_mut().and_then(Arc::get_mut) {
+            original.main_colors = old.main_colors.clone();
+        }
     }
-    let mut keys = vec![None; shades.len()];
-    (0..=255).zip(&mains.list).for_each(|(key, &main)| keys[main] = Some(key));
-    let swatch = |number: usize| {
-        let shares = mains.mix(number).shares.map(|(main, share)| {
-            main.and_then(|main| keys[main]).map_or((0, 0.0), |key| (key, share))
-        });
-        let shares = keys[number].is_none().then(|| Shares::new(shares));
-        Swatch { color: shades[number].color, part: shades[number].part, shares, users: 0 }
-    };
-    let mut entries: Vec<_> = mains.list.iter().map(|&main| swatch(main)).collect();
-    let mut others: Vec<_> = (0..shades.len()).filter(|&number| keys[number].is_none()).collect();
-    others.sort_by_key(|&number| shades[number].part);
-    let mixed: Vec<_> = others.iter().map(|&number| swatch(number)).collect();
-    let owners = if shades.len() <= KEYS {
-        entries.extend(&mixed);
-        (mains.list.len()..shades.len()).collect()
-    } else {
-        // Faint pixels still count a little: their color shows against a background of their own.
-        let weights = others.iter().map(|&number| shades[number].weight.sqrt() + 0.1);
-        merge(&mut entries, &mixed, weights, named)
-    };
-    others.into_iter().zip(owners).for_each(|(number, key)| keys[number] = Some(key as u8));
-    Ok((entries, keys.into_iter().flatten().collect()))
+    Ok(sheets)
 }
 
-/// Fills the entries after the main colors with groups of `mixed` that look alike, before and after a
-/// swap. Returns the key of each.
-fn merge(
-    entries: &mut Vec<Swatch>,
-    mixed: &[Swatch],
-    weights: impl Iterator<Item = f32>,
-    named: &[Color],
-) -> Vec<usize> {
-    // A made-up swap of each main color. Named ones are the likeliest to get a real one.
-    let trial = |key: usize| {
-        let size = if named.contains(&entries[key].color) { 60.0 } else { 15.0 };
-        let bits = (key as u32 + 1).wrapping_mul(0x9e37_79b1).to_be_bytes();
-        [0, 1, 2].map(|i| (f32::from(bits[i]) / 127.5 - 1.0) * size)
-    };
-    let point = |(key, swatch): (usize, &Swatch)| -> Point {
-        let shares = swatch.shares.map_or([(key, 1.0), (0, 0.0), (0, 0.0)], Shares::list);
-        let [x, y, z] =
-            [0, 1, 2].map(|i| shares.iter().map(|&(main, share)| trial(main)[i] * share).sum());
-        // Far enough apart that no group spans two parts.
-        let part =
-            entries.iter().position(|main| main.part == swatch.part).unwrap_or(0) as f32 * 1e4;
-        let [r, g, b] = rgb(swatch.color);
-        [r, g, b, x, y, z, part]
-    };
-    let fixed: Vec<_> = entries.iter().enumerate().map(point).collect();
-    let points: Vec<_> = mixed.iter().enumerate().map(point).zip(weights).collect();
-    let numbers: Vec<_> = (0..mixed.len()).collect();
-    let parts = numbers.chunk_by(|&a, &b| mixed[a].part == mixed[b].part).map(Vec::from).collect();
-    let (centers, mut owners) = cluster(&points, &fixed, parts, KEYS);
-    let mut keys: Vec<_> = (0..centers.len()).collect();
-    for (number, center) in centers.iter().enumerate().skip(fixed.len()) {
-        let members = (0..mixed.len()).filter(|&member| owners[member] == number);
-        if let Some(typical) =
-            members.min_by_key(|&member| distance(&points[member].0, center).to_bits())
+fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<Vec<Sheet>> {
+    let flat_colors = flat::find(&images);
+    let named = materials::named_colors(&images, main_colors, &flat_colors)?;
+    let census = Census::take(&images, &[&named[..], &flat_colors].concat());
+    let materials = Materials::new(&images, named, flat_colors, &census);
+    let claims = regions::claim(&census, &materials);
+    let mut mains = Mains::choose(&census, &materials, &claims);
+
+    let mut samples = Samples::of_pure_pixels(&census, &mains, claims);
+    edges::unmix(&census, &mains, &mut samples);
+    masked::apply(&images, &census, &mut mains, &mut samples)?;
+    samples.weigh(&images, &census);
+    let fitted = entries::choose(&census, mains, &samples);
+
+    let table = Arc::new(fitted.table);
+    let lease = Lease::fill(palette, table.clone());
+    let main_colors: Arc<[Color]> = main_colors.into();
+    let mut sheets = Vec::new();
+    for (number, mut image) in images.into_iter().enumerate() {
+        let mut keyed = Image::new(image.width(), image.height(), image.as_bytes())?;
+        for (texel, position) in keyed.pixels_mut().iter_mut().zip(census.grids[number].positions())
         {
-            keys[number] = entries.len();
-            entries.push(Swatch {
-                color: [0, 1, 2].map(|i| (center[i] + 0.5) as u8).into(),
-                ..mixed[typical]
-            });
+            let key = if texel.a == 0 {
+                0
+            } else {
+                fitted.keys[samples.of_pixels[number][position] as usize]
+            };
+            *texel = Color::rgba(key, 0, 0, texel.a);
         }
+        let load_error = load_error(&image, &keyed, &table);
+        image.paletted = None;
+        let original = Original { image, main_colors: main_colors.clone(), load_error };
+        let sheet = Sheet::of_one_frame(keyed.into(), Mode::Indexed, lease.clone());
+        sheets.push(Sheet { original: Some(original.into()), ..sheet });
     }
-    owners.iter_mut().for_each(|owner| *owner = keys[*owner]);
-    owners
+    Ok(sheets)
 }
 
-fn to_sheet(
-    mut image: Image,
-    numbers: &[u16],
-    keys: &[u8],
-    mut entries: Vec<Swatch>,
-    palette: &Palette,
-) -> Result<Sheet> {
-    let (mut sum, mut greatest, mut visible) = (0, 0, 0u32);
-    for (pixel, &number) in image.pixels_mut().iter_mut().zip(numbers) {
-        let key = if number == INVISIBLE { 0 } else { keys[usize::from(number)] };
-        if number != INVISIBLE {
-            let entry = &mut entries[usize::from(key)];
-            let error = u64::from(entry.color.distance(*pixel)) * u64::from(pixel.a);
-            (entry.users, sum, greatest, visible) =
-                (1, sum + error, error.max(greatest), visible + 1);
-        }
-        *pixel = Color::rgba(key, 0, 0, pixel.a);
+fn load_error(image: &Image, keyed: &Image, table: &crate::color::Table) -> [f32; 2] {
+    let mut sum = 0;
+    let mut greatest = 0;
+    let mut visible = 0u32;
+    for (&pixel, texel) in
+        image.pixels().iter().zip(keyed.pixels()).filter(|(pixel, _)| pixel.a != 0)
+    {
+        let error = u64::from(table.color(texel.r.into()).distance(pixel)) * u64::from(pixel.a);
+        sum += error;
+        greatest = error.max(greatest);
+        visible += 1;
     }
-    // A sheet keeps the main colors that its edges are mixed from, even those that it never shows pure.
-    let shares: Vec<_> =
-        entries.iter().filter(|entry| entry.is_used()).filter_map(|entry| entry.shares).collect();
-    shares
-        .into_iter()
-        .flat_map(Shares::list)
-        .filter(|share| share.1 > 0.0)
-        .for_each(|(main, _)| entries[main].users = 1);
-    (image.paletted, image.mask) = (None, None);
-    let load_error =
-        [sum as f32 / visible.max(1) as f32, greatest as f32].map(|error| error / 255.0);
-    Ok(Sheet { load_error, ..Sheet::from_keys(image, &entries, Mode::Indexed, palette)? })
+    [sum as f32 / visible.max(1) as f32, greatest as f32].map(|error| error / 255.0)
 }
