@@ -1,6 +1,6 @@
 //! What a file calls the pieces of a model, and where their vertices came from.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::Mesh;
@@ -45,17 +45,21 @@ pub struct SourceVertex {
 
 /// For each node, whether it or one above it has one of these names.
 pub(super) fn nodes_under(nodes: &[Node], names: &[&str]) -> Result<Vec<bool>> {
-    let known: HashSet<_> = nodes.iter().map(|node| &*node.name).collect();
-    let missing: Vec<_> =
-        names.iter().filter(|name| !known.contains(*name)).map(|&name| name.into()).collect();
-    if !missing.is_empty() {
-        return Err(Error::unknown("node", missing, nodes.iter().map(|node| &*node.name)));
-    }
-    let wanted: HashSet<_> = names.iter().copied().collect();
+    // There may be very many nodes and few names, so only the names are indexed.
+    let mut is_found: BTreeMap<_, _> = names.iter().map(|&name| (name, false)).collect();
     let mut is_under: Vec<bool> = Vec::with_capacity(nodes.len());
     for node in nodes {
-        let is_parent_under = node.parent.is_some_and(|parent| is_under[parent]);
-        is_under.push(is_parent_under || wanted.contains(&*node.name));
+        if let Some(is_found) = is_found.get_mut(&*node.name) {
+            *is_found = true;
+            is_under.push(true);
+        } else {
+            is_under.push(node.parent.is_some_and(|parent| is_under[parent]));
+        }
+    }
+    let missing: Vec<_> =
+        names.iter().filter(|&name| !is_found[name]).map(|&name| name.into()).collect();
+    if !missing.is_empty() {
+        return Err(Error::unknown("node", missing, nodes.iter().map(|node| &*node.name)));
     }
     Ok(is_under)
 }

@@ -112,9 +112,11 @@ impl BakedMesh {
         material: Option<&str>,
     ) -> Result<Vec<bool>> {
         let is_under = nodes_under(&self.nodes, node.as_slice())?;
-        let materials = distinct(self.labels.iter().filter_map(|label| label.material.as_deref()));
-        if let Some(name) = material.filter(|name| !materials.contains(name)) {
-            return Err(Error::unknown("material", vec![name.into()], materials.into_iter()));
+        let materials = || self.labels.iter().filter_map(|label| label.material.as_deref());
+        if let Some(name) = material
+            && !materials().any(|known| known == name)
+        {
+            return Err(Error::unknown("material", vec![name.into()], materials()));
         }
         let is_in = |label: &Label| {
             (node.is_none() || label.is_in(&is_under))
