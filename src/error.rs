@@ -90,6 +90,14 @@ pub enum Error {
     #[non_exhaustive]
     WrongPalette,
 
+    /// Art tried to join the palette of soft art, whose entries were fitted to that art alone.
+    #[error(
+        "the palette is that of soft art, and art that joined it would keep halos; load them all in \
+         one call of `Sheet::soft_together`"
+    )]
+    #[non_exhaustive]
+    SoftPalette,
+
     /// A sheet's mode does not allow what was asked.
     #[error("{mode} mode {reason}")]
     #[non_exhaustive]

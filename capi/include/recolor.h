@@ -145,7 +145,7 @@ typedef enum recolor_cause {
   RECOLOR_CAUSE_MISSING_COLOR = 3,
   // The looks file names a mask, and none was given.
   RECOLOR_CAUSE_MISSING_MASK = 4,
-  // Soft art was given `palette_of`, or a mode other than indexed.
+  // `palette_of` joins soft art with other art, or soft art has a mode other than indexed.
   RECOLOR_CAUSE_UNFIT_FOR_SOFT = 5,
 } recolor_cause;
 
@@ -348,7 +348,8 @@ typedef struct recolor_sheet_desc {
   // Its looks file, which names its parts, and may make it soft or give it a color key. Pass it here
   // if rows will use it. The handle may be freed afterwards.
   recolor_looks looks;
-  // A sheet whose palette this one joins, so that they share rows. Not for soft art.
+  // A sheet whose palette this one joins, so that they share rows. Neither may be soft: see
+  // recolor_sheet_new_together().
   recolor_sheet palette_of;
   // The colors of soft art that you will swap. Large flat ones are also found.
   const recolor_color *main_colors;
@@ -613,7 +614,8 @@ enum recolor_status recolor_sheet_new_host(recolor_store store,
                                            uint32_t mode,
                                            recolor_sheet *sheet);
 
-// Swaps in new art, as for hot reload. The handle stays, and rows keep their edits.
+// Swaps in new art, as for hot reload. The handle stays, and rows keep their edits. Soft art is drawn
+// as a fresh load would draw it, and so are the sheets that were loaded together with it.
 enum recolor_status recolor_sheet_replace(recolor_sheet sheet,
                                           const struct recolor_image *image,
                                           const struct recolor_sheet_desc *desc);
@@ -650,7 +652,8 @@ enum recolor_status recolor_row_copy(recolor_row row, recolor_handle source);
 // Replaces a row with a named look. The sheet or mesh that it was made for must still be there.
 enum recolor_status recolor_row_set_look(recolor_row row, recolor_looks looks, const char *name);
 
-// Gives a looks file's part one color, which its shades follow, or a ramp of several.
+// Gives a looks file's part one color, which its shades follow, or a ramp of several. Load the sheet
+// or mesh with the same looks file, so that it knows where the part is.
 enum recolor_status recolor_row_set_part(recolor_row row,
                                          recolor_looks looks,
                                          const char *part,
@@ -687,7 +690,8 @@ enum recolor_status recolor_row_set_entries(recolor_row row,
 enum recolor_status recolor_row_get_entries(recolor_row row, recolor_color *entries, size_t capacity);
 
 // Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
-// saves these. Only red-key art can have more than 256.
+// saves these. Keep their order and all 32 bits: with a mask, the alpha of `from` says which part is
+// meant. Only red-key art can have more than 256.
 enum recolor_status recolor_row_get_edits(recolor_row row,
                                           struct recolor_edit *edits,
                                           size_t capacity,

@@ -80,6 +80,10 @@ impl From<Error> for Failure {
             Error::MissingColor { .. } => {
                 Self { cause: RECOLOR_CAUSE_MISSING_COLOR, ..fault(error.to_string()) }
             }
+            Error::SoftPalette { .. } => fault(
+                "the palette is that of soft art, and art that joined it would keep halos".into(),
+            )
+            .with_advice(RECOLOR_CAUSE_UNFIT_FOR_SOFT, "use recolor_sheet_new_together()"),
             Error::MissingHostTexture { .. } => fault("the sheet has no live texture".into())
                 .with_advice(RECOLOR_CAUSE_OTHER, "give it one with recolor_attach_texture()"),
             Error::WrongLook { found, needed, .. } => {

@@ -139,7 +139,8 @@ pub unsafe extern "C" fn recolor_row_set_look(
     })
 }
 
-/// Gives a looks file's part one color, which its shades follow, or a ramp of several.
+/// Gives a looks file's part one color, which its shades follow, or a ramp of several. Load the sheet
+/// or mesh with the same looks file, so that it knows where the part is.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_row_set_part(
     row: recolor_row,
@@ -154,21 +155,7 @@ pub unsafe extern "C" fn recolor_row_set_part(
         // SAFETY: the header's terms.
         let ramp = unsafe { arguments::colors(ramp, count, "the ramp") }?;
         let file = table().looks(looks)?.clone();
-        let art = table().row(row)?.art;
-        let Some(Entry::Mesh(mesh)) = table().any(art) else {
-            return edit(row, |look| look.set_part_ramp(file.looks.parts(), part, &ramp));
-        };
-        // A mesh's part is a set of keys, which take their entries from a look that sets it alone.
-        let mut looks = file.looks.clone();
-        looks.set_part_ramp("\0", part, &ramp)?;
-        let entries = looks.mesh_look(&mesh.baked, "\0")?.entries();
-        let keys = looks.mesh_parts(&mesh.baked, part)?;
-        edit(row, |look| {
-            for key in keys {
-                look.set_entry(key as u8, entries[key]);
-            }
-            Ok(())
-        })
+        edit(row, |look| look.set_part_ramp(file.looks.parts(), part, &ramp))
     })
 }
 
@@ -284,7 +271,8 @@ pub unsafe extern "C" fn recolor_row_get_entries(
 }
 
 /// Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
-/// saves these. Only red-key art can have more than 256.
+/// saves these. Keep their order and all 32 bits: with a mask, the alpha of `from` says which part is
+/// meant. Only red-key art can have more than 256.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_row_get_edits(
     row: recolor_row,

@@ -2,7 +2,8 @@
 //!
 //! A load has three steps: each image is decoded and given its mask and its parts, all of them are indexed against
 //! one palette, and each is cut into frames. Only then is the store locked, so a worker can load art
-//! while another thread draws. One sheet is loaded as a group of one.
+//! while another thread draws. Indexing may add colors to another sheet's palette, so all that can be
+//! checked is checked before it. One sheet is loaded as a group of one.
 
 use recolor_gl::{Color, Image, Mode, Palette, Sheet, SheetId, Store};
 
@@ -12,7 +13,9 @@ use crate::arguments::{
 };
 use crate::failure::{Result, bad_argument};
 use crate::formats::{FrameList, decode_frame_list};
-use crate::handles::{Entry, SheetEntry, recolor_looks, recolor_sheet, recolor_store, table};
+use crate::handles::{
+    Entry, SharedStore, SheetEntry, recolor_looks, recolor_sheet, recolor_store, table,
+};
 use crate::image::{Decoded, recolor_image};
 use crate::looks::optional_looks;
 use crate::sheet_queries::with_sheet;
@@ -87,7 +90,8 @@ pub struct recolor_sheet_desc {
     /// Its looks file, which names its parts, and may make it soft or give it a color key. Pass it here
     /// if rows will use it. The handle may be freed afterwards.
     looks: recolor_looks,
-    /// A sheet whose palette this one joins, so that they share rows. Not for soft art.
+    /// A sheet whose palette this one joins, so that they share rows. Neither may be soft: see
+    /// recolor_sheet_new_together().
     palette_of: recolor_sheet,
     /// The colors of soft art that you will swap. Large flat ones are also found.
     main_colors: *const recolor_color,
@@ -114,11 +118,11 @@ impl recolor_sheet_desc {
         choice(self.flags, &meanings, "recolor_sheet_flags")
     }
 
-    /// Cuts the frames that are asked for, or else those that the image came with.
+    /// The frames that are asked for, or else those that the image came with.
     ///
     /// # Safety
     /// The header's terms.
-    unsafe fn cut(&self, sheet: Sheet, own_frames: Option<FrameList>) -> Result<Sheet> {
+    unsafe fn cut(&self, own_frames: Option<FrameList>) -> Result<Cut> {
         let Self { cell_width, cell_height, margin, spacing, .. } = *self;
         // SAFETY: as the caller promises.
         let frames = unsafe { optional_array(self.frames, self.frame_count, "the frames") }?;
@@ -129,19 +133,38 @@ impl recolor_sheet_desc {
             return Err(bad_argument!("give only one of a grid, frames and a frame list"));
         }
         if has_grid {
-            Ok(sheet.spaced_grid(cell_width, cell_height, margin, spacing)?)
+            Ok(Cut::Grid { cell_width, cell_height, margin, spacing })
         } else if has_frames {
             let frames = frames.iter().map(|frame| frame.unsigned("a frame"));
-            Ok(sheet.regions(frames.collect::<Result<Vec<_>>>()?)?)
+            Ok(Cut::Rectangles(frames.collect::<Result<_>>()?))
         } else if has_list {
             // SAFETY: as the caller promises.
             let file = unsafe { self.frame_list.read("the frame list") }?;
-            Ok(decode_frame_list(file.name, file.bytes)?.apply(sheet)?)
-        } else if let Some(own_frames) = own_frames {
-            Ok(own_frames.apply(sheet)?)
+            Ok(Cut::List(decode_frame_list(file.name, file.bytes)?))
         } else {
-            Ok(sheet)
+            Ok(own_frames.map_or(Cut::Whole, Cut::List))
         }
+    }
+}
+
+/// How a sheet is cut into frames.
+enum Cut {
+    Whole,
+    Grid { cell_width: u32, cell_height: u32, margin: u32, spacing: u32 },
+    Rectangles(Vec<[u32; 4]>),
+    List(FrameList),
+}
+
+impl Cut {
+    fn apply(self, sheet: Sheet) -> Result<Sheet> {
+        Ok(match self {
+            Self::Whole => sheet,
+            Self::Grid { cell_width, cell_height, margin, spacing } => {
+                sheet.spaced_grid(cell_width, cell_height, margin, spacing)?
+            }
+            Self::Rectangles(rectangles) => sheet.regions(rectangles)?,
+            Self::List(list) => list.apply(sheet)?,
+        })
     }
 }
 
@@ -225,18 +248,14 @@ unsafe fn load(
         let images = array(images, count, "the image")?;
         let descs = array(descs, count, "the description")?;
         let mut group = Group::default();
-        let mut own_frames = Vec::new();
+        let mut cuts = Vec::new();
         for (image, desc) in images.iter().zip(descs) {
             let Decoded { image, frames } = image.decode("the image")?;
             group.add(image, desc)?;
-            own_frames.push(frames);
+            cuts.push(desc.cut(frames)?);
         }
-        let mut sheets = Vec::new();
-        for (place, uncut) in group.index()?.into_iter().enumerate() {
-            let frames = own_frames[place].take();
-            sheets.push(descs[place].cut(uncut, frames)?);
-        }
-        Ok(sheets)
+        let uncut = group.index()?;
+        uncut.into_iter().zip(cuts).map(|(sheet, cut)| cut.apply(sheet)).collect()
     }
 }
 
@@ -257,8 +276,7 @@ fn add_all_or_none(store: &mut Store, sheets: Vec<Sheet>) -> Result<Vec<SheetId>
 }
 
 /// Puts sheets in a store, and gives them handles.
-fn add(store: recolor_store, sheets: Vec<Sheet>) -> Result<Vec<recolor_sheet>> {
-    let store = table().store(store)?.clone();
+fn add(store: &SharedStore, sheets: Vec<Sheet>) -> Result<Vec<recolor_sheet>> {
     let ids = add_all_or_none(&mut store.write(), sheets)?;
     let mut handles = Vec::new();
     for id in ids {
@@ -277,9 +295,10 @@ pub unsafe extern "C" fn recolor_sheet_new(
     sheet: *mut recolor_sheet,
 ) -> recolor_status {
     let body = || {
+        let store = table().store(store)?.clone();
         // SAFETY: the header's terms.
         let loaded = unsafe { load(image, desc, 1) }?;
-        let handles = add(store, loaded)?;
+        let handles = add(&store, loaded)?;
         Ok(handles[0])
     };
     // SAFETY: the header's terms.
@@ -298,9 +317,10 @@ pub unsafe extern "C" fn recolor_sheet_new_together(
     run(|| {
         // Sheets whose handles could not be handed back would be lost in the store.
         check_array(sheets, count, "the array for the result")?;
+        let store = table().store(store)?.clone();
         // SAFETY: the header's terms.
         let loaded = unsafe { load(images, descs, count) }?;
-        let handles = add(store, loaded)?;
+        let handles = add(&store, loaded)?;
         // SAFETY: the header's terms.
         unsafe { fill(sheets, count, &handles) }?;
         Ok(())
@@ -327,7 +347,8 @@ pub unsafe extern "C" fn recolor_sheet_new_host(
     unsafe { answer(sheet, body) }
 }
 
-/// Swaps in new art, as for hot reload. The handle stays, and rows keep their edits.
+/// Swaps in new art, as for hot reload. The handle stays, and rows keep their edits. Soft art is drawn
+/// as a fresh load would draw it, and so are the sheets that were loaded together with it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_sheet_replace(
     sheet: recolor_sheet,

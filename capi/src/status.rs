@@ -43,7 +43,7 @@ pub enum recolor_cause {
     RECOLOR_CAUSE_MISSING_COLOR = 3,
     /// The looks file names a mask, and none was given.
     RECOLOR_CAUSE_MISSING_MASK = 4,
-    /// Soft art was given `palette_of`, or a mode other than indexed.
+    /// `palette_of` joins soft art with other art, or soft art has a mode other than indexed.
     RECOLOR_CAUSE_UNFIT_FOR_SOFT = 5,
 }
 

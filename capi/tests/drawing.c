@@ -116,6 +116,30 @@ static void draw_look(const char *toml, const recolor_image *art, const recolor_
 static void looks_files_of_version_2(void) {
   draw_look("version = 2\ncolor_key = '#ff00ff'\n[looks.l]", STRIP(RED, 0xff00ffff), NULL);
   SHOWS(RED, 0);
+
+  // The pick lands on the main shade, whichever that is.
+  const recolor_image *reds = STRIP(0x600000ff, 0xa02020ff, 0xe06060ff);
+#define COAT(keys) "version = 2\n[parts]\ncoat = { " keys " }\n[looks.l]\ncoat = '#2060c0'"
+  draw_look(COAT("shades = ['#600000', '#a02020', '#e06060'], main = '#600000'"), reds, NULL);
+  EXPECT(pixel(0, 0) == 0x2060c0ff && pixel(2, 0) != 0x2060c0ff);
+  draw_look(COAT("shades = ['#600000', '#a02020', '#e06060'], main = '#e06060'"), reds, NULL);
+  EXPECT(pixel(0, 0) != 0x2060c0ff && pixel(2, 0) == 0x2060c0ff);
+  draw_look(COAT("shades = ['#ffffff', '#808080'], shading = 'multiply'"), STRIP(WHITE, 0x808080ff, RED), NULL);
+  NEARLY_SHOWS(0x2060c0ff, 0x103060ff, RED);
+
+  // Where the mask is half there, so is the change.
+  draw_look(COAT("mask = '#ffffff', shading = 'multiply'"), STRIP(WHITE, WHITE, WHITE, WHITE),
+            STRIP(WHITE, 0x808080ff, 0xffffff80, BLACK));
+  NEARLY_SHOWS(0x2060c0ff, 0x8fafdfff, 0x8fafdfff, WHITE);
+
+  // In soft art a part takes in shades that it does not list, and leaves another material alone.
+  draw_look("soft = true\n" COAT("shades = ['#a02020', '#701414'], main = '#a02020'"),
+            STRIP(0xa02020ff, 0x881a1aff, 0x5c1010ff, 0x20a020ff), NULL);
+  EXPECT(pixel(0, 0) == 0x2060c0ff && pixel(3, 0) == 0x20a020ff);
+  for (int x = 1; x < 3; x++) {
+    recolor_color shade = pixel(x, 0), lighter = pixel(x - 1, 0);
+    EXPECT((shade >> 8 & 255) > 2 * (shade >> 24) && (shade >> 8 & 255) < (lighter >> 8 & 255));
+  }
 }
 
 static void rows(void) {
@@ -371,6 +395,17 @@ static void optional_formats(int are_built) {
     OK(recolor_get_colors(made, colors, 256, &count));
     EXPECT(count == 1 && colors[0] == GREEN);
   }
+
+  // Of two nodes of one color, a part that names one leaves the other alone.
+  const char *halves = "v 1 -9 .5\nv 1 9 .5\nv -9 0 .5\nv 9 0 .5\no left\nf 1 2 3\no right\nf 1 2 4";
+  recolor_looks looks = new_looks("version = 2\n[parts]\nshield = { node = 'right' }");
+  recolor_file model = {"halves.obj", halves, strlen(halves)};
+  OK(recolor_mesh_new(store, &(recolor_mesh_desc){.files = &model, .file_count = 1, .looks = looks}, &made));
+  recolor_object object = recolor_make_object(made);
+  object.row = new_row(made);
+  OK(recolor_row_set_part(object.row, looks, "shield", (recolor_color[]){RED}, 1));
+  MESH(.clear_color = BLACK), SHOWS(WHITE, RED);
+  OK(recolor_free(looks));
 
   recolor_image png = read_image("examples/assets/hero.png");
   recolor_sheet_info info;

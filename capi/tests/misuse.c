@@ -251,6 +251,12 @@ static void values(void) {
   BAD("negative", SHEET(.frames = &(recolor_rect){-1, 0, 1, 1}, .frame_count = 1));
   BAD("INDEXED", SHEET(.mode = RECOLOR_MODE_PLAIN, .flags = RECOLOR_SHEET_SOFT));
   BAD("together", SHEET(.palette_of = sheet, .flags = RECOLOR_SHEET_SOFT));
+  recolor_sheet soft = new_sheet(store, &image, (recolor_sheet_desc){.flags = RECOLOR_SHEET_SOFT});
+  BAD("halos; use recolor_sheet_new_together", SHEET(.palette_of = soft));
+  // A load that fails leaves no color in the palette that it was to join.
+  recolor_sheet_desc joining = {.palette_of = sheet, .frames = &(recolor_rect){-1, 0, 1, 1}, .frame_count = 1};
+  BAD("negative", recolor_sheet_new(store, STRIP(0x123456ff), &joining, &made));
+  FAILS(NOT_FOUND, "no color", recolor_row_swap(row, 0x123456ff, BLUE));
   BAD("gradient mode", recolor_row_set_gradient(row, colors, NULL, 1));
   BAD("not both", PASS(.view[2] = 1, .matrix = (float[16]){1}));
   FAILS(SKIPPED, "negative", SPRITE(.crop.width = -1));

@@ -143,10 +143,7 @@ fn give_back(state: &mut State, keys: &[u32]) {
 
 fn check_can_join(state: &State, mode: Mode) -> Result<()> {
     if state.table.is_soft {
-        return Err(invalid!(
-            "the palette is that of soft art, and art that joined it would keep halos; load them all in \
-             one call of `Sheet::soft_together`"
-        ));
+        return Err(Error::SoftPalette);
     }
     match state.mode {
         Some(other) if other != mode => {

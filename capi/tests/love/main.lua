@@ -189,6 +189,64 @@ local function editRows()
   print("ok: LÖVE: rows, files and errors")
 end
 
+--- An image one pixel high.
+---@param ... string colors as rrggbb
+---@return userdata
+local function strip(...)
+  local bytes = love.data.decode("string", "hex", table.concat({ ... }, "ff") .. "ff")
+  return love.image.newImageData(select("#", ...), 1, "rgba8", bytes)
+end
+
+--- Draws art with its part "coat" in 2060c0, over white. Returns each pixel as {r, g, b}.
+---@param settings string the top of the looks file
+---@param coat string the part's keys
+---@param art userdata
+---@param mask? userdata
+---@return integer[][]
+local function drawCoat(settings, coat, art, mask)
+  local text = ("version = 2\n%s\n[parts]\ncoat = { %s }"):format(settings, coat)
+  local sheet = recolor.newSheet(art, { looks = love.filesystem.newFileData(text, "coat.toml"), mask = mask })
+  local blue = sheet:newRow()
+  blue:setPart("coat", "#2060c0")
+  local drawn = targets.canvas(function()
+    graphics.clear(1, 1, 1, 1)
+    sheet:draw(1, blue)
+  end)
+  local pixels = {}
+  -- The canvas has two pixels for each of the art's.
+  for x = 1, sheet:getDimensions() do pixels[x] = { love.math.colorToBytes(drawn:getPixel(2 * x - 2, 0)) } end
+  return pixels
+end
+
+---@param pixel integer[]
+---@param wanted string rrggbb
+---@return boolean
+local function isNear(pixel, wanted)
+  for i = 1, 3 do
+    if math.abs(pixel[i] - tonumber(wanted:sub(2 * i - 1, 2 * i), 16)) > 2 then return false end
+  end
+  return true
+end
+
+local function looksOfVersion2()
+  local reds = strip("600000", "e06060", "ff00ff")
+  local dark = drawCoat("color_key = '#ff00ff'", "shades = ['#600000', '#e06060'], main = '#600000'", reds)
+  assert(isNear(dark[1], "2060c0") and isNear(dark[3], "ffffff"), "the main shade and the color key")
+  local light = drawCoat("", "shades = ['#600000', '#e06060'], main = '#e06060'", reds)
+  assert(isNear(light[2], "2060c0") and isNear(light[3], "ff00ff"), "another main shade")
+
+  local flag = drawCoat("", "mask = '#ffffff', shading = 'multiply'",
+    strip("ffffff", "808080", "ffffff", "808080"), strip("ffffff", "ffffff", "808080", "000000"))
+  assert(isNear(flag[1], "2060c0") and isNear(flag[2], "103060"), "multiplied shading")
+  assert(isNear(flag[3], "8fafdf") and isNear(flag[4], "808080"), "a mask's soft edge")
+
+  local soft = drawCoat("soft = true", "shades = ['#a02020', '#701414'], main = '#a02020'",
+    strip("a02020", "881a1a", "20a020"))
+  assert(isNear(soft[1], "2060c0") and isNear(soft[3], "20a020"), "a soft part and its neighbor")
+  assert(soft[2][3] > 2 * soft[2][1] and soft[2][3] < soft[1][3], "a shade that is not listed turns dark blue")
+  print("ok: LÖVE: looks files of version 2")
+end
+
 --- `run` makes mod/link.png and mod/linked, which lead out of mod.
 local function confineMasks()
   ---@param mask string
@@ -241,6 +299,7 @@ function love.load()
   love.window.setMode(330, 250, { stencil = true })
   compareScenes()
   editRows()
+  looksOfVersion2()
   confineMasks()
   collect()
   love.event.quit(0)

@@ -192,7 +192,7 @@ impl Entry {
 /// Aseprite's inner padding is a border of even width around what was kept of the source.
 fn inner_padding(frame: Rect<u32>, kept: Rect<i32>) -> u32 {
     let both_sides = frame.w.saturating_sub(kept.w);
-    let is_border = both_sides % 2 == 0 && frame.h.checked_sub(kept.h) == Some(both_sides);
+    let is_border = both_sides.is_multiple_of(2) && frame.h.checked_sub(kept.h) == Some(both_sides);
     if is_border { both_sides / 2 } else { 0 }
 }
 

@@ -56,12 +56,21 @@ impl FrameList {
 
     fn cut(&self, sheet: Sheet) -> Result<Sheet> {
         let mut sheet = sheet.regions(self.frames.iter().cloned())?;
+        match self.clips_for(&sheet) {
+            Ok(clips) => sheet.clips = clips.into(),
+            Err(error) => return Err(sheet.abandon(error)),
+        }
+        Ok(sheet)
+    }
+
+    /// Each tag's name, with its clip or the error that asking for it gives.
+    fn clips_for(&self, sheet: &Sheet) -> Result<Vec<(String, Result<Clip>)>> {
         let mut clips = Vec::new();
         for ExpandedTag { name, places } in &self.tags.list {
             let clip_or_reason = match places {
                 Ok(places) => {
                     let steps = places.iter().map(|&place| (place, self.frames[place].duration));
-                    let clip = Clip::from_numbers(&sheet, steps)
+                    let clip = Clip::from_numbers(sheet, steps)
                         .map_err(|cause| invalid!("tag {name:?}: {cause}"))?;
                     Ok(clip)
                 }
@@ -71,8 +80,7 @@ impl FrameList {
             };
             clips.push((name.clone(), clip_or_reason));
         }
-        sheet.clips = clips.into();
-        Ok(sheet)
+        Ok(clips)
     }
 
     /// The image file that the list names, if it names one.
