@@ -83,6 +83,42 @@ fn a_looks_file_names_a_models_parts_and_export_reads_back() {
 }
 
 #[test]
+fn set_part_finds_a_place_in_a_model_or_fails() {
+    let text = "version = 2\n[parts]\nface = { node = 'shield' }\nwood = { material = 'wood' }\n\
+        [looks.a]\nface = '#00ff00'";
+    let looks = files::decode_looks("a.toml", text.as_bytes()).unwrap();
+    // The color of each triangle: the sword's steel and wood, the shield's steel, and the spare's wood.
+    let with_green = |mesh: &BakedMesh, part: &str| {
+        let mut look = mesh.look()?;
+        look.set_part(looks.parts(), part, GREEN)?;
+        let colors = mesh.recolored(&look)?;
+        let firsts = mesh.indices().iter().step_by(3);
+        recolor_gl::Result::Ok(firsts.map(|&vertex| colors[vertex as usize]).collect::<Vec<_>>())
+    };
+    let mut mesh = looks.bake(&weapons()).unwrap();
+    assert_eq!(with_green(&mesh, "face").unwrap(), [BLUE, RED, GREEN, RED]);
+
+    let spare = mesh.split_part(1, "spare").unwrap();
+    assert_eq!(with_green(&mesh, "wood").unwrap(), [BLUE, GREEN, BLUE, GREEN]);
+
+    let mut merged_inside = mesh.clone();
+    merged_inside.merge_parts(&[spare, 1]).unwrap();
+    assert_eq!(with_green(&merged_inside, "wood").unwrap(), [BLUE, GREEN, BLUE, GREEN]);
+
+    // The shield's part moves up, and the wood is no longer whole parts.
+    mesh.merge_parts(&[0, 1]).unwrap();
+    assert_eq!(with_green(&mesh, "face").unwrap(), [BLUE, RED, GREEN, RED]);
+    assert_fails(with_green(&mesh, "wood"), &["wood", "baked"]);
+    mesh.hide_part(0).unwrap();
+    assert_eq!(with_green(&mesh, "face").unwrap(), [GREEN, RED]);
+
+    // Here the shield shares its part with the sword.
+    let unsplit = weapons().bake();
+    assert_fails(with_green(&unsplit, "face"), &["face", "baked"]);
+    assert_fails(looks.mesh_look(&unsplit, "a"), &["a.toml, line 3", "bake the mesh"]);
+}
+
+#[test]
 #[ignore = "needs node, with gltf-validator in NODE_PATH"]
 fn exports_pass_the_khronos_validator() {
     const SCRIPT: &str = "require('gltf-validator').validateBytes(new Uint8Array(require('fs').readFileSync('a.glb')))\

@@ -1,9 +1,16 @@
 //! Colors moved from the texture to the vertices, and grouped into parts.
+//!
+//! Two colors are of one part if a triangle has both, directly or through other colors. So a shaded surface
+//! is one part, and all that has one color is too, wherever it lies on the model.
+//!
+//! `vertex_parts` is the truth about parts. Their triangle counts and colors, and each vertex's brightness
+//! and gain, are derived from it by `describe_parts`, which must follow every change to it.
 
 use std::collections::HashMap;
 use std::fmt;
 
 use super::names::{Label, Node, SourceVertex};
+use super::places::Places;
 use super::{Mesh, bounds_of, shading};
 use crate::color::{Color, KEYS, MESH_PARTS};
 use crate::error::{Result, invalid};
@@ -49,7 +56,9 @@ pub struct BakedMesh {
     gains: Vec<f32>,
     pub(super) parts: Vec<MeshPart>,
     /// Each part's number when it was baked, or that of the part that it was split from.
-    pub(crate) first_numbers: Vec<usize>,
+    pub(super) first_numbers: Vec<usize>,
+    pub(super) places: Places,
+    /// Whether the parts are a colormap's swatches, whose colors do not depend on their triangles.
     pub(super) is_by_swatch: bool,
     /// By piece.
     pub(super) labels: Vec<Label>,
@@ -66,10 +75,12 @@ pub(super) struct Origin {
 /// Meshes are equal when they draw and recolor alike, whatever their names.
 impl PartialEq for BakedMesh {
     fn eq(&self, other: &Self) -> bool {
-        (&self.positions, &self.normals, &self.indices)
-            == (&other.positions, &other.normals, &other.indices)
-            && (&self.colors, &self.vertex_parts, &self.parts)
-                == (&other.colors, &other.vertex_parts, &other.parts)
+        self.positions == other.positions
+            && self.normals == other.normals
+            && self.indices == other.indices
+            && self.colors == other.colors
+            && self.vertex_parts == other.vertex_parts
+            && self.parts == other.parts
     }
 }
 
@@ -79,14 +90,14 @@ impl Mesh {
         let mut colors = Vec::with_capacity(self.positions.len());
         let mut origins = Vec::with_capacity(self.positions.len());
         for (number, piece) in (0..).zip(&self.pieces) {
-            origins.extend(
-                (0..piece.vertices.len() as u32).map(|vertex| Origin { piece: number, vertex }),
-            );
-            colors.extend(piece.vertices.clone().map(|vertex| {
-                let texture = piece.material.texture.as_deref().zip(self.uvs[vertex]);
-                let texel = texture.map_or(Color::WHITE, |(texture, uv)| texel_under(texture, uv));
-                piece.material.shade(texel, self.colors[vertex].unwrap_or([1.0; 3]))
-            }));
+            for (vertex_in_piece, vertex) in (0..).zip(piece.vertices.clone()) {
+                let texel = match (&piece.material.texture, self.uvs[vertex]) {
+                    (Some(texture), Some(uv)) => texel_under(texture, uv),
+                    _ => Color::WHITE,
+                };
+                colors.push(piece.material.shade(texel, self.colors[vertex].unwrap_or([1.0; 3])));
+                origins.push(Origin { piece: number, vertex: vertex_in_piece });
+            }
         }
         let groups = group_colors(&colors, &self.indices);
         let mut baked = BakedMesh {
@@ -100,6 +111,7 @@ impl Mesh {
             gains: Vec::new(),
             parts: Vec::new(),
             first_numbers: Vec::new(),
+            places: Places::default(),
             is_by_swatch: false,
             labels: self.pieces.iter().map(|piece| piece.label.clone()).collect(),
             nodes: self.nodes.clone(),
@@ -183,22 +195,32 @@ impl BakedMesh {
     /// If the look is not for a baked mesh, or there are more than 256 parts.
     pub fn recolored(&self, look: &Look) -> Result<Vec<Color>> {
         look.rules().require(&MESH_PARTS)?;
-        let (entries, parts) = (look.entries(), self.keyed_parts()?);
-        let shade = |((&color, &gain), part): ((&Color, &f32), Color)| {
-            shading::shaded(color, gain, part, entries[usize::from(part.a)])
+        check_part_count(self.parts.len())?;
+        let entries = look.entries();
+        let recolor = |vertex: usize| {
+            let part = self.keyed_part(vertex);
+            let entry = entries[usize::from(part.a)];
+            shading::shaded(self.colors[vertex], self.gains[vertex], part, entry)
         };
-        Ok(self.colors.iter().zip(&self.gains).zip(parts).map(shade).collect())
+        Ok((0..self.colors.len()).map(recolor).collect())
     }
 
     /// A look that changes nothing, and fits any baked mesh. A part's number is its key, so set it with
     /// [`Look::set_entry`], or name its color in [`Look::swap`]. Its shading is kept.
     ///
+    /// If a looks file baked the mesh, [`Look::set_part`] also finds the nodes, materials and numbers that
+    /// the file's parts name. A place is forgotten if one of its parts is merged with one outside it.
+    ///
     /// # Errors
     /// If there are more than 256 parts.
     pub fn look(&self) -> Result<Look> {
+        self.look_with(&self.places)
+    }
+
+    pub(crate) fn look_with(&self, places: &Places) -> Result<Look> {
         check_part_count(self.parts.len())?;
         let colors: Vec<_> = self.parts.iter().map(|part| part.color).collect();
-        Ok(Look::for_mesh(&colors, &[]))
+        Ok(Look::for_mesh(&colors, &places.keys()))
     }
 
     /// Turns the groups in `vertex_parts` into part numbers.
@@ -209,36 +231,43 @@ impl BakedMesh {
             numbers.entry(self.vertex_parts[triangle[0] as usize]).or_insert(next);
         }
         // A vertex that no triangle uses is never seen, so any part will do.
-        self.vertex_parts
-            .iter_mut()
-            .for_each(|part| *part = numbers.get(part).copied().unwrap_or(0));
+        for part in &mut self.vertex_parts {
+            *part = numbers.get(part).copied().unwrap_or(0);
+        }
         self.parts = vec![MeshPart { color: Color::BLACK, triangles: 0 }; numbers.len()];
         self.first_numbers = (0..numbers.len()).collect();
         self.describe_parts();
     }
 
-    /// Derives the rest from `vertex_parts`.
+    /// Derives the parts' colors and counts, and the vertices' shading, from `vertex_parts`.
     pub(super) fn describe_parts(&mut self) {
-        self.parts.iter_mut().for_each(|part| part.triangles = 0);
+        for part in &mut self.parts {
+            part.triangles = 0;
+        }
         for triangle in self.indices.chunks_exact(3) {
             let part = &mut self.parts[self.vertex_parts[triangle[0] as usize] as usize];
-            if !self.is_by_swatch {
-                let colors = triangle.iter().map(|&vertex| self.colors[vertex as usize]);
-                let so_far = if part.triangles == 0 { Color::BLACK } else { part.color };
-                part.color = colors.fold(so_far, |best, color| {
-                    std::cmp::max_by_key(color, best, |color| color.luma())
-                });
-            }
             part.triangles += 1;
+            if self.is_by_swatch {
+                continue;
+            }
+            // Only here, so that a hidden part keeps the color that it had.
+            if part.triangles == 1 {
+                part.color = Color::BLACK;
+            }
+            for &vertex in triangle {
+                let color = self.colors[vertex as usize];
+                if color.luma() > part.color.luma() {
+                    part.color = color;
+                }
+            }
         }
-        let pairs = self
-            .colors
-            .iter()
-            .zip(&self.vertex_parts)
-            .map(|(&color, &part)| (color, self.parts[part as usize].color));
-        self.brightness =
-            pairs.clone().map(|(color, part)| shading::brightness(color, part).min(1.0)).collect();
-        self.gains = pairs.map(|(color, part)| shading::gain(color, part)).collect();
+        self.brightness.clear();
+        self.gains.clear();
+        for (&color, &part) in self.colors.iter().zip(&self.vertex_parts) {
+            let part_color = self.parts[part as usize].color;
+            self.brightness.push(shading::brightness(color, part_color).min(1.0));
+            self.gains.push(shading::gain(color, part_color));
+        }
     }
 }
 
@@ -270,21 +299,28 @@ pub(super) fn texel_under(texture: &Image, [u, v]: [f32; 2]) -> Color {
 /// For each vertex, a number that it shares with all whose colors are linked to its own by triangles.
 fn group_colors(colors: &[Color], indices: &[u32]) -> Vec<u32> {
     // A union-find over vertices, in which those of one color start out joined.
-    let mut first_with = HashMap::new();
-    let first = |(vertex, color)| *first_with.entry(color).or_insert(vertex);
-    let mut parents: Vec<u32> = (0..).zip(colors).map(first).collect();
-    let root = |parents: &mut [u32], mut vertex: u32| {
-        while parents[vertex as usize] != vertex {
-            let grandparent = parents[parents[vertex as usize] as usize];
-            parents[vertex as usize] = grandparent;
-            vertex = grandparent;
-        }
-        vertex
-    };
-    for triangle in indices.chunks_exact(3) {
-        let roots = [0, 1, 2].map(|corner| root(&mut parents, triangle[corner]));
-        let lowest = roots[0].min(roots[1]).min(roots[2]);
-        roots.into_iter().for_each(|root| parents[root as usize] = lowest);
+    let mut first_vertex_with = HashMap::new();
+    let mut parents = Vec::with_capacity(colors.len());
+    for (vertex, color) in (0..).zip(colors) {
+        let first = first_vertex_with.entry(color).or_insert(vertex);
+        parents.push(*first);
     }
-    (0..colors.len() as u32).map(|vertex| root(&mut parents, vertex)).collect()
+    for triangle in indices.chunks_exact(3) {
+        let roots = [0, 1, 2].map(|corner| find_root(&mut parents, triangle[corner]));
+        let lowest = roots[0].min(roots[1]).min(roots[2]);
+        for root in roots {
+            parents[root as usize] = lowest;
+        }
+    }
+    (0..colors.len() as u32).map(|vertex| find_root(&mut parents, vertex)).collect()
+}
+
+/// The root of a vertex's set. It halves the path on the way, which keeps later searches short.
+fn find_root(parents: &mut [u32], mut vertex: u32) -> u32 {
+    while parents[vertex as usize] != vertex {
+        let grandparent = parents[parents[vertex as usize] as usize];
+        parents[vertex as usize] = grandparent;
+        vertex = grandparent;
+    }
+    vertex
 }

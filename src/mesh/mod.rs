@@ -29,6 +29,7 @@ mod baked;
 mod master;
 mod names;
 mod parts;
+mod places;
 mod shading;
 mod source;
 mod swatches;
@@ -40,6 +41,8 @@ pub use master::{UvMesh, master_texture};
 pub use names::SourceVertex;
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub(crate) use names::{Label, Node};
+#[cfg(feature = "looks")]
+pub(crate) use places::Places;
 pub(crate) use shading::shaded;
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub(crate) use source::Material;

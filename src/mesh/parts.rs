@@ -16,10 +16,10 @@ struct Run {
 }
 
 /// A part that has triangles in some chosen pieces.
-struct Overlap {
-    part: usize,
+pub(super) struct Overlap {
+    pub part: usize,
     /// It has triangles in other pieces too.
-    is_partial: bool,
+    pub is_partial: bool,
 }
 
 impl BakedMesh {
@@ -51,6 +51,7 @@ impl BakedMesh {
         }
         self.parts = kept.iter().map(|&part| self.parts[part]).collect();
         self.first_numbers = kept.iter().map(|&part| self.first_numbers[part]).collect();
+        self.places.follow_merge(parts, &kept);
         self.describe_parts();
         Ok(())
     }
@@ -106,7 +107,7 @@ impl BakedMesh {
     }
 
     /// For each piece, whether it is in this node and has this material.
-    pub(crate) fn pieces_in(
+    pub(super) fn pieces_in(
         &self,
         node: Option<&str>,
         material: Option<&str>,
@@ -127,16 +128,7 @@ impl BakedMesh {
 
     /// The wanted parts that have triangles in the chosen pieces. `is_wanted` gets a part's number, and
     /// the one that it had when it was baked.
-    #[cfg(feature = "looks")]
-    pub(crate) fn parts_in(
-        &self,
-        is_chosen: &[bool],
-        is_wanted: impl Fn(usize, usize) -> bool,
-    ) -> Vec<usize> {
-        self.overlaps(is_chosen, is_wanted).iter().map(|overlap| overlap.part).collect()
-    }
-
-    fn overlaps(
+    pub(super) fn overlaps(
         &self,
         is_chosen: &[bool],
         is_wanted: impl Fn(usize, usize) -> bool,
@@ -157,8 +149,8 @@ impl BakedMesh {
     }
 
     /// Splits each wanted part that is only partly in the chosen pieces. Returns the parts that are
-    /// then in them. The arguments are those of `parts_in`.
-    pub(crate) fn split(
+    /// then in them. The arguments are those of `overlaps`.
+    pub(super) fn split(
         &mut self,
         is_chosen: &[bool],
         is_wanted: impl Fn(usize, usize) -> bool,
@@ -171,6 +163,7 @@ impl BakedMesh {
         let mut numbers: Vec<_> = (0..self.parts.len()).collect();
         for &Overlap { part, .. } in overlaps.iter().filter(|overlap| overlap.is_partial) {
             numbers[part] = self.parts.len();
+            self.places.follow_split(part, numbers[part]);
             self.parts.push(self.parts[part]);
             self.first_numbers.push(self.first_numbers[part]);
         }

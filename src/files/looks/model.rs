@@ -7,14 +7,14 @@
 use std::borrow::Cow;
 
 use super::{Located, Looks, part_name};
-use crate::color::{Place, Selector};
+use crate::color::Selector;
 use crate::error::{Error, Result, invalid};
 use crate::look::Look;
-use crate::mesh::{BakedMesh, Mesh};
+use crate::mesh::{BakedMesh, Mesh, Places};
 
 impl Looks {
     /// Bakes a model as the file's `[model]` table says, with its parts split wherever a named part
-    /// takes only some of one.
+    /// takes only some of one. The mesh remembers those places, so [`Look::set_part`] finds them in its looks.
     ///
     /// # Errors
     /// If the file names a node or a material that the model lacks, or as [`Mesh::bake_by_swatch`].
@@ -45,23 +45,17 @@ impl Looks {
     /// # Errors
     /// As [`look`](Self::look).
     pub fn mesh_look(&self, mesh: &BakedMesh, name: &str) -> Result<Look> {
-        crate::mesh::check_part_count(mesh.parts().len())?;
-        let mut places = Vec::new();
-        for (name, part) in self.parts.named() {
-            if let crate::color::Selector::Place(place) = &part.selector {
-                let keys = self.mesh_parts(mesh, name)?.into_iter().map(|key| key as u8).collect();
-                places.push((place.clone(), keys));
+        let mut places = Places::default();
+        for (part_name, part) in self.parts.named() {
+            if let Selector::Place(place) = &part.selector {
+                places.insert(place, self.mesh_parts(mesh, part_name)?);
             }
         }
-        let colors: Vec<_> = mesh.parts().iter().map(|part| part.color).collect();
-        self.apply(Look::for_mesh(&colors, &places), name, |look, part, ramp| {
-            let keys = self.mesh_parts(mesh, part)?;
-            let is_hidden =
-                self.model.hide.value.iter().any(|name| name.eq_ignore_ascii_case(part));
-            if keys.is_empty() && !is_hidden {
+        self.apply(mesh.look_with(&places)?, name, |look, part, ramp| {
+            if self.mesh_parts(mesh, part)?.is_empty() {
                 return Err(invalid!("no triangle of the model is in the part {part:?}"));
             }
-            if keys.is_empty() { Ok(()) } else { look.set_part_ramp(&self.parts, part, ramp) }
+            look.set_part_ramp(&self.parts, part, ramp)
         })
     }
 
@@ -74,11 +68,12 @@ impl Looks {
         let part = self.parts.part(name)?;
         match &part.selector {
             Selector::Place(place) => {
-                parts_at(mesh, place).map_err(|error| self.blame_part(name, error))
+                mesh.parts_at(place).map_err(|error| self.blame_part(name, error))
             }
             Selector::Shades(_) | Selector::Mask(_) => {
-                let has_shade =
-                    |&number: &usize| part.shades().contains(&mesh.parts()[number].color);
+                let has_shade = |&number: &usize| {
+                    part.named_shades().any(|shade| shade == mesh.parts()[number].color)
+                };
                 Ok((0..mesh.parts().len()).filter(has_shade).collect())
             }
         }
@@ -112,8 +107,7 @@ impl Looks {
             if let Some(index) = numbers.find(|&number| number >= count) {
                 return Err(self.blame_part(name, Error::OutOfRange { kind: "part", index, count }));
             }
-            let pieces = pieces_at(mesh, place).map_err(|error| self.blame_part(name, error))?;
-            mesh.split(&pieces, |_, baked_number| has_number(place, baked_number));
+            mesh.split_at(place).map_err(|error| self.blame_part(name, error))?;
         }
         Ok(())
     }
@@ -128,23 +122,4 @@ impl Looks {
     fn blame_part(&self, name: &str, error: Error) -> Error {
         self.blame(self.source.part_lines.get(name).copied(), error)
     }
-}
-
-/// The numbers of the mesh's parts at a place.
-fn parts_at(mesh: &BakedMesh, place: &Place) -> Result<Vec<usize>> {
-    // Numbers alone also find a swatch that has no triangles.
-    if place.node.is_none() && place.material.is_none() {
-        let is_listed = |&number: &usize| has_number(place, mesh.first_numbers[number]);
-        return Ok((0..mesh.parts().len()).filter(is_listed).collect());
-    }
-    let pieces = pieces_at(mesh, place)?;
-    Ok(mesh.parts_in(&pieces, |_, baked_number| has_number(place, baked_number)))
-}
-
-fn pieces_at(mesh: &BakedMesh, place: &Place) -> Result<Vec<bool>> {
-    mesh.pieces_in(place.node.as_deref(), place.material.as_deref())
-}
-
-fn has_number(place: &Place, number: usize) -> bool {
-    place.numbers.is_empty() || place.numbers.iter().any(|&listed| listed as usize == number)
 }
