@@ -66,7 +66,22 @@ impl Looks {
 
     /// As [`sheet`](Self::sheet), for the frames of one character. They share a palette, so one look and one
     /// row serve them all.
+    ///
+    /// # Errors
+    /// Also if several frames would take the file's mask, which is for one image. Give each its own, with
+    /// [`Image::with_mask`].
     pub fn sheets(&self, images: impl IntoIterator<Item = Image>) -> Result<Vec<Sheet>> {
+        let images: Vec<_> = images.into_iter().collect();
+        let unmasked = images.iter().filter(|image| image.mask.is_none()).count();
+        if let Some(mask) = &self.mask
+            && unmasked > 1
+        {
+            let error = invalid!(
+                "the mask is for one image, and {unmasked} frames lack one; give each its own, with \
+                 `Image::with_mask`"
+            );
+            return Err(self.blame(mask.line, error));
+        }
         let images = images.into_iter().map(|image| self.prepare(image));
         let images = images.collect::<Result<Vec<_>>>()?;
         if self.is_soft {

@@ -11,11 +11,13 @@
 //! | `migrate` | the data of an older version, brought up to date |
 //! | `write` | data into the text |
 //! | `art`, `model` | the data applied to an image, or to a model |
+//! | `example` | a new look, from a repainted copy of the art |
 //!
 //! Within a file, letter case tells two names apart only if both are there. A look always holds a part's
 //! name as `[parts]` spells it.
 
 mod art;
+mod example;
 mod migrate;
 #[cfg(feature = "mesh")]
 mod model;

@@ -258,9 +258,18 @@ impl Reader {
         let rest = error.span().and_then(|span| text.get(span.start..)).unwrap_or_default();
         // To TOML, a color with no quotes is a comment, and so a missing value.
         let is_unquoted = rest.trim_start_matches([' ', '\t']).starts_with('#');
-        let hint = if is_unquoted { "; a color needs quotes, as in \"#8c5a32\"" } else { "" };
+        let line = self.line_of(error.span());
+        // Text that is pasted from a web page may have spaces that TOML does not take for spaces.
+        let is_odd_space = |letter: char| letter.is_whitespace() && !letter.is_ascii();
+        let hint = if is_unquoted {
+            "; a color needs quotes, as in \"#8c5a32\""
+        } else if text.lines().nth(line - 1).is_some_and(|line| line.contains(is_odd_space)) {
+            "; the line has a space that is not a plain one, so type its spaces again"
+        } else {
+            ""
+        };
         let message = error.message();
-        invalid!("this is not valid TOML: {message}{hint}").at_line(self.line_of(error.span()))
+        invalid!("this is not valid TOML: {message}{hint}").at_line(line)
     }
 
     fn entries<'a>(&self, table: &'a dyn TableLike) -> Vec<Entry<'a>> {
