@@ -2,6 +2,10 @@
 
 mod support;
 
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use recolor_gl::{Color, Image};
 use serde_json::json;
 use support::command::Folder;
@@ -154,4 +158,161 @@ fn files_past_the_limits_are_refused_within_512_mb_and_a_second_of_work() {
             outcome.errors
         );
     }
+}
+
+/// Every file and folder below `folder`, with each file's bytes.
+fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut all = BTreeMap::new();
+    for entry in folder.read_dir().unwrap() {
+        let entry = entry.unwrap();
+        if entry.file_type().unwrap().is_dir() {
+            all.extend(snapshot(&entry.path()));
+        }
+        all.insert(entry.path(), fs::read(entry.path()).unwrap_or_default());
+    }
+    all
+}
+
+#[track_caller]
+fn assert_fails_and_changes_nothing(folder: &Folder, arguments: &str, words: &str) {
+    let before = snapshot(folder.0.path());
+    let outcome = folder.run(arguments);
+    assert_eq!(outcome.code, Some(1), "{arguments}: {}", outcome.errors);
+    assert!(outcome.errors.contains(words), "{arguments}: {}", outcome.errors);
+    assert!(snapshot(folder.0.path()) == before, "{arguments}");
+}
+
+const TEXTURED: &str = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n";
+
+#[test]
+fn no_run_writes_over_a_file_that_it_read() {
+    let folder = Folder::with(&strip(&[RED]));
+    for name in ["mask.png", "row.png", "green.png", "atlas.png", "wood.png"] {
+        folder.write_png(name, &strip(&[RED]));
+    }
+    folder.write("a.toml", b"version = 2\nmask = 'mask.png'\n[looks.first]\n[looks.green]");
+    folder.write("a.aseprite", include_bytes!("../capi/tests/two-frames.aseprite"));
+    folder.write("a.obj", TEXTURED.as_bytes());
+    folder.write("a.mtl", b"newmtl a\nmap_Kd wood.png");
+    assert_eq!(folder.run("export a.obj -o a.glb").code, Some(0));
+    let positions = [0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    folder.write("a.bin", bytemuck::cast_slice(&positions));
+    let gltf = json!({
+        "asset": {"version": "2.0"},
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0]}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": "a.bin"}],
+    });
+    folder.write("a.gltf", gltf.to_string().as_bytes());
+    for (file, link) in [
+        ("in.png", "hard.png"),
+        ("a.mtl", "mtl.glb"),
+        ("wood.png", "wood.glb"),
+        ("a.bin", "bin.glb"),
+    ] {
+        fs::hard_link(folder.path(file), folder.path(link)).unwrap();
+    }
+    let mut runs = vec![
+        "export in.png -o in.png",
+        "export in.png -o hard.png",
+        "export in.png --picture ./in.png",
+        "export in.png --palette row.png -o row.png",
+        "export in.png --looks a.toml --look green -o mask.png",
+        "export in.png --looks a.toml --look green --mask row.png -o row.png",
+        "export green.png --looks a.toml -o .",
+        "export atlas.png --kit glsl -o .",
+        "export in.png green.png -o .",
+        "export a.glb -o a.glb",
+        "export a.obj -o mtl.glb",
+        "export a.obj -o wood.glb",
+        "export a.gltf -o bin.glb",
+        "render in.png -o in.png",
+        "render a.aseprite -o a.aseprite",
+        "render in.png --looks a.toml --look green -o a.toml",
+        "bands in.png --map ff0000=a:ff -o in.png",
+        "parts in.png --picture in.png",
+        "parts in.png green.png -o green.png --force",
+        "parts in.png --looks a.toml --part a=0,0 -o a.toml --force",
+    ];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("in.png", folder.path("link.png")).unwrap();
+        std::os::unix::fs::symlink(".", folder.path("here")).unwrap();
+        runs.extend(["export in.png -o link.png", "export link.png -o here/in.png"]);
+    }
+    for arguments in runs {
+        assert_fails_and_changes_nothing(&folder, arguments, "would be lost");
+    }
+    // A file with the same bytes is another file.
+    assert_eq!(folder.run("export in.png -o green.png").code, Some(0));
+}
+
+#[test]
+fn a_set_of_files_that_fails_midway_leaves_the_old_ones() {
+    let folder = Folder::with(&strip(&[RED]));
+    folder.write("a.toml", b"version = 2\n[looks.first]\n[looks.second]");
+    folder.write("bad.toml", b"version = 2\n[looks.first]\n[looks.second]\n'#123456' = '#000000'");
+    folder.write("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    for obstacle in ["out/second.png", "out/recolor.frag"] {
+        fs::create_dir_all(folder.path(obstacle)).unwrap();
+    }
+    for name in ["out/first.png", "out/sheet.png", "out/rows.json"] {
+        folder.write(name, b"precious");
+    }
+    for (arguments, words) in [
+        ("export in.png --looks a.toml -o out", "second.png"),
+        ("export in.png --looks a.toml --kit glsl -o out", "recolor.frag"),
+        ("export a.obj --looks bad.toml -o new/deep", "123456"),
+        ("export in.png -o both.png --picture both.png", "two results"),
+        ("parts in.png --picture out/first.png -o a.toml", "--force"),
+    ] {
+        assert_fails_and_changes_nothing(&folder, arguments, words);
+    }
+}
+
+#[test]
+fn a_file_reaches_outside_its_folder_only_with_the_flag() {
+    let folder = Folder::with(&strip(&[RED]));
+    fs::create_dir(folder.path("mod")).unwrap();
+    folder.write("mod/a.obj", TEXTURED.as_bytes());
+    folder.write("mod/a.mtl", b"newmtl a\nmap_Kd ../in.png");
+    folder.write("mod/a.toml", b"version = 2\nmask = '../in.png'");
+    for arguments in [
+        "export mod/a.obj -o a.glb",
+        "inspect mod/a.obj",
+        "export in.png --looks mod/a.toml -o a.png",
+        "render in.png --looks mod/a.toml -o a.png",
+        "inspect in.png --looks mod/a.toml",
+        "parts in.png --looks mod/a.toml",
+    ] {
+        assert_fails_and_changes_nothing(&folder, arguments, "--allow-folder");
+        assert_eq!(
+            folder.run(&format!("{arguments} --allow-folder .")).code,
+            Some(0),
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn millions_of_colors_are_listed_within_512_mb() {
+    // A BMP, since an unoptimized PNG coder would take most of the time.
+    const WIDTH: u32 = 2048;
+    const HEIGHT: u32 = 2048;
+    let header =
+        [0, 0, 54, 40, WIDTH, HEIGHT, 1 | 24 << 16, 0, 0, 0, 0, 0, 0].map(u32::to_le_bytes);
+    let mut bmp = [b"BM", header.as_flattened()].concat();
+    for number in 0..WIDTH * HEIGHT {
+        bmp.extend(&number.to_le_bytes()[..3]);
+    }
+    let folder = Folder::with(&strip(&[RED]));
+    folder.write("photo.bmp", &bmp);
+    let outcome = folder.run_capped(60, "inspect photo.bmp --json");
+    assert_eq!(outcome.code, Some(0), "{}", outcome.errors);
+    // Each color is listed once, and once more as a collision.
+    assert_eq!(outcome.output.len() / "\"rrggbb\",".len() / (WIDTH * HEIGHT) as usize, 2);
+    assert!(outcome.output.contains("\"00ffff\"],[\"010000\","));
+    assert!(outcome.output.ends_with("\"3fffff\"]]}\n"));
 }

@@ -1,10 +1,10 @@
-//! The looks file, and the commands that write and use it.
+//! The looks file, and exporting its looks.
 
 mod support;
 
 use proptest::prelude::*;
 use recolor_gl::files::{self, Looks, decode_looks, encode_looks};
-use recolor_gl::{Color, Error, Image, Mode, Part, Parts, Shading};
+use recolor_gl::{Color, Error, Mode, Part, Parts, Shading};
 use support::command::Folder;
 use support::*;
 
@@ -249,6 +249,7 @@ fn errors_give_the_line_and_the_way_out() {
         ("version = 2\n[parts]\na = { main = '#ff0000' }".into(), 3, "list its shades"),
         ("version = 2\nsoft = true\nSOFT = true".into(), 3, "twice"),
         ("version = 1\n\nsotf = true".into(), 3, "try \"soft\""),
+        ("version = 2\nsoft\u{a0}= true".into(), 2, "not a plain one"),
         ("version = 1\nsoft = 'yes'".into(), 2, "true or false"),
         ("version = 1\n[parts]\ncape = { masc = '#ff0000' }".into(), 3, "masc"),
         ("version = 1\n[parts]\nhair = [\n'#010101',\n'#01010']".into(), 5, "not a color"),
@@ -422,55 +423,63 @@ fn a_love_kit_draws_as_export_does() {
 }
 
 #[test]
-fn parts_finds_the_ramps_and_reproduces_copies() {
-    let (hero, truth) = (
-        files::load_image("examples/assets/hero.png").unwrap(),
-        files::load_looks("examples/assets/hero.toml").unwrap(),
-    );
-    let folder = Folder::with(&hero);
-    folder.write("truth.toml", encode_looks(&truth).as_bytes());
-    folder.run("export in.png --looks truth.toml -o .");
-    for (copies, file) in [("", "alone.toml"), ("ranger.png elder.png rogue.png", "copies.toml")] {
-        let outcome = folder.run(&format!("parts in.png {copies} -o {file} --picture parts.png"));
-        assert_eq!((outcome.code, &*outcome.errors), (Some(0), ""));
-        let found = files::load_looks(folder.path(file)).unwrap();
-        for (name, shades) in truth.parts().iter() {
-            assert!(found.parts().iter().any(|part| part.1 == shades), "{name} in {found:?}");
-        }
-    }
-    for name in truth.names() {
-        let copy = files::load_image(folder.path(&format!("{name}.png"))).unwrap();
-        assert_eq!(folder.image(&format!("export in.png --looks copies.toml --look {name}")), copy);
-    }
-    let picture = files::load_image(folder.path("parts.png")).unwrap().colors();
-    assert!(hero.colors().iter().all(|color| picture.contains(color)));
-    assert!(folder.run("parts in.png -o copies.toml").errors.contains("--force"));
-    assert_eq!(files::load_looks(folder.path("copies.toml")).unwrap().names().count(), 3);
-
-    let stripes = Image::from_fn(hero.width(), hero.height(), |x, _| gray(x as u8)).unwrap();
-    folder.write("other.png", &files::encode_png(&stripes).unwrap());
-    assert!(folder.run("parts in.png other.png").errors.contains("pixels of other.png wrong"));
+fn one_mask_does_not_serve_several_frames() {
+    let looks = files::load_looks(FIXTURE).unwrap();
+    let art = strip(&ART.map(Color::hex));
+    assert_fails(looks.sheets([art.clone(), art.clone()]), &["line 3", "with_mask"]);
+    assert!(looks.sheets([art.clone().with_mask(&art).unwrap(), art]).is_ok());
 }
 
 #[test]
-fn commands_spare_their_inputs_and_note_what_has_no_effect() {
-    let folder = teams(&[RED]);
-    std::fs::copy(folder.path("in.png"), folder.path("green.png")).unwrap();
-    folder.write("typo.toml", TEAMS.replace("['#ff0000']", "['#ff0000', '#7f0000']").as_bytes());
-    for (arguments, code, words) in [
-        ("parts green.png --picture ./green.png", 1, "would be lost"),
-        ("parts in.png green.png -o green.png --force", 1, "would be lost"),
-        ("export green.png --looks teams.toml -o .", 1, "would be lost"),
-        ("export in.png -o out.gif", 2, ".png"),
-        ("export in.png --looks typo.toml --look green -o out.png", 0, "lacks [#7f0000]"),
-        ("export in.png --swap @9=00ff00 -o out.png", 0, "key 9"),
+fn a_repainted_copy_becomes_the_shortest_look_that_gives_it() {
+    let hair = ART[..3].iter().copied().map(Color::hex);
+    let parts =
+        Parts::new().with_part("hair", Part::from_shades(hair).with_main(Color::hex(ART[1])));
+    let mut looks = Looks::new(parts);
+    let art = strip(&ART.map(Color::hex));
+    let sheet = looks.sheet(art.clone()).unwrap();
+    looks.set_part_ramp("a", "hair", &[BLUE]).unwrap();
+    let picked = drawn(&looks, "a");
+    let [light, middle, dark, white] = [gray(0xee), RED, gray(0x11), Color::hex(ART[3])];
+    for (copy, settings, wrong) in [
+        (art.pixels(), "", 0),
+        (&picked[..], "hair = \"#0000ff\"\n", 0),
+        (
+            &[light, middle, dark, white, middle],
+            "hair = [\"#eeeeee\", \"#ff0000\", \"#111111\"]\n",
+            0,
+        ),
+        // A ramp goes by lightness, so it cannot turn the shades around.
+        (
+            &[dark, middle, light, white, middle],
+            "\"#643c28\" = \"#ff0000\"\n\"#8c5a32\" = \"#111111\"\n\"#42281f\" = \"#eeeeee\"\n",
+            0,
+        ),
+        (
+            &[picked[0], BLUE, picked[2], GREEN, Color::BLACK],
+            "hair = \"#0000ff\"\n\"#fafafa\" = \"#00ff00\"\n",
+            1,
+        ),
     ] {
-        let outcome = folder.run(arguments);
-        assert!(
-            outcome.code == Some(code) && outcome.errors.contains(words),
-            "{arguments}: {}",
-            outcome.errors
-        );
+        // The look of a failed call would show in the next round.
+        assert_fails(looks.add_look_from_example("b", &sheet, &strip(&[RED])), &["1x1"]);
+        assert_eq!(looks.add_look_from_example("a", &sheet, &strip(copy)).unwrap(), wrong);
+        assert_eq!(encode_looks(&looks).split_once("[looks.a]\n").unwrap().1, settings);
     }
-    assert_eq!(files::load_image(folder.path("green.png")).unwrap(), strip(&[RED]));
+}
+
+#[test]
+fn a_copy_of_soft_art_gives_a_color_for_each_part_that_changed() {
+    let mut looks = files::load_looks("examples/assets/mage.toml").unwrap();
+    let sheet = looks.load_sheet("examples/assets/mage.png").unwrap();
+    let copy = sheet.exported(&looks.look(&sheet, "druid").unwrap()).unwrap();
+    assert_eq!(looks.add_look_from_example("copy", &sheet, &copy).unwrap(), 0);
+    let text = encode_looks(&looks);
+    let settings: Vec<_> = text.split_once("[looks.copy]\n").unwrap().1.lines().collect();
+    let wanted = [("hair", 0xf0f0f0), ("robe", 0x3c9c48), ("orb", 0xf0e060)];
+    assert_eq!(settings.len(), wanted.len(), "{settings:?}");
+    for (setting, (part, color)) in settings.into_iter().zip(wanted) {
+        let value = setting.strip_prefix(&format!("{part} = ")).expect(setting);
+        assert_near(value.trim_matches('"').parse().expect(setting), Color::hex(color), 3);
+    }
 }

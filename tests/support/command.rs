@@ -16,12 +16,21 @@ impl Folder {
     /// With `image` as `in.png`.
     pub fn with(image: &Image) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        folder.write("in.png", &files::encode_png(image).unwrap());
+        folder.write_png("in.png", image);
         folder
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) {
         std::fs::write(self.0.path().join(name), bytes).unwrap();
+    }
+
+    pub fn write_png(&self, name: &str, image: &Image) {
+        self.write(name, &files::encode_png(image).unwrap());
+    }
+
+    #[track_caller]
+    pub fn read_png(&self, name: &str) -> Image {
+        files::load_image(self.path(name)).unwrap()
     }
 
     pub fn outcome_of(&self, command: &mut Command) -> Outcome {
@@ -64,7 +73,7 @@ impl Folder {
             "{arguments}: {}",
             outcome.errors
         );
-        files::load_image(self.0.path().join("out.png")).unwrap()
+        self.read_png("out.png")
     }
 
     #[track_caller]

@@ -1,48 +1,43 @@
 //! The flags that say how art is loaded and colored, which `render` and `export` share.
+//!
+//! A look is built in a fixed order: the looks file's look, then `--palette`, `--band` and `--swap`. A flag
+//! that could have no effect is refused or noted, so that a picture never stays the same in silence.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use recolor_gl::files::{self, Looks};
+use recolor_gl::files::Looks;
 use recolor_gl::mesh::BakedMesh;
-use recolor_gl::{Band, Color, Image, Look, Mode, Sheet};
+use recolor_gl::{Color, Image, Look, Mode, Palette, Sheet};
 
-use crate::values::{self, Swap};
-use crate::{Result, in_file, refuse_usage};
+use crate::collisions::Collisions;
+use crate::disk::{Access, Inputs};
+use crate::values::{self, BandColor, Swap};
+use crate::{Result, in_file, note, refuse_usage};
 
+/// How images are read.
 #[derive(clap::Args)]
-pub struct Source {
-    /// A PNG, GIF, BMP or Aseprite file
-    pub image: PathBuf,
+pub struct Reading {
     /// Takes only this layer or group of an Aseprite file; repeatable
     #[arg(long, value_name = "NAME")]
     pub layer: Vec<String>,
     /// This color is transparent
     #[arg(long, value_name = "COLOR")]
     pub color_key: Option<Color>,
-}
-
-impl Source {
-    pub fn load(&self) -> Result<Image> {
-        let layers: Vec<_> = self.layer.iter().map(String::as_str).collect();
-        let image = match layers[..] {
-            [] => files::load_image(&self.image)?,
-            _ => files::load_aseprite(&self.image, &layers)?.0,
-        };
-        Ok(self.keyed_out(image))
-    }
-
-    pub fn keyed_out(&self, image: Image) -> Image {
-        self.color_key.into_iter().fold(image, Image::with_color_key)
-    }
+    /// The image's mask, in place of the looks file's; with several frames, give one for each, in order
+    #[arg(long, value_name = "FILE", requires = "looks")]
+    mask: Vec<PathBuf>,
+    #[command(flatten)]
+    pub access: Access,
 }
 
 #[derive(clap::Args)]
 pub struct Coloring {
     #[command(flatten)]
-    pub source: Source,
+    pub reading: Reading,
     /// indexed, red-key, alpha-band, gradient or plain
     #[arg(long, default_value = "indexed")]
-    pub mode: Mode,
+    mode: Mode,
     /// Loads anti-aliased or painted art, of any number of colors; each FROM of --swap is a main color
     #[arg(long)]
     soft: bool,
@@ -60,158 +55,254 @@ pub struct Coloring {
     palette: Option<PathBuf>,
     /// The color of band a or b, in alpha-band mode; repeatable
     #[arg(long, value_name = "a=COLOR", value_parser = values::band_color)]
-    band: Vec<(Band, Color)>,
+    band: Vec<BandColor>,
     /// Evenly spaced stops, in gradient mode
     #[arg(long, value_name = "C1,C2,...", value_delimiter = ',')]
     gradient: Vec<Color>,
 }
 
-impl Coloring {
-    /// The looks file, or one with nothing in it.
-    pub fn load_looks(&self) -> Result<Looks> {
-        self.refuse_idle_flags();
-        Ok(self.looks.as_ref().map(files::load_looks).transpose()?.unwrap_or_default())
+/// The flags, with the files that they name read.
+pub struct Painter<'a> {
+    flags: &'a Coloring,
+    pub looks: Looks,
+    /// The colors of `--palette`, or none.
+    palette: Vec<Color>,
+}
+
+/// One image of a run. All of them share a palette, so a look for one serves the others.
+pub struct Frame<'a> {
+    pub path: &'a Path,
+    pub image: Image,
+    pub sheet: Sheet,
+}
+
+impl Reading {
+    /// An image after `--layer` and `--color-key`.
+    pub fn image(&self, inputs: &mut Inputs, path: &Path) -> Result<Image> {
+        if self.layer.is_empty() {
+            return Ok(self.keyed_out(inputs.image(path)?));
+        }
+        let (image, _frames) = inputs.aseprite(path, &self.layer)?;
+        Ok(self.keyed_out(image))
     }
 
-    pub fn sheet(&self, image: Image, looks: &Looks) -> Result<Sheet> {
-        let image = looks.prepare(image)?;
-        let named = |swap: &Swap| if let Swap::Color(from, _) = swap { Some(*from) } else { None };
-        let sheet = match (self.soft || looks.is_soft(), self.mode) {
-            (false, mode) => Sheet::new(image, mode),
-            (true, Mode::Indexed) => Sheet::soft(
-                image,
-                &[looks.main_colors(), self.swap.iter().filter_map(named).collect()].concat(),
-            ),
-            (true, _) => refuse_usage("soft art needs --mode indexed"),
-        };
-        let sheet = sheet.map_err(in_file(&self.source.image))?;
-        let [mean, greatest] = sheet.load_error();
-        if greatest > 0.0 {
-            eprintln!(
-                "recolor: note: fitting 256 entries moved colors by {mean:.2} of 255 on average, and {greatest:.0} at most"
-            );
+    fn keyed_out(&self, image: Image) -> Image {
+        match self.color_key {
+            Some(key) => image.with_color_key(key),
+            None => image,
         }
-        let colors = sheet.palette().colors();
-        for (name, shades) in looks.parts().iter() {
-            let missing: Vec<_> = shades.iter().filter(|shade| !colors.contains(shade)).collect();
-            if !missing.is_empty() {
-                eprintln!("recolor: note: the art lacks {missing:?} of the part {name:?}");
+    }
+
+    /// Gives each frame its `--mask`, and does to it what the looks file asks for.
+    pub fn prepare(
+        &self,
+        inputs: &mut Inputs,
+        looks: &Looks,
+        frames: Vec<Image>,
+    ) -> Result<Vec<Image>> {
+        let would_share_a_mask = frames.len() > 1 && looks.mask_path().is_some();
+        if (would_share_a_mask || !self.mask.is_empty()) && self.mask.len() != frames.len() {
+            refuse_usage(&format!(
+                "a mask is for one image, so give --mask once for each of the {} frames",
+                frames.len()
+            ));
+        }
+        let mut prepared = Vec::new();
+        for (index, mut frame) in frames.into_iter().enumerate() {
+            if let Some(path) = self.mask.get(index) {
+                frame = frame.with_mask(&inputs.image(path)?).map_err(in_file(path))?;
+            }
+            prepared.push(looks.prepare(frame)?);
+        }
+        Ok(prepared)
+    }
+
+    pub fn refuse_for_model(&self) {
+        if !self.layer.is_empty() || self.color_key.is_some() || !self.mask.is_empty() {
+            refuse_usage("a model takes no --layer, --color-key or --mask");
+        }
+    }
+}
+
+impl Coloring {
+    pub fn open(&self, inputs: &mut Inputs) -> Result<Painter<'_>> {
+        self.refuse_flags_that_the_mode_ignores();
+        let looks = inputs.looks(self.looks.as_deref())?;
+        let mut palette = Vec::new();
+        if let Some(path) = &self.palette {
+            palette = inputs.palette(path)?;
+            if palette.len() > 256 {
+                let error = format!("it has {} colors, and a row holds 256", palette.len());
+                return Err(in_file(path)(error).into());
             }
         }
-        let counts = std::cell::LazyCell::new(|| sheet.key_counts());
-        self.note_idle_keys(|key| counts[key] > 0);
-        if self.mode == Mode::RedKey {
-            warn_of_collisions(&sheet);
-        }
-        Ok(sheet)
+        Ok(Painter { flags: self, looks, palette })
     }
 
-    /// The file's look with this name, or the art's own, and then the flags' edits.
-    pub fn look(&self, sheet: &Sheet, looks: &Looks, name: Option<&str>) -> Result<Look> {
-        let look = match name {
-            Some(name) => looks.look(sheet, name)?,
-            None if self.gradient.is_empty() => sheet.look(),
-            None => Look::gradient(&self.gradient)?,
+    pub fn refuse_for_model(&self) {
+        self.reading.refuse_for_model();
+        if self.soft || self.mode != Mode::Indexed {
+            refuse_usage("a model takes no --soft or --mode");
+        }
+    }
+
+    fn refuse_flags_that_the_mode_ignores(&self) {
+        let mode = self.mode;
+        if !self.band.is_empty() && mode != Mode::AlphaBand {
+            refuse_usage("--band needs --mode alpha-band");
+        }
+        if self.soft && mode != Mode::Indexed {
+            refuse_usage("--soft needs --mode indexed");
+        }
+        if self.looks.is_some() && !matches!(mode, Mode::Indexed | Mode::RedKey) {
+            refuse_usage("--looks needs --mode indexed or red-key");
+        }
+        if !self.gradient.is_empty() && mode != Mode::Gradient {
+            refuse_usage("--gradient needs --mode gradient");
+        }
+        if self.sets_entries() && mode == Mode::Plain {
+            refuse_usage("--mode plain recolors nothing, so it takes no --swap or --palette");
+        }
+    }
+
+    fn sets_entries(&self) -> bool {
+        !self.swap.is_empty() || self.palette.is_some()
+    }
+}
+
+impl Painter<'_> {
+    /// Loads at least one image.
+    pub fn load<'a>(&self, inputs: &mut Inputs, paths: &'a [PathBuf]) -> Result<Vec<Frame<'a>>> {
+        let reading = &self.flags.reading;
+        let images = paths.iter().map(|path| reading.image(inputs, path)).collect::<Result<_>>()?;
+        let images = reading.prepare(inputs, &self.looks, images)?;
+        let sheets = if self.is_soft() {
+            self.soft_sheets(&images).map_err(in_file(&paths[0]))?
+        } else {
+            self.exact_sheets(paths, &images)?
         };
-        self.edited(look)
+        if self.flags.mode == Mode::RedKey {
+            note_collisions(&Collisions::among(&images));
+        }
+        if !self.is_soft() {
+            self.note_missing_shades(sheets[0].palette());
+        }
+        let counts = LazyCell::new(|| sheets.iter().map(Sheet::key_counts).collect::<Vec<_>>());
+        self.note_unused_keys(|key| counts.iter().any(|counts| counts[key] > 0));
+
+        let mut frames = Vec::new();
+        for ((path, image), sheet) in paths.iter().zip(images).zip(sheets) {
+            frames.push(Frame { path, image, sheet });
+        }
+        Ok(frames)
+    }
+
+    /// The file's look with this name, or else the art's own, and then the flags' edits.
+    pub fn look(&self, frame: &Frame, name: Option<&str>) -> Result<Look> {
+        let look = match name {
+            Some(name) => self.looks.look(&frame.sheet, name)?,
+            None if self.flags.gradient.is_empty() => frame.sheet.look(),
+            None => Look::gradient(&self.flags.gradient)?,
+        };
+        Ok(self.edited(look).map_err(in_file(frame.path))?)
     }
 
     /// As `look`. With nothing to change it is `None`, which also serves a mesh of more than 256 parts.
-    pub fn mesh_look(
-        &self,
-        mesh: &BakedMesh,
-        looks: &Looks,
-        name: Option<&str>,
-    ) -> Result<Option<Look>> {
-        if self.soft
-            || self.mode != Mode::Indexed
-            || self.source.color_key.is_some()
-            || !self.source.layer.is_empty()
-        {
-            refuse_usage("a model takes no --soft, --mode, --color-key or --layer");
-        }
+    pub fn mesh_look(&self, mesh: &BakedMesh, name: Option<&str>) -> Result<Option<Look>> {
         let look = match name {
-            Some(name) => looks.mesh_look(mesh, name)?,
-            None if self.swap.is_empty() && self.palette.is_none() => return Ok(None),
-            None => mesh.look()?,
+            Some(name) => self.looks.mesh_look(mesh, name)?,
+            None if self.flags.sets_entries() => mesh.look()?,
+            None => return Ok(None),
         };
-        self.note_idle_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
-        self.edited(look).map(Some)
+        Ok(Some(self.edited(look)?))
     }
 
-    fn note_idle_keys(&self, is_used: impl Fn(usize) -> bool) {
-        for swap in &self.swap {
-            if let &Swap::Key(key, _) = swap
+    pub fn note_unused_keys(&self, is_used: impl Fn(usize) -> bool) {
+        for &swap in &self.flags.swap {
+            if let Swap::Key { key, .. } = swap
                 && !is_used(key.into())
             {
-                eprintln!(
-                    "recolor: note: nothing has the key {key}; `recolor inspect` lists the keys"
-                );
+                note(format!("nothing has the key {key}; `recolor inspect` lists the keys"));
             }
         }
     }
 
-    fn edited(&self, mut look: Look) -> Result<Look> {
-        if let Some(path) = &self.palette {
-            (0..=255).zip(row_of(path)?).for_each(|(key, color)| look.set_entry(key, color));
+    fn is_soft(&self) -> bool {
+        self.flags.soft || self.looks.is_soft()
+    }
+
+    fn soft_sheets(&self, images: &[Image]) -> recolor_gl::Result<Vec<Sheet>> {
+        if self.flags.mode != Mode::Indexed {
+            refuse_usage("soft art needs --mode indexed");
         }
-        for &(band, color) in &self.band {
+        let mut main_colors = self.looks.main_colors();
+        for &swap in &self.flags.swap {
+            if let Swap::Color { from, .. } = swap {
+                main_colors.push(from);
+            }
+        }
+        Sheet::soft_together(images.iter().cloned(), &main_colors)
+    }
+
+    fn exact_sheets(&self, paths: &[PathBuf], images: &[Image]) -> Result<Vec<Sheet>> {
+        let palette = Palette::new();
+        let mut sheets = Vec::new();
+        for (path, image) in paths.iter().zip(images) {
+            let sheet = Sheet::with_palette(image.clone(), self.flags.mode, &palette);
+            sheets.push(sheet.map_err(in_file(path))?);
+        }
+        Ok(sheets)
+    }
+
+    fn edited(&self, mut look: Look) -> recolor_gl::Result<Look> {
+        for (key, &color) in (0..=255).zip(&self.palette) {
+            look.set_entry(key, color);
+        }
+        for &BandColor { band, color } in &self.flags.band {
             look.set_band(band, color)?;
         }
-        for &swap in &self.swap {
+        for &swap in &self.flags.swap {
             match swap {
-                Swap::Color(from, to) => {
-                    look.swap(from, to).map_err(in_file(&self.source.image))?
-                }
-                Swap::Key(key, entry) => look.set_entry(key, entry),
+                Swap::Color { from, to } => look.swap(from, to)?,
+                Swap::Key { key, entry } => look.set_entry(key, entry),
             }
         }
         Ok(look)
     }
 
-    /// A flag that the mode would ignore is a usage error, not a picture that quietly did not change.
-    fn refuse_idle_flags(&self) {
-        let mode = self.mode;
-        if !self.band.is_empty() && mode != Mode::AlphaBand {
-            refuse_usage("--band needs --mode alpha-band")
-        } else if self.soft && mode != Mode::Indexed {
-            refuse_usage("--soft needs --mode indexed")
-        } else if self.looks.is_some() && !matches!(mode, Mode::Indexed | Mode::RedKey) {
-            refuse_usage("--looks needs --mode indexed or red-key")
-        } else if !self.gradient.is_empty() && mode != Mode::Gradient {
-            refuse_usage("--gradient needs --mode gradient")
-        } else if (!self.swap.is_empty() || self.palette.is_some()) && mode == Mode::Plain {
-            refuse_usage("--mode plain recolors nothing, so it takes no --swap or --palette")
+    /// In exact art a shade that never occurs may be a typo. In soft art, shades are only samples.
+    fn note_missing_shades(&self, palette: &Palette) {
+        let colors = LazyCell::new(|| palette.colors());
+        for (name, shades) in self.looks.parts().iter() {
+            let missing: Vec<_> = shades.iter().filter(|shade| !colors.contains(shade)).collect();
+            if !missing.is_empty() {
+                note(format!("the art lacks {missing:?} of the part {name:?}"));
+            }
         }
     }
 }
 
-fn row_of(palette: &Path) -> Result<Vec<Color>> {
-    let colors = files::load_palette(palette)?;
-    if colors.len() > 256 {
-        return Err(format!(
-            "{}: it has {} colors, and a row holds 256",
-            palette.display(),
-            colors.len()
-        )
-        .into());
+/// Says how far a soft sheet's entries are from its art, for a result that is made of entries alone.
+pub fn note_load_error(frame: &Frame) {
+    let [mean, greatest] = frame.sheet.load_error();
+    if greatest > 0.0 {
+        note(format!(
+            "fitting 256 entries moved the colors of {} by {mean:.2} of 255 on average, and \
+             {greatest:.0} at most",
+            frame.path.display()
+        ));
     }
-    Ok(colors)
 }
 
-fn warn_of_collisions(sheet: &Sheet) {
+fn note_collisions(collisions: &Collisions) {
     const SHOWN: usize = 8;
-    let collisions = sheet.palette().red_collisions();
-    for group in collisions.iter().take(SHOWN) {
-        let colors: Vec<_> = group.iter().take(SHOWN).map(Color::to_string).collect();
-        eprintln!(
-            "recolor: note: {} colors share the red value {}: {}",
-            group.len(),
-            group[0].r,
-            colors.join(" ")
-        );
+    let groups = collisions.groups();
+    for group in groups.iter().take(SHOWN) {
+        let colors: Vec<_> = group.colors().take(SHOWN).map(|color| color.to_string()).collect();
+        let colors = colors.join(" ");
+        note(format!("{} colors share the red value {}: {colors}", group.count, group.red));
     }
-    if collisions.len() > SHOWN {
-        eprintln!("recolor: note: `recolor inspect` lists all {} red collisions", collisions.len());
+    if groups.len() > SHOWN {
+        note(format!("`recolor inspect --json` lists all {} red collisions", groups.len()));
     }
 }

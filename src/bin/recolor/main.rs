@@ -1,21 +1,32 @@
-//! The `recolor` command: a thin shell over the library.
+//! The `recolor` command: a thin shell over the library's public API.
+//!
+//! Each subcommand is a module with its `Arguments` and a `run`. They share `disk`, which every file is
+//! read and written through, and `coloring`, the flags that say how art is loaded and colored.
+//!
+//! Results go to files or standard output, and all else to standard error. An error that `run` returns is
+//! bad input, and exits with 1. Flags that make no sense together are bad usage, and exit with 2.
 
 #![forbid(unsafe_code)]
 
+mod bands;
 mod check;
+mod collisions;
 mod coloring;
+mod disk;
 mod export;
 mod inspect;
+mod names;
 mod parts;
+mod picture;
 mod render;
 mod values;
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use recolor_gl::{Band, Color, files};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -29,36 +40,26 @@ enum Command {
     Render(render::Arguments),
     /// Writes exact recolored images, or GLB files if IMAGE is a model, or a kit for another engine, without GL
     Export(export::Arguments),
-    /// Groups the art's colors into parts, and writes a first looks file
+    /// Finds the parts of a character, and writes a first looks file
     Parts(parts::Arguments),
     /// Converts ordinary art to alpha-band art
-    Bands {
-        /// A PNG, GIF, BMP or Aseprite file
-        image: PathBuf,
-        /// The PNG file to write
-        #[arg(short, long, value_name = "OUT.png")]
-        output: PathBuf,
-        /// Puts a color in band a or b, with a brightness of two hex digits; repeatable
-        #[arg(long, required = true, value_name = "COLOR=a:BRIGHTNESS", value_parser = values::band_mapping)]
-        map: Vec<(Color, Band, u8)>,
-    },
-    /// Lists an image's colors and red collisions, a palette's colors, or a model's parts
-    Inspect {
-        /// An image, a palette file, or an OBJ, glTF or GLB model
-        file: PathBuf,
-        /// Prints JSON instead of a table
-        #[arg(long)]
-        json: bool,
-        /// Lists a model's parts as this looks file bakes them
-        #[arg(long, value_name = "FILE")]
-        looks: Option<PathBuf>,
-    },
+    Bands(bands::Arguments),
+    /// Lists an image's colors, red collisions and parts, a palette's colors, or a model's parts
+    Inspect(inspect::Arguments),
     /// Draws known scenes on this machine's GL drivers, and prints a report for a bug tracker
     Check(check::Arguments),
 }
 
 fn main() -> ExitCode {
-    match run(Command::parse()) {
+    let outcome = match Command::parse() {
+        Command::Render(arguments) => render::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
+        Command::Parts(arguments) => parts::run(&arguments),
+        Command::Bands(arguments) => bands::run(&arguments),
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("recolor: {error}");
@@ -67,57 +68,40 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(command: Command) -> Result {
-    match command {
-        Command::Render(arguments) => render::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Export(arguments) => export::run(&arguments),
-        Command::Parts(arguments) => parts::run(&arguments),
-        Command::Bands { image, output, map } => {
-            let (art, snapped) =
-                files::load_image(&image)?.to_bands(&map).map_err(in_file(&image))?;
-            files::save_png(output, &art)?;
-            eprintln!("recolor: snapped the alpha of {snapped} pixels to 0 or 255");
-            Ok(())
-        }
-        Command::Inspect { file, json, looks } => {
-            print(&inspect::describe(&file, json, looks.as_deref())?)
-        }
-    }
+fn print(text: &str) -> Result {
+    print_with(|output| output.write_all(text.as_bytes()))
 }
 
-fn print(text: &str) -> Result {
-    match std::io::stdout().write_all(text.as_bytes()) {
+/// Streams to standard output.
+fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result {
+    let mut output = io::BufWriter::new(io::stdout().lock());
+    match write(&mut output).and_then(|()| output.flush()) {
         // A reader such as `head` has seen all that it wants.
-        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => Ok(written?),
     }
 }
 
-fn is_model(path: &std::path::Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["obj", "gltf", "glb"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+/// Tells the user something that does not stop the run.
+fn note(text: impl Display) {
+    eprintln!("recolor: note: {text}");
 }
 
-/// For outputs that are not plainly a new version of an input.
-fn check_is_not_input(output: &std::path::Path, input: &std::path::Path) -> Result {
-    if output
-        .canonicalize()
-        .is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
-    {
-        return Err(format!(
-            "{} is an input, and would be lost; write elsewhere",
-            output.display()
-        )
-        .into());
-    }
-    Ok(())
-}
-
+/// Exits at once, so call it before any output is added: its draft would stay.
 fn refuse_usage(complaint: &str) -> ! {
     Command::command().error(clap::error::ErrorKind::ArgumentConflict, complaint).exit()
 }
 
-fn in_file(path: &std::path::Path) -> impl Fn(recolor_gl::Error) -> String {
+/// For `map_err`: puts a file's name before an error.
+fn in_file<E: Display>(path: &Path) -> impl Fn(E) -> String {
     move |error| format!("{}: {error}", path.display())
+}
+
+/// In lowercase, and empty if there is none.
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_model(path: &Path) -> bool {
+    matches!(extension_of(path).as_str(), "obj" | "gltf" | "glb")
 }

@@ -1,20 +1,27 @@
-//! `recolor render`.
+//! `recolor render`, which draws an image through the real renderer and reads it back.
+//!
+//! An image, or its enlargement, may be larger than the device's textures and targets. So the output is
+//! drawn tile by tile, each from only the texels that lie under it.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use recolor_gl::headless::{Api, Context};
-use recolor_gl::{Batch, Color, Filter, Image, Pass, Sprite, Store, files};
+use recolor_gl::{Batch, Color, Filter, Image, Look, Pass, Region, Sprite, Store};
 
-use crate::coloring::Coloring;
-use crate::{Result, in_file, refuse_usage, values};
+use crate::coloring::{Coloring, Frame, note_load_error};
+use crate::disk::Inputs;
+use crate::{Result, in_file, note, refuse_usage, values};
 
-/// The image is drawn in tiles of this side, so that its size is not bound by the device's.
-const TILE: u32 = 1000;
+/// The most pixels, and the most texels, along a tile's side.
+const MAX_TILE_SIDE: u32 = 1000;
 /// Texels past a tile that a filter may read.
 const MARGIN: f64 = 4.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A PNG, GIF, BMP or Aseprite file
+    image: PathBuf,
     #[command(flatten)]
     coloring: Coloring,
     /// The PNG file to write
@@ -40,73 +47,103 @@ pub struct Arguments {
     gl: Option<Api>,
 }
 
+/// A tile's extent along one axis.
+struct Span {
+    /// In the output.
+    pixels: Range<u32>,
+    /// In the art, with the margin.
+    texels: Range<u32>,
+    /// Where the first of those texels lands, in pixels from the tile's corner.
+    offset: f32,
+}
+
 pub fn run(arguments: &Arguments) -> Result {
     let coloring = &arguments.coloring;
-    let (looks, name_image) = (coloring.load_looks()?, in_file(&coloring.source.image));
-    if coloring.look.is_none() && looks.names().next().is_some() {
-        refuse_usage(&format!(
-            "pick one of the file's looks with --look: {:?}",
-            looks.names().collect::<Vec<_>>()
-        ));
+    let mut inputs = Inputs::new(&coloring.reading.access);
+    let painter = coloring.open(&mut inputs)?;
+    let look_names: Vec<_> = painter.looks.names().collect();
+    if coloring.look.is_none() && !look_names.is_empty() {
+        refuse_usage(&format!("pick one of the file's looks with --look: {look_names:?}"));
     }
-    let image = coloring.source.load()?;
-    let size = [image.width(), image.height()];
-    let [width, height] =
-        size.map(|side| ((f64::from(side) * arguments.scale).round() as u32).max(1));
-    let too_large = |error| format!("at --scale {}, {error}", arguments.scale);
+    let frames = painter.load(&mut inputs, std::slice::from_ref(&arguments.image))?;
+    let frame = &frames[0];
+    note_load_error(frame);
+    let look = painter.look(frame, coloring.look.as_deref())?;
+
+    let drawn = draw(arguments, frame, look)?;
+    if drawn.pixels().iter().any(|pixel| !matches!(pixel.a, 0 | 255)) {
+        note(
+            "GL rounds the colors of partly transparent pixels; `recolor export` keeps them exact",
+        );
+    }
+    let mut outputs = inputs.into_outputs();
+    outputs.add_png(&arguments.output, &drawn)?;
+    outputs.commit()
+}
+
+fn draw(arguments: &Arguments, frame: &Frame, look: Look) -> Result<Image> {
+    let scale = arguments.scale;
+    let scaled = |texels: u32| ((f64::from(texels) * scale).round() as u32).max(1);
+    let width = scaled(frame.image.width());
+    let height = scaled(frame.image.height());
+    // `Image` checks the size before any memory is taken.
     let mut pixels = Image::from_fn(width, height, |_, _| Color::TRANSPARENT)
-        .map_err(too_large)?
+        .map_err(|error| format!("at --scale {scale}, {error}"))?
         .pixels()
         .to_vec();
 
-    let sheet = coloring.sheet(image, &looks)?;
+    let side = ((f64::from(MAX_TILE_SIDE) * scale) as u32).clamp(1, MAX_TILE_SIDE);
+    let view_width = width.min(side);
+    let view_height = height.min(side);
+    let mut context = Context::new(arguments.gl.unwrap_or_default(), view_width, view_height)?;
+    let pass = Pass::pixels(view_width as f32, view_height as f32)
+        .filter(arguments.filter)
+        .clear(arguments.background.unwrap_or(Color::TRANSPARENT));
     let mut store = Store::new();
-    let row = store.add_row(coloring.look(&sheet, &looks, coloring.look.as_deref())?)?;
-    let (scale, side) =
-        (arguments.scale, ((f64::from(TILE) * arguments.scale) as u32).clamp(1, TILE));
-    let view = [width.min(side), height.min(side)];
-    let mut context = Context::new(arguments.gl.unwrap_or_default(), view[0], view[1])?;
-    let pass = Pass::pixels(view[0] as f32, view[1] as f32).filter(arguments.filter);
-    let pass = pass.clear(arguments.background.unwrap_or(Color::TRANSPARENT));
-    for [left, top, tile_width, tile_height] in tiles([width, height], side) {
-        // Each tile of the output is drawn from the part of the art under it.
-        let [(x, right), (y, bottom)] = [(0, left), (1, top)].map(|(axis, start)| {
-            let [first, end] = [start, start + side].map(|pixel| f64::from(pixel) / scale);
-            (
-                ((first - MARGIN) as u32).min(size[axis] - 1),
-                ((end + MARGIN).ceil() as u32).min(size[axis]),
-            )
-        });
-        let part = store.add_sheet(sheet.clone().regions([[x, y, right - x, bottom - y]])?)?;
-        let corner = [(x, left), (y, top)]
-            .map(|(texel, pixel)| (f64::from(texel) * scale - f64::from(pixel)) as f32);
-        let sprite = Sprite::new(part.frame(0)).row(row).at(corner).scale([scale as f32; 2]);
-        let sprite = sprite
-            .tint(arguments.tint.unwrap_or(Color::WHITE))
-            .flash(arguments.flash.unwrap_or(Color::TRANSPARENT));
-        let report = context.draw(&store, &Batch::from_iter([sprite]), &pass)?;
-        store.remove_sheet(part)?;
-        if let Some((_, error)) = report.first_skipped {
-            return Err(name_image(error).into());
-        }
-        let drawn = context.read_image()?;
-        for (line, y) in drawn.pixels().chunks(view[0] as usize).zip(top..top + tile_height) {
-            pixels[(y * width + left) as usize..][..tile_width as usize]
-                .copy_from_slice(&line[..tile_width as usize]);
+    let row = store.add_row(look)?;
+
+    let columns = spans(frame.image.width(), width, side, scale);
+    for down in &spans(frame.image.height(), height, side, scale) {
+        for across in &columns {
+            let texels = Region::new(
+                across.texels.start,
+                down.texels.start,
+                across.texels.len() as u32,
+                down.texels.len() as u32,
+            );
+            let sheet = store.add_sheet(frame.sheet.clone().regions([texels])?)?;
+            let sprite = Sprite::new(sheet.frame(0))
+                .row(row)
+                .at([across.offset, down.offset])
+                .scale([scale as f32; 2])
+                .tint(arguments.tint.unwrap_or(Color::WHITE))
+                .flash(arguments.flash.unwrap_or(Color::TRANSPARENT));
+            let report = context.draw(&store, &Batch::from_iter([sprite]), &pass)?;
+            store.remove_sheet(sheet)?;
+            if let Some((_, error)) = report.first_skipped {
+                return Err(in_file(frame.path)(error).into());
+            }
+            let tile = context.read_image()?;
+            let tile_width = across.pixels.len();
+            for (y, line) in down.pixels.clone().zip(tile.pixels().chunks(view_width as usize)) {
+                let start = (y * width + across.pixels.start) as usize;
+                pixels[start..start + tile_width].copy_from_slice(&line[..tile_width]);
+            }
         }
     }
-    let image = Image::from_fn(width, height, |x, y| pixels[(y * width + x) as usize])?;
-    if pixels.iter().any(|pixel| !matches!(pixel.a, 0 | 255)) {
-        eprintln!(
-            "recolor: note: GL rounds the colors of partly transparent pixels; `recolor export` keeps them exact"
-        );
-    }
-    Ok(files::save_png(&arguments.output, &image)?)
+    Ok(Image::new(width, height, bytemuck::cast_slice(&pixels))?)
 }
 
-fn tiles([width, height]: [u32; 2], side: u32) -> impl Iterator<Item = [u32; 4]> {
-    let starts = move |length| (0..length).step_by(side as usize);
-    starts(height).flat_map(move |y| {
-        starts(width).map(move |x| [x, y, side.min(width - x), side.min(height - y)])
-    })
+/// Cuts one axis of the output into tiles of `side` pixels.
+fn spans(texel_count: u32, pixel_count: u32, side: u32, scale: f64) -> Vec<Span> {
+    let span = |start: u32| {
+        let first_texel = ((f64::from(start) / scale - MARGIN) as u32).min(texel_count - 1);
+        let end_texel = ((f64::from(start + side) / scale + MARGIN).ceil() as u32).min(texel_count);
+        Span {
+            pixels: start..pixel_count.min(start + side),
+            texels: first_texel..end_texel,
+            offset: (f64::from(first_texel) * scale - f64::from(start)) as f32,
+        }
+    };
+    (0..pixel_count).step_by(side as usize).map(span).collect()
 }

@@ -1,67 +1,97 @@
-//! Reads the values of flags.
+//! Reads the values of flags. clap puts the flag's name before an error, and exits with 2.
 
 use recolor_gl::headless::Api;
 use recolor_gl::{Band, Color, Filter};
 
 type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
+pub const APIS: [(&str, Api); 4] =
+    [("gl21", Api::Gl21), ("gl33", Api::Gl33), ("es2", Api::Es2), ("es3", Api::Es3)];
+const FILTERS: [(&str, Filter); 3] =
+    [("nearest", Filter::Nearest), ("smooth", Filter::Smooth), ("linear", Filter::Linear)];
+const BANDS: [(&str, Band); 2] = [("a", Band::A), ("b", Band::B)];
+
 #[derive(Clone, Copy)]
 pub enum Swap {
-    Color(Color, Color),
-    Key(u8, Color),
+    Color { from: Color, to: Color },
+    Key { key: u8, entry: Color },
+}
+
+#[derive(Clone, Copy)]
+pub struct BandColor {
+    pub band: Band,
+    pub color: Color,
+}
+
+/// A part that is given by some of its pixels.
+#[derive(Clone)]
+pub struct PartPoints {
+    pub name: String,
+    pub points: Vec<[u32; 2]>,
 }
 
 pub fn swap(text: &str) -> Parsed<Swap> {
     let (from, to) =
         text.split_once('=').ok_or("write FROM=TO, such as 3e9ada=c4ce00 or @5=c4ce00")?;
-    match from.trim().strip_prefix('@') {
-        Some(key) => {
-            Ok(Swap::Key(key.parse().map_err(|_| "a key is a number from 0 to 255")?, to.parse()?))
-        }
-        None => Ok(Swap::Color(from.parse()?, to.parse()?)),
-    }
+    let Some(key) = from.trim().strip_prefix('@') else {
+        return Ok(Swap::Color { from: from.parse()?, to: to.parse()? });
+    };
+    let key = key.parse().map_err(|_| "a key is a number from 0 to 255")?;
+    Ok(Swap::Key { key, entry: to.parse()? })
 }
 
-pub fn band_color(text: &str) -> Parsed<(Band, Color)> {
-    let (name, color) = text.split_once('=').ok_or("write a=COLOR or b=COLOR")?;
-    Ok((band(name)?, color.parse()?))
+pub fn band_color(text: &str) -> Parsed<BandColor> {
+    let (band, color) = text.split_once('=').ok_or("write a=COLOR or b=COLOR")?;
+    Ok(BandColor { band: choose(band, &BANDS)?, color: color.parse()? })
 }
 
+/// A color, its band and its brightness, as `Image::to_bands` takes them.
 pub fn band_mapping(text: &str) -> Parsed<(Color, Band, u8)> {
     let form = "write COLOR=BAND:BRIGHTNESS, such as 3e9ada=a:c0";
     let (color, rest) = text.split_once('=').ok_or(form)?;
-    let (name, digits) = rest.trim().split_once(':').ok_or(form)?;
+    let (band, digits) = rest.trim().split_once(':').ok_or(form)?;
     if digits.len() != 2 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
         return Err("a brightness is two hex digits, such as c0".into());
     }
-    Ok((color.parse()?, band(name)?, u8::from_str_radix(digits, 16)?))
+    Ok((color.parse()?, choose(band, &BANDS)?, u8::from_str_radix(digits, 16)?))
 }
 
-fn band(name: &str) -> Parsed<Band> {
-    choose(name, &[("a", Band::A), ("b", Band::B)])
+pub fn part_points(text: &str) -> Parsed<PartPoints> {
+    let form = "write NAME=X,Y:X,Y, in pixels from the top left, such as cloak=40,120:55,160";
+    let (name, list) = text.rsplit_once('=').ok_or(form)?;
+    if name.trim().is_empty() {
+        return Err(form.into());
+    }
+    let coordinate = |text: &str| text.trim().parse().map_err(|_| form);
+    let mut points = Vec::new();
+    for point in list.split(':') {
+        let (x, y) = point.split_once(',').ok_or(form)?;
+        points.push([coordinate(x)?, coordinate(y)?]);
+    }
+    Ok(PartPoints { name: name.trim().into(), points })
 }
 
 pub fn scale(text: &str) -> Parsed<f64> {
-    let scale = text.trim().parse().ok().filter(|scale: &f64| scale.is_finite() && *scale >= 0.001);
-    Ok(scale.ok_or("a scale is a number from 0.001 up, such as 3 or 0.5")?)
+    match text.trim().parse::<f64>() {
+        Ok(scale) if scale.is_finite() && scale >= 0.001 => Ok(scale),
+        _ => Err("a scale is a number from 0.001 up, such as 3 or 0.5".into()),
+    }
 }
 
 pub fn filter(name: &str) -> Parsed<Filter> {
-    choose(
-        name,
-        &[("nearest", Filter::Nearest), ("smooth", Filter::Smooth), ("linear", Filter::Linear)],
-    )
+    choose(name, &FILTERS)
 }
-
-pub const APIS: [(&str, Api); 4] =
-    [("gl21", Api::Gl21), ("gl33", Api::Gl33), ("es2", Api::Es2), ("es3", Api::Es3)];
 
 pub fn api(name: &str) -> Parsed<Api> {
     choose(name, &APIS)
 }
 
-fn choose<T: Copy>(name: &str, choices: &[(impl AsRef<str>, T)]) -> Parsed<T> {
-    let chosen = choices.iter().find(|choice| choice.0.as_ref().eq_ignore_ascii_case(name.trim()));
-    let names: Vec<_> = choices.iter().map(|choice| choice.0.as_ref()).collect();
-    Ok(chosen.ok_or(format!("choose one of {}", names.join(", ")))?.1)
+fn choose<T: Copy>(wanted: &str, choices: &[(&str, T)]) -> Parsed<T> {
+    for &(name, value) in choices {
+        if name.eq_ignore_ascii_case(wanted.trim()) {
+            return Ok(value);
+        }
+    }
+    let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+    Err(format!("choose one of {}", names.join(", ")).into())
 }

@@ -1,166 +1,224 @@
-//! `recolor parts`, which writes a first looks file.
+//! `recolor parts`, which writes a first looks file, or adds to a copy of one.
+//!
+//! The parts come from `--looks` and `--part`, or if neither is given from the library's finder. Each
+//! repainted copy of the art then becomes a look.
 
 mod picture;
-mod ramps;
+mod roles;
 
 use std::path::{Path, PathBuf};
 
 use recolor_gl::files::{self, Looks};
-use recolor_gl::{Color, Error, Image, Mode, Parts, Sheet};
+use recolor_gl::{Image, Mode, Palette, Part, Parts, Sheet};
 
-use crate::coloring::Source;
-use crate::{Result, check_is_not_input, in_file, print};
+use crate::coloring::Reading;
+use crate::disk::{Inputs, Outputs};
+use crate::names::UniqueNames;
+use crate::values::{self, PartPoints};
+use crate::{Result, in_file, note, print};
+use roles::Role;
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// A PNG, GIF, BMP or Aseprite file
+    image: PathBuf,
+    /// Further frames of the character, or repainted copies of the first image; a note says which each is taken for
+    #[arg(value_name = "MORE")]
+    more: Vec<PathBuf>,
+    /// A further frame, whatever it looks like; repeatable
+    #[arg(long, value_name = "FILE")]
+    frame: Vec<PathBuf>,
+    /// A repainted copy of the first image, which becomes a look named as its file; repeatable
+    #[arg(long, value_name = "FILE")]
+    copy: Vec<PathBuf>,
+    /// Makes a part from a few pixels of the first image, light and dark, and seeks no other parts; repeatable
+    #[arg(long, value_name = "NAME=X,Y:X,Y", value_parser = values::part_points)]
+    part: Vec<PartPoints>,
+    /// Starts from this looks file, with its comments, and seeks no other parts; the result goes to another file
+    #[arg(long, value_name = "FILE")]
+    looks: Option<PathBuf>,
     #[command(flatten)]
-    source: Source,
-    /// Repainted copies of the art; each becomes a look, named as its file
-    copies: Vec<PathBuf>,
+    reading: Reading,
+    /// Takes the art for anti-aliased or painted [default: as it looks, or as --looks says]
+    #[arg(long)]
+    soft: bool,
+    /// Takes the art for pixel art, whose parts are exact colors
+    #[arg(long, conflicts_with = "soft")]
+    exact: bool,
     /// The looks file to write, which must be new [default: standard output]
     #[arg(short, long, value_name = "OUT.toml")]
     output: Option<PathBuf>,
-    /// Replaces a looks file that is already there
+    /// Replaces a looks file that is already there, unless this run reads it
     #[arg(long, requires = "output")]
     force: bool,
     /// Also draws a picture that labels each part
     #[arg(long, value_name = "OUT.png")]
     picture: Option<PathBuf>,
-    /// Groups only the main colors, as is done anyway past 256 colors
-    #[arg(long)]
-    soft: bool,
 }
 
-/// The art, by its main colors.
-struct Art {
-    image: Image,
-    colors: Vec<Color>,
-    /// Each visible pixel's place in `colors`.
-    owners: Vec<Option<u8>>,
-}
-
-struct Copy<'a> {
-    path: &'a Path,
-    image: Image,
-    /// What each main color of the art became.
-    colors: Vec<Color>,
+/// The images of a run.
+struct Art<'a> {
+    /// At least one.
+    frames: Vec<Image>,
+    /// Repainted copies of the first frame.
+    copies: Vec<Image>,
+    /// One for each copy.
+    copy_paths: Vec<&'a Path>,
 }
 
 pub fn run(arguments: &Arguments) -> Result {
-    for output in arguments.output.iter().chain(&arguments.picture) {
-        arguments
-            .copies
-            .iter()
-            .chain([&arguments.source.image])
-            .try_for_each(|input| check_is_not_input(output, input))?;
+    let mut inputs = Inputs::new(&arguments.reading.access);
+    let mut looks = inputs.looks(arguments.looks.as_deref())?;
+    check_mask_stays_in_reach(arguments, &looks)?;
+    if let Some(key) = arguments.reading.color_key {
+        looks = looks.with_color_key(key);
     }
-    if let Some(path) = arguments.output.as_ref().filter(|path| path.is_file() && !arguments.force)
-    {
-        return Err(format!(
-            "{} is already there, and may hold your edits; give --force to replace it",
-            path.display()
-        )
-        .into());
+    let art = read_art(arguments, &mut inputs, &looks)?;
+    let is_soft = is_soft(arguments, &looks, &art.frames);
+    looks = add_parts(arguments, looks.soft(is_soft), &art).map_err(in_file(&arguments.image))?;
+
+    let frames = arguments.reading.prepare(&mut inputs, &looks, art.frames)?;
+    let sheets = looks.sheets(frames.clone()).map_err(in_file(&arguments.image))?;
+    for (path, copy) in art.copy_paths.iter().zip(&art.copies) {
+        add_look(&mut looks, &sheets[0], path, copy)?;
     }
-    let image = arguments.source.load()?;
-    let (sheet, is_soft) = match Sheet::new(image.clone(), Mode::Indexed) {
-        Ok(sheet) if !arguments.soft => (sheet, false),
-        Ok(_) | Err(Error::TooManyColors { .. }) => (Sheet::soft(image.clone(), &[])?, true),
-        Err(error) => return Err(error.into()),
-    };
-    let art = Art::new(image, &sheet);
-    if art.colors.is_empty() {
-        return Err(format!("{}: it has no visible pixel", arguments.source.image.display()).into());
+    if !arguments.reading.layer.is_empty() {
+        note("a looks file holds no --layer, so give it again wherever you use the file");
     }
-    let mut copies = Vec::new();
-    for path in &arguments.copies {
-        let image = arguments.source.keyed_out(files::load_image(path)?);
-        let edits = sheet.look_from_example(&image, None).map_err(in_file(path))?.0.edits();
-        let became =
-            |&color: &Color| edits.iter().find(|edit| edit.0 == color).map_or(color, |edit| edit.1);
-        copies.push(Copy { path, image, colors: art.colors.iter().map(became).collect() });
-    }
-    if arguments.source.color_key.is_some() || !arguments.source.layer.is_empty() {
-        eprintln!(
-            "recolor: note: a looks file holds no --color-key or --layer, so give them again wherever you use it"
-        );
-    }
-    let parts = ramps::find(&art, &copies);
-    let mut looks = Looks::new(parts.clone()).soft(is_soft);
-    // As the file will load it, since naming the main colors can change soft art's entries.
-    let sheet = looks.sheet(art.image.clone())?;
-    for copy in &copies {
-        add_look(&mut looks, &parts, &art, &sheet, copy)?;
-    }
+
+    let mut outputs = inputs.into_outputs();
     if let Some(path) = &arguments.picture {
-        files::save_png(path, &picture::draw(&art, &parts)?)?;
+        outputs.add_png(path, &picture::draw(looks.parts(), &frames, &sheets)?)?;
     }
+    let text = files::encode_looks(&looks);
+    // What passes the limits of a looks file could not be read again.
+    files::decode_looks("the new looks file", text.as_bytes())?;
     match &arguments.output {
-        Some(path) => Ok(files::save_looks(path, &looks)?),
-        None => print(&files::encode_looks(&looks)),
+        Some(path) => add_looks_file(&mut outputs, path, &text, arguments.force)?,
+        None => print(&text)?,
     }
+    outputs.commit()
 }
 
-impl Art {
-    fn new(image: Image, sheet: &Sheet) -> Self {
-        let (mut colors, counts) = (Vec::new(), sheet.key_counts());
-        let place_of = |key: u8| {
-            let main =
-                sheet.palette().main_color_of(key).filter(|_| counts[usize::from(key)] > 0)?;
-            let place = colors.iter().position(|&color| color == main).unwrap_or(colors.len());
-            colors.extend((place == colors.len()).then_some(main));
-            Some(place as u8)
-        };
-        let places: Vec<_> = (0..=255).map(place_of).collect();
-        let owner = |texel: &Color| places[usize::from(texel.r)].filter(|_| texel.a != 0);
-        Self { owners: sheet.keyed_image().pixels().iter().map(owner).collect(), image, colors }
-    }
-}
-
-fn add_look(looks: &mut Looks, parts: &Parts, art: &Art, sheet: &Sheet, copy: &Copy) -> Result {
-    let stem = copy.path.file_stem().unwrap_or_default().to_string_lossy();
-    let name = &unused_name(&stem, looks.names());
-    looks.add_look(name);
-    let became = |shade: &Color| {
-        art.colors
-            .iter()
-            .position(|color| color == shade)
-            .map_or(*shade, |place| copy.colors[place])
+fn read_art<'a>(arguments: &'a Arguments, inputs: &mut Inputs, looks: &Looks) -> Result<Art<'a>> {
+    let reading = &arguments.reading;
+    let keyed_out = |image: Image| match looks.color_key() {
+        Some(key) => image.with_color_key(key),
+        None => image,
     };
-    for (part, shades) in parts.iter() {
-        let ramp: Vec<_> = shades.iter().map(became).collect();
-        let changes =
-            || shades.iter().copied().zip(ramp.iter().copied()).filter(|(old, new)| old != new);
-        // A ramp maps by lightness, so a copy that reorders the shades needs them one by one.
-        let (mut by_ramp, mut by_color) = (sheet.look(), sheet.look());
-        let is_ramp = by_ramp.set_part_ramp(parts, part, &ramp).is_ok()
-            && changes().all(|(old, new)| by_color.swap(old, new).is_ok())
-            && by_ramp.edits() == by_color.edits();
-        if is_ramp && ramp != shades {
-            looks.set_part_ramp(name, part, &ramp)?;
-        } else {
-            changes().for_each(|(old, new)| looks.swap(name, old, new));
+    let first = keyed_out(reading.image(inputs, &arguments.image)?);
+    if first.pixels().iter().all(|pixel| pixel.a == 0) {
+        return Err(in_file(&arguments.image)("it has no visible pixel").into());
+    }
+    let mut art = Art { frames: vec![first], copies: Vec::new(), copy_paths: Vec::new() };
+
+    let unsaid = arguments.more.iter().map(|path| (path, None));
+    let frames = arguments.frame.iter().map(|path| (path, Some(Role::Frame)));
+    let copies = arguments.copy.iter().map(|path| (path, Some(Role::Copy)));
+    for (path, given_role) in unsaid.chain(frames).chain(copies) {
+        // A copy of some layers is most often a flat image.
+        let has_layers = matches!(crate::extension_of(path).as_str(), "aseprite" | "ase");
+        let image = if has_layers { reading.image(inputs, path)? } else { inputs.image(path)? };
+        let image = keyed_out(image);
+        let role = given_role.unwrap_or_else(|| Role::guess(&art.frames[0], &image));
+        if given_role.is_none() {
+            note(role.explain(path));
+        }
+        match role {
+            Role::Frame => art.frames.push(image),
+            Role::Copy => {
+                check_same_size(&art.frames[0], &image).map_err(in_file(path))?;
+                art.copies.push(image);
+                art.copy_paths.push(path);
+            }
         }
     }
-    let drawn = sheet.recolored(&looks.look(sheet, name)?)?;
-    let tolerance = if looks.is_soft() { 16 } else { 0 };
-    let is_wrong = |(a, b): &(&Color, &Color)| {
-        let apart = a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b));
-        (u32::from(apart) * u32::from(b.a)).max(u32::from(a.a.abs_diff(b.a)) * 255)
-            > tolerance * 255
-    };
-    match drawn.pixels().iter().zip(copy.image.pixels()).filter(is_wrong).count() {
-        0 => {}
-        wrong => eprintln!(
-            "recolor: note: the look {name:?} gets {wrong} pixels of {} wrong, where it is more than a change of colors",
-            copy.path.display()
-        ),
+    Ok(art)
+}
+
+fn check_same_size(art: &Image, copy: &Image) -> Result {
+    let size = |image: &Image| format!("{}x{}", image.width(), image.height());
+    if size(art) != size(copy) {
+        return Err(
+            format!("the repainted copy is {} and the art is {}", size(copy), size(art)).into()
+        );
     }
     Ok(())
 }
 
-fn unused_name<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> String {
-    let taken: Vec<_> = taken.collect();
-    let name = |copy| if copy == 1 { wanted.into() } else { format!("{wanted}-{copy}") };
-    (1..).map(name).find(|name| !taken.contains(&name.as_str())).unwrap_or_default()
+fn is_soft(arguments: &Arguments, looks: &Looks, frames: &[Image]) -> bool {
+    if arguments.soft || arguments.exact {
+        return arguments.soft;
+    }
+    if arguments.looks.is_some() {
+        return looks.is_soft();
+    }
+    frames.iter().any(Image::is_soft) || !fit_one_palette(frames)
+}
+
+/// Frames that are each pixel art may still have too many colors between them.
+fn fit_one_palette(frames: &[Image]) -> bool {
+    let palette = Palette::new();
+    let sheet = |frame: &Image| Sheet::with_palette(frame.clone(), Mode::Indexed, &palette);
+    // A sheet holds its colors in the palette only while it lives, so all of them are kept.
+    frames.iter().map(sheet).collect::<recolor_gl::Result<Vec<_>>>().is_ok()
+}
+
+fn add_parts(arguments: &Arguments, mut looks: Looks, art: &Art) -> Result<Looks> {
+    let is_soft = looks.is_soft();
+    if arguments.looks.is_none() && arguments.part.is_empty() {
+        for (name, part) in Parts::find(&art.frames, &art.copies, is_soft)?.named() {
+            looks = looks.with_part(name, part.clone());
+        }
+    }
+    for PartPoints { name, points } in &arguments.part {
+        let mut part = Part::from_points(&art.frames[0], points, is_soft)
+            .map_err(|error| format!("--part {name}: {error}"))?;
+        // The points say only where the part is. What else the artist wrote of it still holds.
+        if let Some((_, old)) =
+            looks.parts().named().find(|(old, _)| old.eq_ignore_ascii_case(name))
+        {
+            note(format!("the part {name:?} gets new shades in place of what it had"));
+            part = part.with_shading(old.shading()).with_glow(old.glows());
+        }
+        looks = looks.with_part(name, part);
+    }
+    Ok(looks)
+}
+
+fn add_look(looks: &mut Looks, sheet: &Sheet, path: &Path, copy: &Image) -> Result {
+    let mut names = UniqueNames::default();
+    for name in looks.names() {
+        names.take(name);
+    }
+    let name = names.take_stem(path);
+    let wrong = looks.add_look_from_example(&name, sheet, copy).map_err(in_file(path))?;
+    if wrong > 0 {
+        note(format!(
+            "the look {name:?} gets {wrong} pixels of {} wrong, where it is more than a change of colors",
+            path.display()
+        ));
+    }
+    Ok(())
+}
+
+fn add_looks_file(outputs: &mut Outputs, path: &Path, text: &str, may_replace: bool) -> Result {
+    // This comes first, so that nobody is told to force what would be refused anyway.
+    outputs.add(path, text.as_bytes())?;
+    if path.is_file() && !may_replace {
+        let error = "it is already there, and may hold your edits; give --force to replace it";
+        return Err(in_file(path)(error).into());
+    }
+    Ok(())
+}
+
+/// A looks file names its mask relative to itself, so in another folder it would name another file.
+fn check_mask_stays_in_reach(arguments: &Arguments, looks: &Looks) -> Result {
+    let (Some(old), Some(new)) = (&arguments.looks, &arguments.output) else { return Ok(()) };
+    let folder_of = |file: &Path| Path::new(".").join(file.parent()?).canonicalize().ok();
+    if looks.mask_path().is_some() && folder_of(old) != folder_of(new) {
+        let error = format!("it would not find its mask; write it beside {}", old.display());
+        return Err(in_file(new)(error).into());
+    }
+    Ok(())
 }

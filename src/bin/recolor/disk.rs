@@ -1,0 +1,158 @@
+//! Every file that a run reads or writes.
+//!
+//! The command never writes over a file that it has read. Comparing the flags' paths would not be enough:
+//! a looks file names a mask, a model names its buffers and textures, and a link gives a file a second
+//! name. So a run reads only through [`Inputs`], which remembers each file. It can write only by turning
+//! that into [`Outputs`], which asks the system whether an output is the same file as any of them.
+//!
+//! Outputs are drafts until [`Outputs::commit`], so a run that fails leaves the old files as they were.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use recolor_gl::files::{self, FrameList, Looks, MeshLoader, SaveSet};
+use recolor_gl::mesh::Mesh;
+use recolor_gl::{Color, Image};
+
+use crate::{Result, in_file};
+
+/// The flag that widens what a model or a looks file may name.
+#[derive(clap::Args, Default)]
+pub struct Access {
+    /// Lets a model or a looks file name any file in or below FOLDER [default: only in its own folder]
+    #[arg(long, value_name = "FOLDER")]
+    allow_folder: Option<PathBuf>,
+}
+
+pub struct Inputs {
+    allowed_folder: Option<PathBuf>,
+    /// Only files of one size can be the same file, which spares comparing each output with each input.
+    files_by_size: HashMap<u64, Vec<PathBuf>>,
+}
+
+pub struct Outputs {
+    inputs: Inputs,
+    // Fields are dropped in order, and a folder can be removed only once its drafts are.
+    drafts: SaveSet,
+    new_folders: NewFolders,
+}
+
+/// The folders that this run made, outermost first. They are removed when this is dropped.
+#[derive(Default)]
+struct NewFolders {
+    paths: Vec<PathBuf>,
+}
+
+impl Inputs {
+    pub fn new(access: &Access) -> Self {
+        Self { allowed_folder: access.allow_folder.clone(), files_by_size: HashMap::new() }
+    }
+
+    pub fn image(&mut self, path: &Path) -> Result<Image> {
+        self.remember(path);
+        Ok(files::load_image(path)?)
+    }
+
+    /// With no `layers`, all the visible ones.
+    pub fn aseprite(&mut self, path: &Path, layers: &[String]) -> Result<(Image, FrameList)> {
+        self.remember(path);
+        let layers: Vec<_> = layers.iter().map(String::as_str).collect();
+        Ok(files::load_aseprite(path, &layers)?)
+    }
+
+    pub fn palette(&mut self, path: &Path) -> Result<Vec<Color>> {
+        self.remember(path);
+        Ok(files::load_palette(path)?)
+    }
+
+    /// A looks file, or with no path one with nothing in it.
+    pub fn looks(&mut self, path: Option<&Path>) -> Result<Looks> {
+        let Some(path) = path else { return Ok(Looks::default()) };
+        self.remember(path);
+        let mut looks = files::load_looks(path)?;
+        if let Some(folder) = &self.allowed_folder {
+            looks = looks.allow_folder(folder);
+        }
+        // `Looks::prepare` will read it.
+        if let Some(mask) = looks.mask_path() {
+            self.remember(&mask);
+        }
+        Ok(looks)
+    }
+
+    pub fn model(&mut self, path: &Path) -> Result<Mesh> {
+        let mut loader = MeshLoader::new();
+        if let Some(folder) = &self.allowed_folder {
+            loader = loader.allow_folder(folder);
+        }
+        let mesh = loader.load(path)?;
+        for file in loader.files_read() {
+            self.remember(file);
+        }
+        Ok(mesh)
+    }
+
+    /// Ends the reading.
+    pub fn into_outputs(self) -> Outputs {
+        Outputs { inputs: self, drafts: SaveSet::new(), new_folders: NewFolders::default() }
+    }
+
+    fn remember(&mut self, path: &Path) {
+        if let Some(size) = size_of_file(path) {
+            self.files_by_size.entry(size).or_default().push(path.into());
+        }
+    }
+
+    /// The input that `path` is another name for, or the same name.
+    fn find(&self, path: &Path) -> Option<&PathBuf> {
+        let candidates = self.files_by_size.get(&size_of_file(path)?)?;
+        // The comparison fails only if a file cannot be read, and every input could be.
+        candidates.iter().find(|input| same_file::is_same_file(input, path).unwrap_or(false))
+    }
+}
+
+impl Outputs {
+    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result {
+        if let Some(input) = self.inputs.find(path) {
+            let input = input.display();
+            let error = format!("this run reads {input}, which would be lost; write elsewhere");
+            return Err(in_file(path)(error).into());
+        }
+        Ok(self.drafts.add(path, bytes)?)
+    }
+
+    pub fn add_png(&mut self, path: &Path, image: &Image) -> Result {
+        self.add(path, &files::encode_png(image)?)
+    }
+
+    /// Makes a folder and those above it, where they are missing.
+    pub fn make_folder(&mut self, folder: &Path) -> Result {
+        let is_missing = |path: &&Path| !path.as_os_str().is_empty() && !path.exists();
+        let missing: Vec<_> = folder.ancestors().take_while(is_missing).collect();
+        self.new_folders.paths.extend(missing.into_iter().rev().map(PathBuf::from));
+        Ok(fs::create_dir_all(folder).map_err(in_file(folder))?)
+    }
+
+    /// Puts all the files in place, or none.
+    pub fn commit(mut self) -> Result {
+        self.drafts.commit()?;
+        self.new_folders.paths.clear();
+        Ok(())
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        for folder in self.paths.iter().rev() {
+            // This removes only an empty folder, and one that is not empty should stay.
+            drop(fs::remove_dir(folder));
+        }
+    }
+}
+
+/// `None` for all but a regular file. Writing to a device or a pipe destroys nothing that was read from it.
+fn size_of_file(path: &Path) -> Option<u64> {
+    let metadata = fs::metadata(path).ok()?;
+    metadata.is_file().then_some(metadata.len())
+}

@@ -1,0 +1,235 @@
+//! `recolor export`, which recolors on the CPU and so needs no GL.
+//!
+//! A run exports some looks of some frames. `-o` is a file if that makes one result, and else a folder,
+//! whose layout [`Layout`] gives.
+
+mod comparison;
+mod kit;
+
+use std::path::{Path, PathBuf};
+
+use recolor_gl::{Image, Look, files};
+
+use crate::coloring::{Coloring, Frame, Painter};
+use crate::disk::{Inputs, Outputs};
+use crate::names::UniqueNames;
+use crate::{Result, extension_of, is_model, refuse_usage};
+use kit::Kit;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A PNG, GIF, BMP or Aseprite file, or all the frames of one character; or an OBJ, glTF or GLB model
+    #[arg(required = true, value_name = "IMAGE")]
+    images: Vec<PathBuf>,
+    #[command(flatten)]
+    coloring: Coloring,
+    /// The PNG or GLB file to write; a folder for several frames, a kit, or --looks without --look
+    #[arg(short, long, value_name = "OUT", required_unless_present = "picture")]
+    output: Option<PathBuf>,
+    /// Writes the keyed sheet, the atlas, the row numbers and a shader, for any engine
+    #[arg(long, ignore_case = true, requires = "output")]
+    kit: Option<Kit>,
+    /// Draws the first frame in every look, side by side, with what each one changed
+    #[arg(long, value_name = "OUT.png")]
+    picture: Option<PathBuf>,
+}
+
+/// Where each result goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// `OUT`
+    OneFile,
+    /// `OUT/LOOK.png`
+    FileForEachLook,
+    /// `OUT/FRAME.png`
+    FileForEachFrame,
+    /// `OUT/LOOK/FRAME.png`
+    FolderForEachLook,
+}
+
+struct NamedLook<'a> {
+    name: &'a str,
+    look: Look,
+}
+
+/// The name of the look that the flags alone make.
+const UNNAMED_LOOK: &str = "look";
+
+pub fn run(arguments: &Arguments) -> Result {
+    let coloring = &arguments.coloring;
+    let mut inputs = Inputs::new(&coloring.reading.access);
+    let painter = coloring.open(&mut inputs)?;
+
+    // `None` stands for the look that the flags alone make.
+    let mut look_names = vec![coloring.look.as_deref()];
+    let takes_every_look = coloring.look.is_none() && painter.looks.names().next().is_some();
+    if takes_every_look {
+        look_names = painter.looks.names().map(Some).collect();
+    }
+    let layout = match (takes_every_look, arguments.images.len()) {
+        (false, 1) => Layout::OneFile,
+        (true, 1) => Layout::FileForEachLook,
+        (false, _) => Layout::FileForEachFrame,
+        (true, _) => Layout::FolderForEachLook,
+    };
+    if arguments.images.iter().any(|path| is_model(path)) {
+        export_model(arguments, inputs, &painter, &look_names, layout)
+    } else {
+        export_images(arguments, inputs, &painter, &look_names, layout)
+    }
+}
+
+fn export_images(
+    arguments: &Arguments,
+    mut inputs: Inputs,
+    painter: &Painter,
+    look_names: &[Option<&str>],
+    layout: Layout,
+) -> Result {
+    check_output_name(arguments, layout, "png");
+    let frames = painter.load(&mut inputs, &arguments.images)?;
+    let mut looks = Vec::new();
+    for &name in look_names {
+        let look = painter.look(&frames[0], name)?;
+        looks.push(NamedLook { name: name.unwrap_or(UNNAMED_LOOK), look });
+    }
+
+    let mut outputs = inputs.into_outputs();
+    if let Some(path) = &arguments.picture {
+        outputs.add_png(path, &comparison::draw(&frames[0], &looks)?)?;
+    }
+    let mut report = Vec::new();
+    match (&arguments.output, arguments.kit) {
+        (Some(folder), Some(kit)) => kit.add_files(&mut outputs, folder, &frames, &looks)?,
+        (Some(output), None) => {
+            let mut look_stems = UniqueNames::default();
+            for NamedLook { name, look } in &looks {
+                let look_stem = look_stems.take_for_file(name);
+                let path = layout.path_of_look(output, &look_stem, "png");
+                add_frames(&mut outputs, layout, &path, &frames, look)?;
+                report.push(format!("wrote {name:?} to {}", path.display()));
+            }
+        }
+        (None, _) => {}
+    }
+    commit(outputs, layout, &report)
+}
+
+/// Adds one look of every frame. `path` is from [`Layout::path_of_look`].
+fn add_frames(
+    outputs: &mut Outputs,
+    layout: Layout,
+    path: &Path,
+    frames: &[Frame],
+    look: &Look,
+) -> Result {
+    layout.make_folder_for(outputs, path)?;
+    if let [frame] = frames {
+        return outputs.add_png(path, &recolored(frame, look)?);
+    }
+    let mut stems = UniqueNames::default();
+    for frame in frames {
+        let file = path.join(format!("{}.png", stems.take_stem(frame.path)));
+        outputs.add_png(&file, &recolored(frame, look)?)?;
+    }
+    Ok(())
+}
+
+fn export_model(
+    arguments: &Arguments,
+    mut inputs: Inputs,
+    painter: &Painter,
+    look_names: &[Option<&str>],
+    layout: Layout,
+) -> Result {
+    arguments.coloring.refuse_for_model();
+    let [model] = &arguments.images[..] else { refuse_usage("export one model at a time") };
+    let (Some(output), None, None) = (&arguments.output, arguments.kit, &arguments.picture) else {
+        refuse_usage("a model has no --kit or --picture");
+    };
+    check_output_name(arguments, layout, "glb");
+    let mesh = painter.looks.bake(&inputs.model(model)?)?;
+    painter.note_unused_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
+
+    let mut outputs = inputs.into_outputs();
+    let mut stems = UniqueNames::default();
+    let mut report = Vec::new();
+    for &name in look_names {
+        let look = painter.mesh_look(&mesh, name)?;
+        let name = name.unwrap_or(UNNAMED_LOOK);
+        let path = layout.path_of_look(output, &stems.take_for_file(name), "glb");
+        layout.make_folder_for(&mut outputs, &path)?;
+        outputs.add(&path, &files::encode_glb(&mesh, look.as_ref())?)?;
+        report.push(format!("wrote {name:?} to {}", path.display()));
+    }
+    commit(outputs, layout, &report)
+}
+
+/// Saves the files, and says where each look went if the user did not name that place.
+fn commit(outputs: Outputs, layout: Layout, report: &[String]) -> Result {
+    outputs.commit()?;
+    if matches!(layout, Layout::FileForEachLook | Layout::FolderForEachLook) {
+        for line in report {
+            eprintln!("recolor: {line}");
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a file's name where a folder is written, and the other way around.
+fn check_output_name(arguments: &Arguments, layout: Layout, wanted_extension: &str) {
+    let Some(output) = &arguments.output else { return };
+    let extension = extension_of(output);
+    if layout != Layout::OneFile || arguments.kit.is_some() {
+        if matches!(extension.as_str(), "png" | "glb") {
+            refuse_usage(
+                "this writes several files, so -o is a folder; for one file, give one image and, \
+                 with --looks, one --look",
+            );
+        }
+        return;
+    }
+    let is_device = output.exists() && !output.is_file() && !output.is_dir();
+    if extension != wanted_extension && !is_device {
+        let coloring = &arguments.coloring;
+        let lacks_looks = coloring.looks.is_some() && coloring.look.is_none();
+        let why = if lacks_looks { "the looks file has no looks, so " } else { "" };
+        refuse_usage(&format!(
+            "{why}this writes one file, whose name must end in .{wanted_extension}"
+        ));
+    }
+}
+
+impl Layout {
+    /// The file of a look, or with several frames their folder.
+    fn path_of_look(self, output: &Path, look_stem: &str, extension: &str) -> PathBuf {
+        match self {
+            Self::OneFile | Self::FileForEachFrame => output.into(),
+            Self::FileForEachLook => output.join(format!("{look_stem}.{extension}")),
+            Self::FolderForEachLook => output.join(look_stem),
+        }
+    }
+
+    fn make_folder_for(self, outputs: &mut Outputs, path_of_look: &Path) -> Result {
+        match (self, path_of_look.parent()) {
+            (Self::FileForEachLook, Some(folder)) => outputs.make_folder(folder),
+            (Self::FileForEachFrame | Self::FolderForEachLook, _) => {
+                outputs.make_folder(path_of_look)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The frame in a look. The colors under its transparent pixels are kept, since engines that filter rely
+/// on them.
+fn recolored(frame: &Frame, look: &Look) -> Result<Image> {
+    let art = &frame.image;
+    let exported = frame.sheet.exported(look)?;
+    let pixel = |x: u32, y: u32| {
+        let index = (y * art.width() + x) as usize;
+        let original = art.pixels()[index];
+        if original.a == 0 { original } else { exported.pixels()[index] }
+    };
+    Ok(Image::from_fn(art.width(), art.height(), pixel)?)
+}

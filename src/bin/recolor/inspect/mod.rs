@@ -1,0 +1,117 @@
+//! `recolor inspect`, which describes a file as a table for people or as JSON for programs.
+//!
+//! All that can fail is worked out before anything is printed, so a failed run prints no half of a listing.
+
+mod image;
+mod model;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use recolor_gl::{Color, Mode, Sheet};
+use serde_json::json;
+
+use crate::disk::{Access, Inputs};
+use crate::{Result, extension_of, in_file, is_model, print_with, refuse_usage};
+use image::ImageReport;
+use model::ModelReport;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// An image, a palette file, or an OBJ, glTF or GLB model
+    file: PathBuf,
+    /// Prints JSON instead of a table
+    #[arg(long)]
+    json: bool,
+    /// Loads the art as this looks file says, and lists each part's area, main shade and entries
+    #[arg(long, value_name = "FILE")]
+    looks: Option<PathBuf>,
+    #[command(flatten)]
+    access: Access,
+}
+
+/// What is known of one kind of file.
+trait Report {
+    fn write_table(&self, output: &mut dyn Write) -> io::Result<()>;
+    /// One object, on one line.
+    fn write_json(&self, output: &mut dyn Write) -> io::Result<()>;
+}
+
+struct PaletteReport {
+    colors: Vec<Color>,
+}
+
+pub fn run(arguments: &Arguments) -> Result {
+    let report = report_on(arguments)?;
+    if arguments.json {
+        print_with(|output| report.write_json(output))
+    } else {
+        print_with(|output| report.write_table(output))
+    }
+}
+
+fn report_on(arguments: &Arguments) -> Result<Box<dyn Report>> {
+    let path = &arguments.file;
+    let mut inputs = Inputs::new(&arguments.access);
+    let looks = inputs.looks(arguments.looks.as_deref())?;
+    if is_model(path) {
+        return Ok(Box::new(ModelReport::new(&inputs.model(path)?, &looks)?));
+    }
+    let mut animation = None;
+    let image = match extension_of(path).as_str() {
+        "png" | "gif" | "bmp" | "jpg" | "jpeg" => inputs.image(path)?,
+        "aseprite" | "ase" => {
+            let (image, frames) = inputs.aseprite(path, &[])?;
+            animation = Some(frames.apply(Sheet::new(image.clone(), Mode::Plain)?)?);
+            image
+        }
+        // Images are known by their content, and palettes have many extensions.
+        _ => match inputs.image(path) {
+            Ok(image) => image,
+            Err(_) => {
+                let colors = inputs.palette(path)?;
+                if arguments.looks.is_some() {
+                    refuse_usage("a palette takes no --looks");
+                }
+                return Ok(Box::new(PaletteReport { colors }));
+            }
+        },
+    };
+    let image = looks.prepare(image)?;
+    let looks = arguments.looks.is_some().then_some(&looks);
+    Ok(Box::new(ImageReport::new(image, looks, animation).map_err(in_file(path))?))
+}
+
+impl Report for PaletteReport {
+    fn write_table(&self, output: &mut dyn Write) -> io::Result<()> {
+        writeln!(output, "palette, {} colors\nkey  color", self.colors.len())?;
+        for (key, &color) in self.colors.iter().enumerate() {
+            writeln!(output, "{key:>3}  {}", swatch(color))?;
+        }
+        Ok(())
+    }
+
+    fn write_json(&self, output: &mut dyn Write) -> io::Result<()> {
+        let colors: Vec<_> = self.colors.iter().map(Color::to_string).collect();
+        writeln!(output, "{}", json!({"colors": colors}))
+    }
+}
+
+/// A block of the color, where a terminal will show it, and its digits.
+fn swatch(color: Color) -> String {
+    let shows_color = io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    if !shows_color {
+        return color.to_string();
+    }
+    let Color { r, g, b, .. } = color;
+    format!("\x1b[48;2;{r};{g};{b}m    \x1b[0m {color}")
+}
+
+/// Rising numbers, with runs shortened, as in "0-3 7".
+fn ranges(numbers: &[usize]) -> String {
+    let runs = numbers.chunk_by(|&number, &next| number + 1 == next).map(|run| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    });
+    runs.collect::<Vec<_>>().join(" ")
+}
