@@ -97,8 +97,10 @@ impl Compiler<'_> {
         match spot.source {
             Source::Nothing => return Ok(false),
             Source::TooLarge => {
-                let ([width, height], limit) =
-                    (sheet.pictures[frame.picture as usize].size(), self.pages.max_texture_size);
+                let ([width, height], limit) = (
+                    sheet.pictures[frame.picture as usize].size(),
+                    self.pages.limits.max_texture_size,
+                );
                 return Err(Error::TextureTooLarge { kind: "frame", width, height, limit });
             }
             source if source != self.source => {

@@ -201,7 +201,8 @@ mod tests {
         let sprite = Sprite::new(sheets[0].frame(0));
         let mut scene =
             Scene { store, batch: Batch::from_iter([sprite.row(rows[0])]), sheets, rows };
-        let (mut list, mut pages) = (DrawList::default(), Pages::new(2048));
+        let (mut list, mut pages) =
+            (DrawList::default(), Pages::new(crate::store::PageLimits::desktop(2048)));
         let mut update = |scene: &Scene| {
             pages.follow(&scene.store);
             list.update(

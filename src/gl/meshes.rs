@@ -23,7 +23,8 @@ use crate::color::Color;
 use crate::error::{Error, Result};
 use crate::mesh::{Object, master_texture};
 use crate::store::{
-    Chunk, Handle, MasterUvs, MeshVertex, PartDetail, Store, StoredMesh, Surface, Technique,
+    Chunk, Handle, MasterUvs, MeshTexture, MeshVertex, PartDetail, Store, StoredMesh, Surface,
+    Technique,
 };
 
 const VERTEX_ATTRIBUTES: usize = 5;
@@ -48,7 +49,7 @@ impl Mirror {
         if let (Technique::Gradients(textures), Ok(())) =
             (&mesh.technique, check_textures(mesh, guard.device))
         {
-            for (surface, _) in textures {
+            for MeshTexture { surface, .. } in textures {
                 self.textures.push(texture_of(guard, surface, report)?);
             }
         }
@@ -221,7 +222,7 @@ impl Meshes {
                     (Technique::Master(_), Some(master)) => program.u_page.set(guard, &master.name),
                     (Technique::Gradients(textures), _) => {
                         program.u_page.set(guard, &mirror.textures[chunk.texture].name);
-                        program.u_repeats.set(device, textures[chunk.texture].1.into());
+                        program.u_repeats.set(device, textures[chunk.texture].repeats.into());
                     }
                     _ => {}
                 }
@@ -311,7 +312,8 @@ fn texture_of(guard: &mut Guard, surface: &Surface, report: &mut Report) -> Resu
 fn check_textures(mesh: &StoredMesh, device: &Device) -> Result<()> {
     let Technique::Gradients(textures) = &mesh.technique else { return Ok(()) };
     let limit = device.capabilities.max_texture_size;
-    let mut sizes = textures.iter().map(|(surface, _)| (surface.width, surface.height()));
+    let mut sizes =
+        textures.iter().map(|MeshTexture { surface, .. }| (surface.width, surface.height()));
     let too_large = sizes.find(|&(width, height)| width.max(height) > limit);
     too_large.map_or(Ok(()), |(width, height)| {
         Err(Error::TextureTooLarge { kind: "texture", width, height, limit })

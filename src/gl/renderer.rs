@@ -168,7 +168,7 @@ impl Renderer {
         let mut report = Report { texture_bytes, ..Report::default() };
         #[cfg(feature = "mesh")]
         self.meshes.sync(&mut guard, store, &mut report)?;
-        if store.atlas.rows.iter_from(self.textures.max_rows).next().is_some() {
+        if store.atlas.rows.has_any_from(self.textures.max_rows) {
             return Err(Error::TooManyRows { limit: self.textures.max_rows });
         }
         Ok(report)

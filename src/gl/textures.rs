@@ -11,7 +11,7 @@ use super::queries::Single;
 use super::state::State;
 use super::uniforms::Uniforms;
 use crate::error::{Error, Result};
-use crate::store::{Handle, Pages, SheetId, Source, Store, Surface};
+use crate::store::{Handle, PageLimits, Pages, SheetId, Source, Store, Surface};
 
 const UPLOAD_UNIT: u32 = 0;
 
@@ -112,8 +112,9 @@ pub(super) struct Textures {
 
 impl Textures {
     pub fn new(guard: &mut Guard, max_rows: u32, whole_uploads: bool) -> Result<Self> {
-        let (atlas, pages) =
-            (Texture::new(guard)?, Pages::new(guard.device.capabilities.max_texture_size));
+        let has = guard.device.capabilities;
+        let limits = if has.is_es { PageLimits::embedded } else { PageLimits::desktop };
+        let (atlas, pages) = (Texture::new(guard)?, Pages::new(limits(has.max_texture_size)));
         let (page_textures, hosts) = Default::default();
         Ok(Self { atlas, max_rows, pages, whole_uploads, page_textures, pages_sent: 0, hosts })
     }
@@ -133,12 +134,12 @@ impl Textures {
         }
         self.hosts
             .retain(|&sheet, host| host.store != store.id || store.stored_sheet(sheet).is_ok());
-        let gone = self.page_textures.extract_if(|&page, _| self.pages.pages.get(page).is_none());
+        let gone = self.page_textures.extract_if(|&page, _| !self.pages.has(page));
         gone.for_each(|(_, texture)| texture.delete(guard.device));
-        for (handle, page) in self.pages.pages.iter() {
+        for (handle, surface) in self.pages.surfaces() {
             let mut texture =
                 self.page_textures.remove(&handle).map_or_else(|| Texture::new(guard), Ok)?;
-            bytes += texture.sync(guard, &page.surface, page.surface.height(), self.whole_uploads);
+            bytes += texture.sync(guard, surface, surface.height(), self.whole_uploads);
             self.page_textures.insert(handle, texture);
         }
         self.pages_sent = self.pages.stamp;

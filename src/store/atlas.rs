@@ -1,12 +1,20 @@
 //! The swap atlas: which look is on which line, and the pixels that follow from it.
+//!
+//! A user's row is on the line with its slot's number, and never moves. Default rows fill lines that the
+//! user's leave free: see `default_rows.rs`.
+//!
+//! An edit only marks its line as outdated, and the lines are painted when a renderer asks for them.
+//! Painting at each edit would not do, because a line also changes when its palette gains a color, which
+//! happens wherever art is loaded, with no access to the store. The palette then leaves its id in
+//! `changed_palettes`. Renderers hold only a shared reference to the store, so the pixels are behind a lock.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::default_rows::DefaultRows;
-use super::slots::{Handle, Slots, next_stamp};
-use super::surface::Surface;
+use super::slots::{Handle, Slots};
+use super::{Stamp, Surface, next_stamp};
 use crate::color::{ChangedPalettes, Color, KEYS};
 use crate::error::Result;
 use crate::lock;
@@ -19,32 +27,28 @@ pub(crate) struct KeySpace(usize);
 
 impl KeySpace {
     pub fn of(look: &Look) -> Self {
-        // Both are addresses, of things that the look keeps alive.
-        Self(
-            look.key_palette()
-                .map_or(std::ptr::from_ref(look.rules()).addr(), |palette| palette.id()),
-        )
+        // Both are addresses of things that the look keeps alive, so no two spaces share a number.
+        match look.key_palette() {
+            Some(palette) => Self(palette.id()),
+            None => Self(std::ptr::from_ref(look.rules()).addr()),
+        }
     }
 }
 
-/// A user's row. Its slot is its line.
+/// A user's row.
 pub(crate) struct Row {
     pub space: KeySpace,
     /// When the key space last changed.
-    pub stamp: u64,
+    pub stamp: Stamp,
+    /// Boxed, so that the fields that each sprite reads lie close to the next row's.
     pub look: Box<Look>,
 }
 
-/// The texture. It is painted when a renderer asks, since palettes change while the store is shared.
-#[derive(Default)]
-pub(crate) struct Painting {
-    pub surface: Surface,
-    outdated: Vec<u32>,
-    is_outdated: Vec<bool>,
-    /// The lines that make some color partly transparent.
-    pub translucent_lines: BTreeSet<u32>,
-    /// When a palette last changed.
-    pub palette_stamp: u64,
+/// One color that overrides a row for a while.
+struct Flash {
+    color: Color,
+    /// [`Duration::MAX`] never runs out.
+    time_left: Duration,
 }
 
 #[derive(Default)]
@@ -52,17 +56,18 @@ pub(crate) struct Atlas {
     pub rows: Slots<Row>,
     pub defaults: DefaultRows,
     /// When a row last moved, went away or changed its key space.
-    pub stamp: u64,
+    pub stamp: Stamp,
+    /// The line of each user's row, sorted so that those of one palette can be found together.
     lines_by_space: BTreeSet<(KeySpace, u32)>,
-    /// By line: the color, and the time left.
-    flashes: HashMap<u32, (Color, Duration)>,
+    flashes_by_line: HashMap<u32, Flash>,
     changed_palettes: Arc<ChangedPalettes>,
     painting: Mutex<Painting>,
 }
 
 impl Atlas {
     pub fn add(&mut self, look: Look) -> Result<Handle> {
-        let (line, space) = (self.rows.next_slot(), KeySpace::of(&look));
+        let line = self.rows.next_slot();
+        let space = KeySpace::of(&look);
         self.with_defaults(|defaults| defaults.give_line(line))?;
         self.watch(&look);
         self.lines_by_space.insert((space, line));
@@ -70,49 +75,65 @@ impl Atlas {
         Ok(self.rows.insert(Row { space, stamp: 0, look: look.into() }))
     }
 
+    /// `None` if the handle is stale.
     pub fn remove(&mut self, handle: Handle) -> Option<()> {
-        self.lines_by_space.remove(&(self.rows.remove(handle)?.space, handle.slot));
-        self.flashes.remove(&handle.slot);
-        self.with_defaults(|defaults| defaults.free_line(handle.slot));
-        self.outdate(handle.slot);
+        let row = self.rows.remove(handle)?;
+        let line = handle.slot;
+        self.lines_by_space.remove(&(row.space, line));
+        self.flashes_by_line.remove(&line);
+        self.with_defaults(|defaults| defaults.free_line(line));
+        self.outdate(line);
         self.stamp = next_stamp();
         Some(())
     }
 
+    /// `None` if the handle is stale.
     pub fn set(&mut self, handle: Handle, look: Look) -> Option<()> {
-        let (old, space) = (self.rows.get(handle)?.space, KeySpace::of(&look));
-        if space != old {
+        let old_space = self.rows.get(handle)?.space;
+        let space = KeySpace::of(&look);
+        let line = handle.slot;
+        if space != old_space {
             self.watch(&look);
-            self.lines_by_space.remove(&(old, handle.slot));
-            self.lines_by_space.insert((space, handle.slot));
+            self.lines_by_space.remove(&(old_space, line));
+            self.lines_by_space.insert((space, line));
             self.stamp = next_stamp();
-            (self.rows[handle].space, self.rows[handle].stamp) = (space, self.stamp);
+            self.rows[handle].space = space;
+            self.rows[handle].stamp = self.stamp;
         }
         *self.rows[handle].look = look;
-        self.outdate(handle.slot);
+        self.outdate(line);
         Some(())
     }
 
+    /// Starts a flash, or with a time of zero ends it.
     pub fn flash(&mut self, line: u32, color: Color, time: Duration) {
-        match time.is_zero() {
-            true => self.flashes.remove(&line),
-            false => self.flashes.insert(line, (color, time)),
-        };
+        if time.is_zero() {
+            self.flashes_by_line.remove(&line);
+        } else {
+            self.flashes_by_line.insert(line, Flash { color, time_left: time });
+        }
         self.outdate(line);
     }
 
+    /// Ends the flashes whose time has run out.
     pub fn advance(&mut self, elapsed: Duration) {
         let painting = self.painting.get_mut().unwrap_or_else(PoisonError::into_inner);
-        self.flashes.retain(|&line, (_, left)| {
-            if *left != Duration::MAX {
-                *left = left.saturating_sub(elapsed);
+        for (&line, flash) in &mut self.flashes_by_line {
+            if flash.time_left != Duration::MAX {
+                flash.time_left = flash.time_left.saturating_sub(elapsed);
             }
-            left.is_zero().then(|| painting.outdate(line)).is_none()
-        });
+            if flash.time_left.is_zero() {
+                painting.outdate(line);
+            }
+        }
+        self.flashes_by_line.retain(|_, flash| !flash.time_left.is_zero());
     }
 
+    /// Asks the look's palette to tell this atlas when it changes.
     pub fn watch(&self, look: &Look) {
-        look.key_palette().inspect(|palette| palette.watch(&self.changed_palettes));
+        if let Some(palette) = look.key_palette() {
+            palette.watch(&self.changed_palettes);
+        }
     }
 
     /// The one way to change the default rows, so that those that move are painted.
@@ -125,21 +146,35 @@ impl Atlas {
         value
     }
 
-    /// The texture, with every change so far in it.
+    /// The pixels, with every change so far in them.
     pub fn painted(&self) -> MutexGuard<'_, Painting> {
         let mut painting = lock(&self.painting);
         painting.surface.grow_to_hold(KEYS as u32, self.defaults.height.max(1));
-        for space in std::mem::take(&mut *lock(&self.changed_palettes)).into_iter().map(KeySpace) {
-            let lines = self.lines_by_space.range((space, 0)..(space, u32::MAX)).map(|row| row.1);
-            lines.chain(self.defaults.line_for(space)).for_each(|line| painting.outdate(line));
+        let changed_palettes = std::mem::take(&mut *lock(&self.changed_palettes));
+        for palette in changed_palettes {
+            for line in self.lines_of(KeySpace(palette)) {
+                painting.outdate(line);
+            }
             painting.palette_stamp = next_stamp();
         }
         while let Some(line) = painting.outdated.pop() {
-            let look =
-                self.rows.in_slot(line).map(|row| &*row.look).or(self.defaults.on_line(line));
-            painting.paint(line, look, self.flashes.get(&line).map(|flash| flash.0));
+            let flash = self.flashes_by_line.get(&line).map(|flash| flash.color);
+            painting.paint(line, self.look_on(line), flash);
         }
         painting
+    }
+
+    /// The lines of a key space's rows, its default row's too.
+    fn lines_of(&self, space: KeySpace) -> impl Iterator<Item = u32> {
+        let user_rows = self.lines_by_space.range((space, 0)..(space, u32::MAX));
+        user_rows.map(|&(_, line)| line).chain(self.defaults.line_for(space))
+    }
+
+    fn look_on(&self, line: u32) -> Option<&Look> {
+        match self.rows.in_slot(line) {
+            Some(row) => Some(&row.look),
+            None => self.defaults.on_line(line),
+        }
     }
 
     fn outdate(&mut self, line: u32) {
@@ -147,30 +182,57 @@ impl Atlas {
     }
 }
 
+/// The atlas's pixels, and what is known about them.
+#[derive(Default)]
+pub(crate) struct Painting {
+    pub surface: Surface,
+    /// The lines to paint, each once. A list and flags do a set's job here without allocating each frame.
+    outdated: Vec<u32>,
+    is_outdated: Vec<bool>,
+    /// The lines that make some color partly transparent.
+    pub translucent_lines: BTreeSet<u32>,
+    /// When a palette was last found to have changed.
+    pub palette_stamp: Stamp,
+}
+
 impl Painting {
     fn outdate(&mut self, line: u32) {
-        self.is_outdated.resize(self.is_outdated.len().max(line as usize + 1), false);
-        if !std::mem::replace(&mut self.is_outdated[line as usize], true) {
+        let index = line as usize;
+        if index >= self.is_outdated.len() {
+            self.is_outdated.resize(index + 1, false);
+        }
+        if !self.is_outdated[index] {
+            self.is_outdated[index] = true;
             self.outdated.push(line);
         }
     }
 
+    /// A line with no look keeps its old pixels, since nothing reads them.
     fn paint(&mut self, line: u32, look: Option<&Look>, flash: Option<Color>) {
         self.is_outdated[line as usize] = false;
         self.translucent_lines.remove(&line);
         let Some(look) = look else { return };
-        let (mut entries, is_opacity) = (look.entries(), look.rules().replaces_texels());
-        if is_opacity
-            && entries.iter().fold(false, |any, entry| any | entry.is_partly_transparent())
-        {
+        let mut entries = look.entries();
+        let alpha_is_opacity = look.rules().replaces_texels();
+        if alpha_is_opacity && has_translucent_entry(&entries) {
             self.translucent_lines.insert(line);
         }
         if let Some(color) = flash {
-            entries = entries.map(|entry| color.with_alpha(if is_opacity { entry.a } else { 255 }));
+            for entry in &mut entries {
+                // Where alpha is opacity, hidden colors stay hidden. Elsewhere it is the strength.
+                *entry = color.with_alpha(if alpha_is_opacity { entry.a } else { 255 });
+            }
         }
-        let held: &[u8] = bytemuck::cast_slice(self.surface.lines(line..line + 1));
-        if held != bytemuck::cast_slice::<_, u8>(&entries) {
+        // Writing a line makes every renderer send it, so one that comes out the same is left alone.
+        let old_bytes: &[u8] = bytemuck::cast_slice(self.surface.lines(line..line + 1));
+        let new_bytes: &[u8] = bytemuck::cast_slice(&entries);
+        if old_bytes != new_bytes {
             self.surface.line_mut(line).copy_from_slice(&entries);
         }
     }
+}
+
+fn has_translucent_entry(entries: &[Color]) -> bool {
+    // `any` would stop early, which keeps the compiler from testing many entries at once.
+    entries.iter().fold(false, |found, entry| found | entry.is_partly_transparent())
 }

@@ -1,27 +1,31 @@
-//! Rows that have no owner: what a sprite with no row is drawn with, one for each palette or mode.
+//! Default rows: what a sprite with no row is drawn with, one for each palette or mode.
 //!
-//! The store does not know how many rows a device allows, only that it is a power of two. A user's row
-//! never moves, so these do. They fill the atlas from its end, step aside when a user's row needs the
-//! line, and come back down when they lie past the power of two that would hold every row.
+//! They share the atlas with the user's rows. Giving them the first lines would be simpler, but the user
+//! would then get fewer rows than the device has. The store does not know that number, only that it is a
+//! power of two. A user's row never moves, so these do, by three rules:
+//!
+//! - A default row takes the highest free line below the power of two that holds all rows.
+//! - It moves to another when a user's row needs its line.
+//! - It moves down again when enough rows are removed that a lower power of two holds them all.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::KeySpace;
-use super::slots::{Handle, Slots, next_stamp};
+use super::slots::{Handle, Slots};
+use super::{KeySpace, Stamp, next_stamp};
 use crate::error::{Error, Result};
 use crate::look::Look;
 
 /// The tallest texture of any GPU.
 const MAX_ROWS: u32 = 32_768;
-/// The lowest limit that a renderer has by default. Freed lines within it are filled even when not
-/// every row fits.
+/// The fewest rows that a renderer draws from, unless the user lowers that.
 const USUAL_LIMIT: u32 = 1024;
 
 pub(crate) struct DefaultRow {
     pub line: u32,
     /// When it last moved.
-    pub stamp: u64,
+    pub stamp: Stamp,
     pub look: Box<Look>,
+    /// How many sheets use it.
     sheets: usize,
 }
 
@@ -32,9 +36,9 @@ pub(crate) struct DefaultRows {
     by_line: BTreeMap<u32, Handle>,
     /// The lines that hold no row of either kind.
     free: BTreeSet<u32>,
-    /// Of the atlas.
+    /// The atlas's height: a power of two, or 0 before the first row.
     pub height: u32,
-    /// Lines that have been given a row, for the atlas to take and paint.
+    /// The lines that a default row has moved to, which the atlas has yet to paint.
     pub placed: Vec<u32>,
 }
 
@@ -47,49 +51,49 @@ impl DefaultRows {
             let handle =
                 self.rows.insert(DefaultRow { line: 0, stamp: 0, look: look.into(), sheets: 0 });
             self.by_space.insert(space, handle);
-            self.place(handle, (self.used() + 1).next_power_of_two());
+            self.place(handle, self.height_for_one_more());
         }
         let handle = self.by_space[&space];
         self.rows[handle].sheets += 1;
         Ok(handle)
     }
 
+    /// Counts one sheet less, and removes the row with its last.
     pub fn release(&mut self, handle: Handle) {
-        self.rows[handle].sheets -= 1;
-        if self.rows[handle].sheets == 0
-            && let Some(row) = self.rows.remove(handle)
-        {
-            self.by_space.remove(&KeySpace::of(&row.look));
-            self.by_line.remove(&row.line);
-            self.free_line(row.line);
+        let row = &mut self.rows[handle];
+        row.sheets -= 1;
+        if row.sheets > 0 {
+            return;
         }
+        let line = row.line;
+        self.by_space.remove(&KeySpace::of(&row.look));
+        self.by_line.remove(&line);
+        self.rows.remove(handle);
+        self.free_line(line);
     }
 
-    /// Hands over the lowest line that no user's row has.
+    /// Gives a line to a user's row, and moves away any default row that is on it. It must be the
+    /// lowest line that no user's row has.
     pub fn give_line(&mut self, line: u32) -> Result<()> {
         self.make_room()?;
         self.free.remove(&line);
-        if let Some(handle) = self.by_line.remove(&line) {
-            self.place(handle, (self.used() + 1).next_power_of_two());
+        let displaced = self.by_line.remove(&line);
+        if let Some(handle) = displaced {
+            self.place(handle, self.height_for_one_more());
         }
         Ok(())
     }
 
+    /// Takes back the line of a row that was removed.
     pub fn free_line(&mut self, line: u32) {
         self.free.insert(line);
-        let users = self.used() - self.rows.len() as u32;
-        for limit in
-            [self.used(), self.used().min(users.max(USUAL_LIMIT))].map(u32::next_power_of_two)
-        {
-            while let Some((&highest, &handle)) = self.by_line.last_key_value()
-                && highest >= limit
-                && self.free.first().is_some_and(|&lowest| lowest < limit)
-            {
-                self.by_line.remove(&highest);
-                self.free.insert(highest);
-                self.place(handle, limit);
-            }
-        }
+        let all_rows = self.used();
+        self.move_below(all_rows.next_power_of_two());
+        // A device may hold the user's rows and no more. Lines that come free within that limit are
+        // filled too, so that as many default rows as can be are drawn there.
+        let user_rows = all_rows - self.rows.len() as u32;
+        let likely_limit = user_rows.max(USUAL_LIMIT).min(all_rows);
+        self.move_below(likely_limit.next_power_of_two());
     }
 
     pub fn on_line(&self, line: u32) -> Option<&Look> {
@@ -100,17 +104,36 @@ impl DefaultRows {
         self.by_space.get(&space).map(|&handle| self.rows[handle].line)
     }
 
+    /// How many lines hold a row of either kind.
     fn used(&self) -> u32 {
         self.height - self.free.len() as u32
     }
 
+    fn height_for_one_more(&self) -> u32 {
+        (self.used() + 1).next_power_of_two()
+    }
+
+    /// Doubles the atlas if no line is free.
     fn make_room(&mut self) -> Result<()> {
         if self.used() == MAX_ROWS {
             return Err(Error::TooManyRows { limit: MAX_ROWS });
         }
-        let height = self.height.max((self.used() + 1).next_power_of_two());
-        self.free.extend(std::mem::replace(&mut self.height, height)..height);
+        let new_height = self.height.max(self.height_for_one_more());
+        self.free.extend(self.height..new_height);
+        self.height = new_height;
         Ok(())
+    }
+
+    /// Moves rows from `limit` and above into the free lines below it, while there are both.
+    fn move_below(&mut self, limit: u32) {
+        while let Some((&highest, &handle)) = self.by_line.last_key_value()
+            && highest >= limit
+            && self.free.first().is_some_and(|&lowest| lowest < limit)
+        {
+            self.by_line.remove(&highest);
+            self.free.insert(highest);
+            self.place(handle, limit);
+        }
     }
 
     /// Takes the last free line below `limit`: the one that users will need last.
@@ -118,7 +141,8 @@ impl DefaultRows {
         let line = *self.free.range(..limit).next_back().expect("fewer rows than the limit");
         self.free.remove(&line);
         self.by_line.insert(line, handle);
-        (self.rows[handle].line, self.rows[handle].stamp) = (line, next_stamp());
+        self.rows[handle].line = line;
+        self.rows[handle].stamp = next_stamp();
         self.placed.push(line);
     }
 }
@@ -136,11 +160,15 @@ mod tests {
 
     #[test]
     fn every_default_row_lies_within_the_power_of_two_that_holds_all_rows() {
-        let (mut rng, mut defaults) = (fastrand::Rng::with_seed(1), DefaultRows::default());
-        let (mut lines, mut users, mut held) = (Slots::default(), Vec::new(), Vec::new());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut defaults = DefaultRows::default();
+        let mut lines = Slots::default();
+        let mut users = Vec::new();
+        let mut held = Vec::new();
         for step in 0..6000 {
             let is_growing = step / 500 % 2 == 0;
-            match (rng.u8(..4) > 0) == is_growing {
+            let adds = (rng.u8(..4) > 0) == is_growing;
+            match adds {
                 true if rng.u8(..4) == 0 => held.push(defaults.retain(new_look()).unwrap()),
                 true => {
                     defaults.give_line(lines.next_slot()).unwrap();
@@ -168,7 +196,9 @@ mod tests {
     fn a_default_row_moves_once_for_each_doubling() {
         let mut defaults = DefaultRows::default();
         defaults.retain(new_look()).unwrap();
-        (0..1000).for_each(|line| defaults.give_line(line).unwrap());
+        for line in 0..1000 {
+            defaults.give_line(line).unwrap();
+        }
         assert_eq!(defaults.placed, [0, 1, 3, 7, 15, 31, 63, 127, 255, 511, 1023]);
     }
 }

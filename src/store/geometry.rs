@@ -1,4 +1,7 @@
-//! Lays a mesh out for 16-bit indices.
+//! Lays a mesh out for 16-bit indices, which are all that ES 2 has.
+//!
+//! The triangles are cut into chunks, each with at most 65,535 vertices of its own and one texture. A
+//! vertex that two chunks use is stored in both.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -9,7 +12,7 @@ use glam::Vec3;
 use crate::color::Color;
 
 /// All that 16-bit indices reach without using the restart index.
-const VERTICES_A_CHUNK: usize = 65_535;
+const VERTICES_PER_CHUNK: usize = 65_535;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -30,7 +33,7 @@ pub(crate) struct PartDetail {
     pub part: Color,
 }
 
-/// One draw call's worth.
+/// What one draw call draws. Its indices count from `first_vertex`.
 pub(crate) struct Chunk {
     pub first_vertex: usize,
     pub indices: Range<usize>,
@@ -41,7 +44,7 @@ pub(crate) struct Chunk {
 #[derive(Default)]
 pub(crate) struct Geometry {
     pub vertices: Vec<MeshVertex>,
-    /// If there are none, the chunks count vertices instead.
+    /// If there are none, each corner has a vertex of its own, and a chunk's `indices` are its vertices.
     pub indices: Vec<u16>,
     pub chunks: Vec<Chunk>,
 }
@@ -50,21 +53,23 @@ impl Geometry {
     /// Gives each corner a vertex of its own where few were shared anyway, as in flat-shaded art, since
     /// such a mesh draws faster without indices.
     pub fn drop_idle_indices(&mut self) {
-        if self.vertices.len() * 4 > self.indices.len() * 3 {
-            let corners = |chunk: &Chunk| {
-                let vertices = &self.vertices[chunk.first_vertex..];
-                self.indices[chunk.indices.clone()]
-                    .iter()
-                    .map(|&index| vertices[usize::from(index)])
-            };
-            self.vertices = self.chunks.iter().flat_map(corners).collect();
-            self.chunks.iter_mut().for_each(|chunk| chunk.first_vertex = chunk.indices.start);
-            self.indices = Vec::new();
+        let shares_few = self.vertices.len() * 4 > self.indices.len() * 3;
+        if !shares_few {
+            return;
         }
+        let mut corners = Vec::with_capacity(self.indices.len());
+        for chunk in &mut self.chunks {
+            for &index in &self.indices[chunk.indices.clone()] {
+                corners.push(self.vertices[chunk.first_vertex + usize::from(index)]);
+            }
+            chunk.first_vertex = chunk.indices.start;
+        }
+        self.vertices = corners;
+        self.indices = Vec::new();
     }
 
-    /// Adds triangles, giving them their own normal where a vertex has none. Returns the source of each
-    /// vertex added, in the order of first use.
+    /// Adds triangles, giving them their own normal where a vertex has none. `vertex` makes the vertex
+    /// that an index stands for. Returns that index for each vertex added.
     pub fn add(
         &mut self,
         indices: &[u32],
@@ -72,38 +77,51 @@ impl Geometry {
         vertex: impl Fn(usize) -> MeshVertex,
     ) -> Vec<usize> {
         let mut sources = Vec::new();
-        let mut placed = HashMap::new();
+        // Where each vertex is in the last chunk, by its source and its normal.
+        let mut in_chunk = HashMap::new();
         for triangle in indices.chunks_exact(3) {
-            let has_room =
-                |chunk: &Chunk| self.vertices.len() - chunk.first_vertex + 3 <= VERTICES_A_CHUNK;
-            if !self.chunks.last().is_some_and(|chunk| chunk.texture == texture && has_room(chunk))
-            {
-                let start = self.indices.len();
-                self.chunks.push(Chunk {
-                    first_vertex: self.vertices.len(),
-                    indices: start..start,
-                    texture,
-                });
-                placed.clear();
+            if !self.last_chunk_takes_triangle(texture) {
+                self.start_chunk(texture);
+                in_chunk.clear();
             }
             let last = self.chunks.len() - 1;
             let chunk = &mut self.chunks[last];
-            let corners = [0, 1, 2].map(|corner| vertex(triangle[corner] as usize));
-            let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
-            for (&source, mut corner) in triangle.iter().zip(corners) {
-                if corner.normal == [0.0; 3] {
-                    corner.normal = (b - a).cross(c - a).normalize_or_zero().into();
+            let corners = with_normals([0, 1, 2].map(|corner| vertex(triangle[corner] as usize)));
+            for (&source, corner) in triangle.iter().zip(corners) {
+                let identity = (source, corner.normal.map(f32::to_bits));
+                let next_index = (self.vertices.len() - chunk.first_vertex) as u16;
+                let index = *in_chunk.entry(identity).or_insert(next_index);
+                if index == next_index {
+                    self.vertices.push(corner);
+                    sources.push(source as usize);
                 }
-                let index =
-                    placed.entry((source, corner.normal.map(f32::to_bits))).or_insert_with(|| {
-                        self.vertices.push(corner);
-                        sources.push(source as usize);
-                        (self.vertices.len() - 1 - chunk.first_vertex) as u16
-                    });
-                self.indices.push(*index);
+                self.indices.push(index);
             }
             chunk.indices.end = self.indices.len();
         }
         sources
     }
+
+    fn last_chunk_takes_triangle(&self, texture: usize) -> bool {
+        let Some(chunk) = self.chunks.last() else { return false };
+        let vertex_count = self.vertices.len() - chunk.first_vertex;
+        chunk.texture == texture && vertex_count + 3 <= VERTICES_PER_CHUNK
+    }
+
+    fn start_chunk(&mut self, texture: usize) {
+        let first_vertex = self.vertices.len();
+        let start = self.indices.len();
+        self.chunks.push(Chunk { first_vertex, indices: start..start, texture });
+    }
+}
+
+/// Gives the triangle's own normal to each corner that has none.
+fn with_normals(mut corners: [MeshVertex; 3]) -> [MeshVertex; 3] {
+    let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
+    for corner in &mut corners {
+        if corner.normal == [0.0; 3] {
+            corner.normal = (b - a).cross(c - a).normalize_or_zero().into();
+        }
+    }
+    corners
 }

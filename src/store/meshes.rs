@@ -1,10 +1,11 @@
-//! The store's methods for meshes.
+//! The store's methods for meshes. Each is laid out for the GPU when it is added, and only a UV mesh's
+//! texture coordinates change after that.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use super::geometry::{Geometry, MeshVertex, PartDetail};
-use super::{Handle, Store, Surface, next_stamp};
+use super::{Handle, Stamp, Store, Surface, next_stamp};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
 use crate::mesh::{BakedMesh, Mesh, UvMesh, bounds_of, master_texel, shaded};
@@ -21,13 +22,20 @@ pub(crate) struct StoredMesh {
     bounds: [[f32; 3]; 2],
 }
 
+/// How a mesh is recolored.
 pub(crate) enum Technique {
-    Baked {
-        parts: usize,
-    },
+    /// Each vertex names its part, which picks an entry of the object's row.
+    Baked { parts: usize },
+    /// Each vertex has a UV on the master texture, which holds every color.
     Master(MasterUvs),
-    /// Each texture, and whether any UV leaves it.
-    Gradients(Vec<(Surface, bool)>),
+    /// The mesh's own textures are gradient-mapped by up to three rows.
+    Gradients(Vec<MeshTexture>),
+}
+
+pub(crate) struct MeshTexture {
+    pub surface: Surface,
+    /// Whether any UV lies outside 0..1.
+    pub repeats: bool,
 }
 
 /// UVs apart from the other vertex data, so that a recolor sends nothing else.
@@ -39,14 +47,28 @@ pub(crate) struct MasterUvs {
 
 pub(crate) struct UvPart {
     pub vertices: Range<usize>,
-    pub stamp: u64,
+    /// When it was last recolored.
+    pub stamp: Stamp,
+    /// The color that it was baked with.
     color: Color,
-    /// Each baked color and gain, and how many vertices in a row have them.
-    shades: Vec<((Color, f32), usize)>,
+    /// These cover `vertices`, in order.
+    shades: Vec<ShadeRun>,
 }
 
+/// Neighboring vertices of one shade, which a recolor works out once.
+struct ShadeRun {
+    baked: Color,
+    gain: f32,
+    vertex_count: usize,
+}
+
+/// The side of the master texture, in texels.
+const MASTER_SIDE: u16 = 512;
+
+/// The UV of the center of one of the master texture's texels, normalized to 65,535.
 fn texel_center(texel: [u16; 2]) -> [u16; 2] {
-    texel.map(|texel| texel * 128 + 64)
+    const STEP: u16 = u16::MAX / MASTER_SIDE + 1;
+    texel.map(|texel| texel * STEP + STEP / 2)
 }
 
 impl Store {
@@ -70,23 +92,31 @@ impl Store {
 
     /// Adds a mesh to be recolored by UV, with [`set_mesh_part`](Self::set_mesh_part). It takes no row.
     pub fn add_uv_mesh(&mut self, mesh: &UvMesh) -> MeshId {
-        let (mut geometry, mut uvs, mut parts) = (Geometry::default(), Vec::new(), Vec::new());
-        let mut indices = mesh.indices();
+        let mut geometry = Geometry::default();
+        let mut uvs = Vec::new();
+        let mut parts = Vec::new();
+        // The mesh's vertices and triangles are both sorted by part.
+        let mut later_indices = mesh.indices();
         for &(ref vertices, color) in &mesh.parts {
-            let count = indices.partition_point(|&vertex| (vertex as usize) < vertices.end);
-            let sources = geometry.add(&indices[..count], 0, |vertex| MeshVertex {
+            let count = later_indices.partition_point(|&vertex| (vertex as usize) < vertices.end);
+            let (indices, rest) = later_indices.split_at(count);
+            later_indices = rest;
+            let sources = geometry.add(indices, 0, |vertex| MeshVertex {
                 position: mesh.positions()[vertex],
                 normal: mesh.normals()[vertex],
                 color: Color::WHITE,
                 detail: [0.0; 2],
             });
-            indices = &indices[count..];
             let start = uvs.len();
-            let texel =
-                |&vertex: &usize| mesh.uvs()[vertex].map(|coordinate| (coordinate * 512.0) as u16);
-            uvs.extend(sources.iter().map(texel).map(texel_center));
-            let runs = sources.chunk_by(|&a, &b| mesh.shades[a] == mesh.shades[b]);
-            let shades = runs.map(|run| (mesh.shades[run[0]], run.len())).collect();
+            for &source in &sources {
+                let texel = mesh.uvs()[source].map(|uv| (uv * f32::from(MASTER_SIDE)) as u16);
+                uvs.push(texel_center(texel));
+            }
+            let mut shades = Vec::new();
+            for run in sources.chunk_by(|&a, &b| mesh.shades[a] == mesh.shades[b]) {
+                let (baked, gain) = mesh.shades[run[0]];
+                shades.push(ShadeRun { baked, gain, vertex_count: run.len() });
+            }
             parts.push(UvPart { vertices: start..uvs.len(), stamp: 0, color, shades });
         }
         let technique = Technique::Master(MasterUvs { uvs, parts });
@@ -98,14 +128,16 @@ impl Store {
     pub fn add_gradient_mesh(&mut self, mesh: &Mesh) -> MeshId {
         let mut geometry = Geometry::default();
         let mut textures = Vec::new();
-        let mut materials = HashMap::new();
+        let mut texture_of_material = HashMap::new();
         for piece in &mesh.pieces {
-            let texture = *materials.entry(piece.material.identity()).or_insert_with(|| {
-                textures.push((Surface::from(&piece.material.to_image()), false));
-                textures.len() - 1
-            });
+            let material = piece.material.identity();
+            let texture = *texture_of_material.entry(material).or_insert(textures.len());
+            if texture == textures.len() {
+                let surface = Surface::from(&piece.material.to_image());
+                textures.push(MeshTexture { surface, repeats: false });
+            }
             let mut uvs = mesh.uvs[piece.vertices.clone()].iter().flatten().flatten();
-            textures[texture].1 |= uvs.any(|coordinate| !(0.0..=1.0).contains(coordinate));
+            textures[texture].repeats |= uvs.any(|coordinate| !(0.0..=1.0).contains(coordinate));
             geometry.add(&mesh.indices[piece.indices.clone()], texture, |vertex| {
                 let [r, g, b] = mesh.colors[vertex].unwrap_or([1.0, 0.0, 0.0]);
                 MeshVertex {
@@ -136,14 +168,11 @@ impl Store {
             return Err(Error::OutOfRange { kind: "part", index: part, count });
         };
         let mut start = part.vertices.start;
-        for &((shade, gain), count) in &part.shades {
-            uvs[start..start + count].fill(texel_center(master_texel(shaded(
-                shade,
-                gain,
-                part.color,
-                color.opaque(),
-            ))));
-            start += count;
+        for run in &part.shades {
+            let shade = shaded(run.baked, run.gain, part.color, color.opaque());
+            let end = start + run.vertex_count;
+            uvs[start..end].fill(texel_center(master_texel(shade)));
+            start = end;
         }
         self.mesh_stamp = next_stamp();
         part.stamp = self.mesh_stamp;
@@ -159,9 +188,13 @@ impl Store {
     }
 
     /// Removes a mesh. Renderers free its buffers on their next upload or draw of meshes.
+    ///
+    /// # Errors
+    /// If the handle is stale.
     pub fn remove_mesh(&mut self, mesh: MeshId) -> Result<()> {
+        self.meshes.remove(mesh.0).ok_or(STALE_MESH)?;
         self.mesh_stamp = next_stamp();
-        self.meshes.remove(mesh.0).map(drop).ok_or(STALE_MESH)
+        Ok(())
     }
 
     fn add_mesh(&mut self, geometry: Geometry, technique: Technique) -> MeshId {

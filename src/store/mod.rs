@@ -1,4 +1,38 @@
-//! What the GPU should hold: atlas rows, trimmed frames and meshes. No GL here.
+//! What the GPU should hold: rows of colors, the visible pixels of frames, and meshes. No GL here.
+//!
+//! The store holds the truth, and each renderer keeps a mirror of it. The store does not know its
+//! renderers, so a lost context or a second window is just another mirror that starts empty.
+//!
+//! # Stamps
+//!
+//! The obvious way to find what a mirror lacks is a dirty flag, but the first renderer to look would
+//! clear it for all the others. So a change is given a [`Stamp`], a number from one counter that only
+//! rises, and nothing is ever cleared. Each reader remembers the stamp that it has caught up with. The
+//! counter serves the whole process, so a stamp of one store is never mistaken for another's.
+//!
+//! | Stamp | Is renewed when | Is read by |
+//! |---|---|---|
+//! | `Store::sheet_stamp` | any sheet is added, replaced or removed | `Pages::follow` |
+//! | `StoredSheet::stamp` | that sheet is added or replaced | `Pages::follow` |
+//! | `Pages::stamp` | the pages follow a change of sheets | page textures, draw lists |
+//! | `PackedSheet::stamp` | that sheet's frames get new spots | draw lists |
+//! | `Atlas::stamp` | any row is removed, moves, or changes its key space | draw lists |
+//! | `Row::stamp`, `DefaultRow::stamp` | that row changes its key space, or moves | draw lists |
+//! | `Painting::palette_stamp` | a palette that a row uses has changed | draw lists |
+//! | `Surface::stamp`, and one for each line | a line's pixels are written | textures |
+//! | `Store::mesh_stamp` | any mesh is added, recolored or removed | mesh buffers |
+//! | `UvPart::stamp` | that part is recolored | mesh buffers |
+//!
+//! Most come in pairs. The stamp of a whole collection lets an idle frame stop after one comparison,
+//! and those of its items say what changed. A row's new colors renew only its line of the surface, since
+//! vertices name a row by its line and do not hold its colors. The `batch` module says what makes a draw
+//! list stale.
+//!
+//! # From the store to textures
+//!
+//! Rows are painted into one [`Surface`], the swap atlas: see `atlas.rs`. Frames are packed into other
+//! surfaces, the pages: see `pages/mod.rs`. A renderer has a texture for each surface, and sends the lines
+//! whose stamps are later than the last that it sent.
 
 mod atlas;
 mod default_rows;
@@ -11,6 +45,7 @@ mod reload;
 mod rows;
 mod sheets;
 mod slots;
+mod stamp;
 mod surface;
 
 use std::fmt;
@@ -18,16 +53,17 @@ use std::fmt;
 pub(crate) use atlas::KeySpace;
 #[cfg(feature = "mesh")]
 pub use meshes::MeshId;
-pub(crate) use pages::{PackedSheet, Pages, Source};
+pub(crate) use pages::{PackedSheet, PageLimits, Pages, Source};
 pub use rows::RowId;
 pub use sheets::{Frame, SheetId};
 pub(crate) use sheets::{Outline, StoredSheet};
-pub(crate) use slots::{Handle, next_stamp};
+pub(crate) use slots::Handle;
+pub(crate) use stamp::{Stamp, next_stamp};
 pub(crate) use surface::Surface;
 #[cfg(feature = "mesh")]
 pub(crate) use {
     geometry::{Chunk, MeshVertex, PartDetail},
-    meshes::{MasterUvs, StoredMesh, Technique},
+    meshes::{MasterUvs, MeshTexture, StoredMesh, Technique},
 };
 
 use crate::error::{Result, invalid};
@@ -53,29 +89,31 @@ use crate::error::{Result, invalid};
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
 pub struct Store {
+    /// Tells stores apart.
     pub(crate) id: u64,
     pub(crate) atlas: atlas::Atlas,
     sheets: slots::Slots<StoredSheet>,
     /// When a sheet last came, went or changed.
-    sheet_stamp: u64,
-    page_side: u32,
+    sheet_stamp: Stamp,
+    /// The longest side of a page, if the user chose one.
+    page_side: Option<u32>,
     #[cfg(feature = "mesh")]
     pub(crate) meshes: slots::Slots<StoredMesh>,
     /// When a mesh last came, went or changed.
     #[cfg(feature = "mesh")]
-    pub(crate) mesh_stamp: u64,
+    pub(crate) mesh_stamp: Stamp,
 }
 
 impl Store {
     /// An empty store. Each renderer packs its frames into one texture, a page, which grows as needed
-    /// up to 8,192 a side or the device's limit. Past that it starts another.
+    /// up to 8,192 a side, or 4,096 on ES and WebGL, or the device's limit. Past that it starts another.
     pub fn new() -> Self {
         Self {
             id: next_stamp(),
             atlas: Default::default(),
             sheets: Default::default(),
             sheet_stamp: next_stamp(),
-            page_side: 8192,
+            page_side: None,
             #[cfg(feature = "mesh")]
             meshes: Default::default(),
             #[cfg(feature = "mesh")]
@@ -94,15 +132,15 @@ impl Store {
                 "a page cannot be {side} a side; pick a power of two, 64 to 16384"
             ));
         }
-        Ok(Self { page_side: side, ..Self::new() })
+        Ok(Self { page_side: Some(side), ..Self::new() })
     }
 
-    /// How many textures the sheets' frames take on a device that is large enough. It packs them to
-    /// find out, so do not ask every frame.
+    /// How many textures the sheets' frames take on desktop GL, on a device that is large enough. It
+    /// packs them to find out, so do not ask every frame.
     pub fn page_count(&self) -> usize {
-        let mut pages = Pages::new(u32::MAX);
+        let mut pages = Pages::new(PageLimits::desktop(u32::MAX));
         pages.arrange(self);
-        pages.pages.len()
+        pages.len()
     }
 }
 

@@ -1,27 +1,31 @@
 //! The true copy of a texture, and which of its lines have changed.
+//!
+//! Changes are tracked by whole lines, because ES 2 cannot send a part of a line without copying it.
 
 use std::ops::Range;
 
-use super::slots::next_stamp;
+use super::{Stamp, next_stamp};
 use crate::color::Color;
 
 /// Past this many calls, sending the unchanged lines between changed ones costs less than more calls.
 const MOST_UPLOADS: usize = 16;
-/// A longer gap costs more than the call that bridging it saves.
-const LONGEST_BRIDGE: u32 = 15;
+/// More unchanged lines than this cost more to send than the call that they save.
+const LONGEST_GAP: u32 = 15;
 
-/// Changes are stamped, never cleared, so any number of renderers can each find what they lack.
 #[derive(Default)]
 pub(crate) struct Surface {
+    /// Tells surfaces apart. One that grows gets a new id, so renderers send all of it.
     pub id: u64,
     pub width: u32,
     pixels: Vec<Color>,
-    line_stamps: Vec<u64>,
-    /// The stamp of the latest change.
-    pub stamp: u64,
+    line_stamps: Vec<Stamp>,
+    /// The latest of `line_stamps`. These are compared only within one surface, so it counts its own
+    /// writes, which is cheaper than taking a stamp from the shared clock for each line.
+    pub stamp: Stamp,
 }
 
 impl Surface {
+    /// A transparent one.
     pub fn new(width: u32, height: u32) -> Self {
         Self {
             id: next_stamp(),
@@ -36,20 +40,20 @@ impl Surface {
         self.line_stamps.len() as u32
     }
 
-    /// Grows to the powers of two that hold this size. Renderers then send all of it.
+    /// Grows to the powers of two that hold this size, and keeps its pixels.
     pub fn grow_to_hold(&mut self, width: u32, height: u32) {
         if width <= self.width && height <= self.height() {
             return;
         }
-        let [width, height] =
-            [width.max(self.width), height.max(self.height())].map(u32::next_power_of_two);
-        let grown = Self::new(width, height);
-        let old = std::mem::replace(self, grown);
-        for (line, old) in
-            self.pixels.chunks_mut(width as usize).zip(old.pixels.chunks(old.width.max(1) as usize))
-        {
-            line[..old.len()].copy_from_slice(old);
+        let width = width.max(self.width).next_power_of_two();
+        let height = height.max(self.height()).next_power_of_two();
+        let mut grown = Self::new(width, height);
+        for y in 0..self.height() {
+            let line = self.lines(y..y + 1);
+            let start = (y * width) as usize;
+            grown.pixels[start..start + line.len()].copy_from_slice(line);
         }
+        *self = grown;
     }
 
     pub fn lines(&self, lines: Range<u32>) -> &[Color] {
@@ -63,24 +67,33 @@ impl Surface {
         &mut self.pixels[(y * self.width) as usize..][..self.width as usize]
     }
 
-    /// A few runs of lines that cover all, of the first `height`, that changed after `stamp`.
-    pub fn changes_since(&self, stamp: u64, height: u32) -> impl Iterator<Item = Range<u32>> {
-        let runs = move |bridged_gap: u32| {
-            let changed = (0..height).filter(move |&y| self.line_stamps[y as usize] > stamp);
-            let mut changed = changed.peekable();
-            std::iter::from_fn(move || {
-                let mut run = changed.next().map(|y| y..y + 1)?;
-                while let Some(y) = changed.next_if(|y| y - run.end <= bridged_gap) {
-                    run.end = y + 1;
-                }
-                Some(run)
-            })
-        };
+    /// A few ranges that cover every line below `height` that changed after `stamp`.
+    pub fn changes_since(&self, stamp: Stamp, height: u32) -> impl Iterator<Item = Range<u32>> {
+        let is_too_many = |gap| self.changed_ranges(stamp, height, gap).nth(MOST_UPLOADS).is_some();
         let mut gap = 0;
-        while gap < LONGEST_BRIDGE && runs(gap).nth(MOST_UPLOADS).is_some() {
+        while gap < LONGEST_GAP && is_too_many(gap) {
             gap = gap * 2 + 1;
         }
-        runs(gap)
+        self.changed_ranges(stamp, height, gap)
+    }
+
+    /// Changed lines share a range if at most `gap` unchanged ones lie between them.
+    fn changed_ranges(
+        &self,
+        stamp: Stamp,
+        height: u32,
+        gap: u32,
+    ) -> impl Iterator<Item = Range<u32>> {
+        let is_changed = move |&y: &u32| self.line_stamps[y as usize] > stamp;
+        let mut changed = (0..height).filter(is_changed).peekable();
+        std::iter::from_fn(move || {
+            let start = changed.next()?;
+            let mut end = start + 1;
+            while let Some(y) = changed.next_if(|y| y - end <= gap) {
+                end = y + 1;
+            }
+            Some(start..end)
+        })
     }
 }
 
