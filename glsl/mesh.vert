@@ -1,3 +1,5 @@
+// Places and lights a mesh's vertex. The defines are listed in src/gl/variant.rs.
+
 uniform vec3 u_to_light;
 uniform vec3 u_light;
 uniform vec3 u_ambient;
@@ -41,9 +43,10 @@ void main() {
     vec3 light = u_ambient + u_light * max(dot(normal, u_to_light), 0.0);
 #ifdef EFFECTS
     light *= o_tint.rgb * (1.0 - o_flash.a);
-    v_glow = o_flash.rgb * o_flash.a;
+    v_flash = o_flash.rgb * o_flash.a;
 #endif
     vec3 rows = vec3(o_first.w, o_second.w, o_third.w);
+    // 0 where there is no row, and else 1.
     vec3 has_rows = min(rows + 1.0, 1.0);
 #ifdef BAKED
     vec4 gain_and_row = vec4(light * (a_detail.x * has_rows.x), recolor_row(rows.x, u_inverse_atlas_height));

@@ -1,3 +1,5 @@
+// What mesh.vert hands to mesh.frag.
+
 // A rasterizer pays for each varying on every triangle, so where a vertex shader can read the atlas, a
 // baked mesh needs only its color. Both ways interpolate the same sum, and so give the same pixels.
 #if defined(BAKED) && __VERSION__ >= 130
@@ -5,7 +7,7 @@
 #endif
 
 #ifdef BAKED
-// Lit, as is the gain.
+// The baked color and the gain have both been multiplied by the light.
 varying vec3 v_color;
 #ifndef ENTRY_IN_VERTEX
 varying vec4 v_gain_and_row;
@@ -21,9 +23,11 @@ varying vec4 v_weights;
 CONSTANT vec3 v_rows;
 #endif
 #ifdef EFFECTS
-CONSTANT vec3 v_glow;
+// The flash's color, times its alpha.
+CONSTANT vec3 v_flash;
 #endif
 
+// Only a stage that can read the atlas gets this. SAMPLE is defined for fragments.
 #if defined(ENTRY_IN_VERTEX) || defined(SAMPLE)
 // How far a part's color has moved, as in mesh_part.glsl.
 vec3 moved(sampler2D atlas, float row, vec4 part) {

@@ -1,3 +1,4 @@
+// ES has no default precision for floats in fragments, and that of samplers is too low for a key.
 #ifdef GL_FRAGMENT_PRECISION_HIGH
 precision highp float;
 #else

@@ -4,7 +4,7 @@ uniform mat4 u_matrix;
 // From clip space to pixels: half the viewport, with y negative unless the pass is flipped.
 uniform vec2 u_to_pixels;
 // 1 if the world's axes lie along the target's.
-uniform float u_is_upright;
+uniform float u_is_axis_aligned;
 // How far an edge stays from a pixel's center, in pixels.
 uniform float u_edge_margin;
 uniform vec2 u_inverse_page_size;
@@ -38,7 +38,7 @@ const float HALF = 0.5013;
 vec2 shift_for(vec4 clip) {
     float is_slanted = flag(SLANTED_FLAG);
     vec2 anchor = to_pixels(u_matrix * vec4(a_anchor, 1.0));
-    vec2 shift = flag(SNAP_FLAG) * max(u_is_upright, is_slanted) * (ceil(anchor - HALF) - anchor);
+    vec2 shift = flag(SNAP_FLAG) * max(u_is_axis_aligned, is_slanted) * (ceil(anchor - HALF) - anchor);
 
     // An edge through pixel centers puts every texel boundary there too, where rounding would
     // make texels of uneven size. Step aside.

@@ -69,7 +69,9 @@ mod store;
 pub use crate::batch::{Batch, Pick, Sprite};
 pub use crate::color::{Band, Color, Mode, Palette, Part, Parts, Shading};
 pub use crate::error::{Error, Result};
-pub use crate::gl::{Depth, Filter, Pass, Renderer, RendererOptions, Report, TextureName};
+pub use crate::gl::{
+    Depth, DeviceInfo, Filter, Pass, Renderer, RendererOptions, Report, TextureName, Workaround,
+};
 pub use crate::image::Image;
 pub use crate::look::{Cycle, Look};
 pub use crate::sheet::{Clip, PartInfo, Region, Sheet};

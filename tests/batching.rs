@@ -83,6 +83,25 @@ fn order_holds_across_pages() {
 }
 
 #[test]
+fn pages_stop_at_4096_on_es_unless_the_user_asks_for_more() {
+    on_profiles(&["gl33", "es2", "es3"], |gl| {
+        // The wide frame shares a page with the other only if that may be wider than 4,096.
+        let draw_calls = |mut store: Store| {
+            let mut batch = Batch::new();
+            for art in [solid(5000, 1, RED), solid(1, 1, BLUE)] {
+                let sheet = store.add_sheet(Sheet::new(art, Mode::Plain).unwrap()).unwrap();
+                batch.push(Sprite::new(sheet.frame(0)));
+            }
+            let (image, report) = gl.draw_with(&mut gl.renderer(), &store, &batch, [2, 1]);
+            assert_eq!(image, strip(&[BLUE, RED]));
+            report.draw_calls
+        };
+        assert_eq!(draw_calls(Store::new()), if gl.is_es() { 2 } else { 1 });
+        assert_eq!(draw_calls(Store::with_page_size(8192).unwrap()), 1);
+    });
+}
+
+#[test]
 fn an_unchanged_batch_sends_no_vertices_while_its_rows_change() {
     on_every_profile(|gl| {
         let mut store = Store::new();

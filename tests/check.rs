@@ -41,7 +41,10 @@ mod on_a_vendors_egl {
     use super::*;
 
     /// Holds the stand-in's two libraries.
-    struct Vendor(Folder, String);
+    struct Vendor {
+        folder: Folder,
+        real_egl: String,
+    }
 
     impl Vendor {
         fn new() -> Self {
@@ -62,7 +65,25 @@ mod on_a_vendors_egl {
                 let built = folder.outcome_of(compiler.args(flags.split(' ')));
                 assert_eq!(built.code, Some(0), "{}", built.errors);
             }
-            Self(folder, real.into())
+            Self { folder, real_egl: real.into() }
+        }
+
+        fn command(
+            &self,
+            program: impl AsRef<std::ffi::OsStr>,
+            arguments: &str,
+            fault: &str,
+        ) -> Command {
+            let mut command = Command::new(program);
+            command.args(arguments.split(' ')).env("LD_LIBRARY_PATH", self.folder.path(""));
+            command.envs([
+                ("REAL_EGL", &*self.real_egl),
+                ("FAULT", fault),
+                ("EGL_PLATFORM", "surfaceless"),
+                ("GALLIVM_PERF", "nopt"),
+            ]);
+            command.env_remove("RECOLOR_TEST_STAND_INS");
+            command
         }
 
         fn run(
@@ -71,20 +92,20 @@ mod on_a_vendors_egl {
             arguments: &str,
             fault: &str,
         ) -> Outcome {
-            let mut command = Command::new(program);
-            command.args(arguments.split(' ')).env("LD_LIBRARY_PATH", self.0.path(""));
-            command.envs([
-                ("REAL_EGL", &*self.1),
-                ("FAULT", fault),
-                ("EGL_PLATFORM", "surfaceless"),
-            ]);
-            self.0.outcome_of(command.env("GALLIVM_PERF", "nopt"))
+            self.folder.outcome_of(&mut self.command(program, arguments, fault))
         }
+    }
+
+    /// The stand-in has no desktop GL, so the test below has this one to fail there.
+    #[test]
+    fn desktop_gl_is_not_es() {
+        on_profiles(&["gl33"], |gl| assert!(!gl.is_es()));
     }
 
     #[test]
     fn the_check_passes_and_each_planted_fault_fails_its_scene() {
-        let (vendor, recolor) = (Vendor::new(), env!("CARGO_BIN_EXE_recolor"));
+        let vendor = Vendor::new();
+        let recolor = env!("CARGO_BIN_EXE_recolor");
         let sound = vendor.run(recolor, "check", "");
         assert_eq!(sound.code, Some(0), "{}{}", sound.output, sound.errors);
         for words in [
@@ -109,14 +130,27 @@ mod on_a_vendors_egl {
     }
 
     #[test]
-    fn tests_run_on_the_contexts_that_there_are_and_fail_with_none() {
-        let (vendor, tests) = (Vendor::new(), std::env::current_exe().unwrap());
-        let some = vendor.run(&tests, "--exact every_scene_passes_on_every_profile", "");
-        assert_eq!(some.code, Some(0), "{}", some.output);
+    fn a_test_passes_only_on_its_own_profiles_or_on_stand_ins_that_were_allowed() {
+        const ON_EVERY_PROFILE: &str = "--exact every_scene_passes_on_every_profile";
+        let vendor = Vendor::new();
+        let tests = std::env::current_exe().unwrap();
+        let with_stand_ins = |arguments, fault| {
+            let mut command = vendor.command(&tests, arguments, fault);
+            vendor.folder.outcome_of(command.env("RECOLOR_TEST_STAND_INS", "1"))
+        };
+        let assert_failed = |outcome: Outcome, words: &str| {
+            assert_eq!(outcome.code, Some(101), "{}", outcome.output);
+            assert!(outcome.output.contains(words), "{}", outcome.output);
+        };
+
+        let allowed = with_stand_ins(ON_EVERY_PROFILE, "");
+        assert_eq!(allowed.code, Some(0), "{}", allowed.output);
         let note =
             "3.0 for Es2, 3.0 for Es3; these profiles could not be made: gl21 gl33 es2 gl45 ";
-        assert!(some.errors.contains(note), "{}", some.errors);
-        let none = vendor.run(&tests, "--exact every_scene_passes_on_every_profile", "no-context");
-        assert!(none.code == Some(101) && none.output.contains("GL tests need a context"));
+        assert!(allowed.errors.contains(note), "{}", allowed.errors);
+
+        assert_failed(vendor.run(&tests, ON_EVERY_PROFILE, ""), "cannot make [\"gl21\"");
+        assert_failed(with_stand_ins("desktop_gl_is_not_es", ""), "no context to stand in");
+        assert_failed(with_stand_ins(ON_EVERY_PROFILE, "no-context"), "GL tests need a context");
     }
 }

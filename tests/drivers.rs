@@ -10,19 +10,22 @@ use support::*;
 
 const ART: Color = Color::hex(0x3c6ec8);
 
-/// A renderer on a driver with these strings, and the names of the workarounds that it took.
-fn posing_as(gl: &Gl, strings: &[(u32, &'static CStr)]) -> (Renderer, String) {
+/// A renderer on a driver with these strings. The queries that it makes from now on are noted.
+fn posing_as(gl: &Gl, strings: &[(u32, &'static CStr)]) -> Renderer {
     spy::STRINGS.set(strings.into());
     let renderer = gl.renderer();
-    let text = format!("{renderer:?}");
-    let names = text.split_once("workarounds: [").unwrap().1.split_once(']').unwrap().0;
     spy::ASKED.set(Some(Vec::new()));
-    (renderer, names.replace(['"', ','], ""))
+    renderer
+}
+
+fn workarounds(renderer: &Renderer) -> Vec<&'static str> {
+    renderer.device_info().workarounds.iter().map(|workaround| workaround.name).collect()
 }
 
 /// Draws a pixel that shows only if its depth, which is given from 0 to 1, is taken so.
 fn assert_draws(gl: &Gl, renderer: &mut Renderer, format: Format) {
-    let (mut store, target) = (Store::new(), Target::new(gl, [1, 1], format));
+    let mut store = Store::new();
+    let target = Target::new(gl, [1, 1], format);
     let sprite = Sprite::new(store.add_sheet(sheet_of(&[ART], Mode::Indexed)).unwrap().frame(0));
     // SAFETY: current.
     unsafe {
@@ -45,9 +48,10 @@ fn a_sound_driver_gets_no_workaround() {
     on_profiles(&["gl33", "es3"], |gl| {
         for vendor in [c"freedreno", c"Mesa"] {
             let strings = [(glow::VENDOR, vendor), (glow::RENDERER, c"Mali-G72 (Panfrost)")];
-            let (mut renderer, taken) = posing_as(gl, &strings);
+            let mut renderer = posing_as(gl, &strings);
             assert_draws(gl, &mut renderer, Format::Plain);
-            assert_eq!(taken, "");
+            assert_eq!(workarounds(&renderer), [""; 0]);
+            assert_eq!(renderer.device_info().vendor, vendor.to_str().unwrap());
             let has_clip_control = gl.has("GL_EXT_clip_control") || gl.has("GL_ARB_clip_control");
             assert_eq!(was_asked(glow::CLIP_ORIGIN), has_clip_control);
         }
@@ -61,9 +65,9 @@ fn the_first_of_two_versions_counts() {
             true => (c"OpenGL ES 2.0 (OpenGL ES 3.0 SwiftShader 4.0.0.1)", "#version 100\n"),
             false => (c"2.1 gl4es (OpenGL ES 3.2 \xff)", "#version 120\n"),
         };
-        let (mut renderer, taken) = posing_as(gl, &[(glow::VERSION, release)]);
+        let mut renderer = posing_as(gl, &[(glow::VERSION, release)]);
         assert_draws(gl, &mut renderer, Format::Plain);
-        assert_eq!(taken, "second-version");
+        assert_eq!(workarounds(&renderer), ["second-version"]);
         assert!(spy::SHADER_SOURCES.take().iter().all(|source| source.starts_with(dialect)));
     });
 }
@@ -72,12 +76,13 @@ fn the_first_of_two_versions_counts() {
 fn adreno_is_not_asked_for_clip_control_or_to_switch_srgb() {
     on_profiles(&["es3"], |gl| {
         let strings = [(glow::VENDOR, c"Qualcomm"), (glow::RENDERER, c"Adreno (TM) 430")];
-        let (mut renderer, taken) = posing_as(gl, &strings);
+        let mut renderer = posing_as(gl, &strings);
         assert_draws(gl, &mut renderer, Format::Plain);
         assert_draws(gl, &mut renderer, Format::Srgb);
         assert!(!was_asked(glow::CLIP_ORIGIN) && !was_asked(glow::FRAMEBUFFER_SRGB));
-        assert_eq!(taken.contains("adreno-clip-control"), gl.has("GL_EXT_clip_control"));
-        assert_eq!(taken.contains("adreno-srgb-switch"), gl.has("GL_EXT_sRGB_write_control"));
+        let taken = workarounds(&renderer);
+        assert_eq!(taken.contains(&"adreno-clip-control"), gl.has("GL_EXT_clip_control"));
+        assert_eq!(taken.contains(&"adreno-srgb-switch"), gl.has("GL_EXT_sRGB_write_control"));
     });
 }
 
@@ -98,11 +103,12 @@ fn three_malis_are_never_asked_for_clip_control() {
 fn state_that_the_driver_does_not_report_is_left_alone() {
     on_profiles(&["gl45", "gl33"], |gl| {
         spy::UNANSWERED.set(vec![glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE, glow::POLYGON_MODE]);
-        let (mut renderer, taken) = posing_as(gl, &[]);
+        let mut renderer = posing_as(gl, &[]);
         assert_draws(gl, &mut renderer, Format::Plain);
         assert!(!was_asked(glow::CLIP_ORIGIN) && !was_asked(glow::POLYGON_MODE));
-        assert!(taken.contains("unanswered-polygon-mode"));
-        assert_eq!(taken.contains("unanswered-clip-control"), gl.has("GL_ARB_clip_control"));
+        let taken = workarounds(&renderer);
+        assert!(taken.contains(&"unanswered-polygon-mode"));
+        assert_eq!(taken.contains(&"unanswered-clip-control"), gl.has("GL_ARB_clip_control"));
     });
 }
 
@@ -132,15 +138,31 @@ fn old_chips_are_known_by_their_names_and_limits() {
     on_profiles(&["es2"], |gl| {
         let smooth = Pass::pixels(1.0, 1.0).filter(Filter::Smooth);
         for chip in [c"Mali-400 MP", c"Mali450"] {
-            let (renderer, taken) = posing_as(gl, &[(glow::RENDERER, chip)]);
-            assert_eq!(
-                (renderer.filter_for(&smooth), &*taken),
-                (Filter::Nearest, "16-bit-fragments")
-            );
+            let renderer = posing_as(gl, &[(glow::RENDERER, chip)]);
+            assert_eq!(workarounds(&renderer), ["16-bit-fragments"]);
+            assert_eq!(renderer.filter_for(&smooth), Filter::Nearest);
+            assert!(!renderer.device_info().can_filter);
         }
         spy::MAX_TEXTURE_SIZE.set(Some(2048));
-        let (renderer, taken) = posing_as(gl, &[(glow::VERSION, c"OpenGL ES 2.0")]);
+        let renderer = posing_as(gl, &[(glow::VERSION, c"OpenGL ES 2.0")]);
         let filters = [smooth, smooth.linear_output(true)].map(|pass| renderer.filter_for(&pass));
-        assert_eq!((filters, &*taken), ([Filter::Smooth, Filter::Nearest], "short-shaders"));
+        assert_eq!(filters, [Filter::Smooth, Filter::Nearest]);
+        assert_eq!(workarounds(&renderer), ["short-shaders"]);
+    });
+}
+
+#[test]
+fn a_mali_400_keeps_to_1024_rows_on_desktop_gl_too() {
+    on_profiles(&["gl21"], |gl| {
+        assert!(gl.renderer().max_rows() > 1024);
+        assert_eq!(posing_as(gl, &[(glow::RENDERER, c"Mali400")]).max_rows(), 1024);
+    });
+}
+
+#[test]
+fn a_chip_that_cannot_draw_to_textures_is_not_taken_to_be_out_of_memory() {
+    on_profiles(&["es2", "gl21"], |gl| {
+        spy::REFUSES_FRAMEBUFFERS.set(true);
+        assert_draws(gl, &mut gl.renderer(), Format::Plain);
     });
 }

@@ -259,7 +259,7 @@ fn a_chip_with_short_shaders_filters_one_mode_at_a_time() {
 }
 
 #[test]
-fn a_device_with_16_bit_math_draws_nearest_and_says_so() {
+fn a_device_with_16_bit_math_draws_nearest_and_says_so_on_es2() {
     on_profiles(&["es2"], |gl| {
         spy::pretend_to_be_old(gl);
         spy::LACKS_HIGHP.set(true);

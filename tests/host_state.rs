@@ -194,15 +194,22 @@ fn the_hosts_pending_error_is_still_there_afterwards() {
 #[test]
 fn a_program_that_owns_its_context_is_spared_the_queries() {
     on_every_profile(|gl| {
-        let Work { store, batch, .. } = Work::new();
+        let Work { store, mut batch, objects, .. } = Work::new();
         let target = Target::new(gl, SIZE, Format::Plain);
-        let queries = |mut renderer: Renderer| {
-            renderer.upload(&store).unwrap();
-            spy::take_counts();
-            renderer.draw(&store, &batch, &target.pass()).unwrap();
-            spy::take_counts().integer_queries
+        let pass = target.pass().viewport([0, 0, SIZE[0] as i32, SIZE[1] as i32]);
+        let mut steady_frame_of = |mut renderer: Renderer| {
+            let mut counts = spy::Counts::default();
+            for _ in 0..2 {
+                batch.sprites_mut().reverse();
+                renderer.draw_meshes(&store, &objects, &pass).unwrap();
+                renderer.draw(&store, &batch, &pass).unwrap();
+                counts = spy::take_counts();
+            }
+            counts.integer_queries + counts.storage_queries
         };
-        let owner = queries(gl.renderer_with(RendererOptions::new().restore_state(false)));
-        assert!(owner <= 3 && queries(gl.renderer()) > 10, "{owner} queries");
+        let owner = steady_frame_of(gl.renderer_with(RendererOptions::new().restore_state(false)));
+        // On ES each draw may ask which buffer it draws to, to learn whether that is sRGB.
+        assert!(owner <= if gl.is_es() { 2 } else { 0 }, "{owner} queries");
+        assert!(steady_frame_of(gl.renderer()) > 20);
     });
 }

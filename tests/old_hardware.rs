@@ -101,6 +101,22 @@ fn all_keys_of_1024_rows_are_exact_with_mediump_forced() {
     });
 }
 
+/// With `mediump` forced, llvmpipe is like a Mali-400: only a coordinate that is sampled untouched keeps its
+/// precision.
+#[test]
+fn a_mesh_reads_every_texel_of_a_wide_texture_with_mediump_forced() {
+    on_profiles(&["es2"], |gl| {
+        spy::EDIT_SHADER.set(Some(|source| source.replace("highp", "mediump")));
+        let stripes = Image::from_fn(4096, 1, |x, _| if x % 2 == 0 { RED } else { BLUE }).unwrap();
+        let mesh = rectangle([0.0, 0.0, 4096.0, 1.0], 0.5).with_texture(stripes.clone()).unwrap();
+        let mut store = Store::new();
+        let objects = [recolor_gl::mesh::Object::new(store.add_gradient_mesh(&mesh))];
+        let target = Target::new(gl, [4096, 1], Format::Plain);
+        gl.renderer().draw_meshes(&store, &objects, &target.pass()).unwrap();
+        assert!(target.read() == stripes);
+    });
+}
+
 /// Draws with shader variants, and returns their sources: vertex, fragment, vertex and so on. Drivers
 /// compile at the first draw, which takes too long to do for every pass on every profile.
 fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {

@@ -36,7 +36,8 @@ impl Object {
 
     /// The row of a baked mesh, or the first of a gradient-mapped one.
     pub fn row(self, row: impl Into<Option<RowId>>) -> Self {
-        Self { rows: [row.into(), self.rows[1], self.rows[2]], ..self }
+        let [_, second, third] = self.rows;
+        Self { rows: [row.into(), second, third], ..self }
     }
 
     /// The gradients that a gradient-mapped mesh's red, green and blue weigh. `None` leaves that share
@@ -55,20 +56,20 @@ impl Object {
         Self { flash, ..self }
     }
 
-    /// The mesh, and each row's line in the atlas.
-    pub(crate) fn resolve<'a>(
+    /// Each row's line in the atlas. Fails if a row is stale, or does not suit the mesh or the device.
+    pub(crate) fn lines(
         &self,
-        store: &'a Store,
+        mesh: &StoredMesh,
+        store: &Store,
         max_rows: u32,
-    ) -> Result<(&'a StoredMesh, [Option<u32>; 3])> {
-        let mesh = store.stored_mesh(self.mesh)?;
-        let mut slots = [None; 3];
-        for (place, row) in self.rows.iter().enumerate() {
-            let Some(row) = *row else { continue };
-            let (slot, row) = store.row(row)?;
+    ) -> Result<[Option<u32>; 3]> {
+        let mut lines = [None; 3];
+        for (position, id) in self.rows.into_iter().enumerate() {
+            let Some(id) = id else { continue };
+            let (line, row) = store.row(id)?;
             match mesh.technique {
                 Technique::Gradients(_) => row.look.rules().require(Mode::Gradient.rules())?,
-                Technique::Baked { parts } if place == 0 => {
+                Technique::Baked { parts } if position == 0 => {
                     row.look.rules().require(&MESH_PARTS)?;
                     check_part_count(parts)?;
                 }
@@ -77,11 +78,11 @@ impl Object {
                     return Err(invalid!("a UV mesh takes no row; use `set_mesh_part`"));
                 }
             }
-            if slot >= max_rows {
+            if line >= max_rows {
                 return Err(Error::TooManyRows { limit: max_rows });
             }
-            slots[place] = Some(slot);
+            lines[position] = Some(line);
         }
-        Ok((mesh, slots))
+        Ok(lines)
     }
 }

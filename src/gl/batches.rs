@@ -6,7 +6,7 @@ use std::sync::Weak;
 use bytemuck::cast_slice;
 
 use super::attributes::{Pointer, field};
-use super::buffer::Buffer;
+use super::buffer::{Buffer, Contents};
 use super::guard::Guard;
 use crate::batch::{Anchor, Batch, DrawList, Effects, FilterBounds, Streams, Vertex, View};
 use crate::error::Result;
@@ -33,7 +33,7 @@ impl BatchMirror {
             [cast_slice(base), cast_slice(anchors), cast_slice(effects), cast_slice(bounds)];
         let mut names = [None; 4];
         for ((buffer, bytes), name) in self.buffers.iter_mut().zip(contents).zip(&mut names) {
-            *name = buffer.fill(guard, glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW)?;
+            *name = buffer.fill(guard, Contents::StreamedVertices, bytes)?;
         }
         let [Some(base), anchors, effects, bounds] = names else { return Ok(0) };
         // Without their streams these read the position, which for the anchor makes z 0.
@@ -46,8 +46,8 @@ impl BatchMirror {
             .extend([position, field!(base, Vertex.keys), anchor].into_iter().chain(effects));
         if let Some(name) = bounds {
             self.pointers.extend([
-                field!(name, FilterBounds.axes),
                 field!(name, FilterBounds.texels),
+                field!(name, FilterBounds.axes),
                 field!(name, FilterBounds.trimmed),
             ]);
         }

@@ -3,16 +3,16 @@
 
 use glow::HasContext;
 
-use super::driver::Driver;
+use super::driver::{Driver, Version};
 
-/// The suffix that a group of functions has on this context, if it has them.
+/// `None` if the context lacks a group of functions. Otherwise it is what their names end in there:
+/// nothing if they are core, and else the extension's tag, such as "OES".
 pub(super) type Suffix = Option<&'static str>;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "WebGL lacks some of this state"))]
 pub(super) struct Capabilities {
-    pub version: (u32, u32),
-    pub is_es: bool,
+    pub version: Version,
     /// Alpha test, stipple, client arrays and pixel transfer exist.
     pub fixed_function: bool,
     pub vertex_arrays: Suffix,
@@ -25,6 +25,13 @@ pub(super) struct Capabilities {
     /// So can blend factors and equations.
     pub indexed_blending: Suffix,
     pub clip_control: Suffix,
+    pub framebuffers: Suffix,
+    /// A framebuffer can be bound for reading alone.
+    pub read_framebuffer: bool,
+    /// A new texture can be checked for storage. `Texture::can_be_checked` finds that out.
+    pub checks_textures: bool,
+    /// The context was made to tell of a reset, and can be asked.
+    pub reset_status: Suffix,
     pub polygon_mode: bool,
     pub samplers: bool,
     pub unpack_buffer: bool,
@@ -45,7 +52,7 @@ pub(super) struct Capabilities {
     pub attributes: u32,
     pub fixed_texture_coordinates: u32,
     pub max_texture_size: u32,
-    pub max_viewport: [i32; 2],
+    pub max_viewport: [u32; 2],
     pub subpixel_bits: u32,
     /// Fragment math has more than 16 bits, as filters need for texture coordinates.
     pub precise_fragments: bool,
@@ -57,25 +64,40 @@ impl Capabilities {
     /// # Safety
     /// The context must be current.
     pub unsafe fn query(gl: &glow::Context, driver: &Driver) -> Self {
-        let Driver { version, is_es, .. } = *driver;
-        let desktop = |major, minor| !is_es && version >= (major, minor);
-        let es = |major, minor| is_es && version >= (major, minor);
-        let has = |names: &[&str]| driver.has(names);
-        let suffix = |is_core: bool, extensions: &[(&str, &'static str)]| {
-            let extension = extensions.iter().find(|(name, _)| has(&[name]));
-            is_core.then_some("").or(extension.map(|(_, suffix)| *suffix))
+        const MAX_TEXTURE_COORDS: u32 = 0x8871;
+        let version = driver.version;
+        let is_es = version.is_es;
+        let desktop = |major, minor| version.is_desktop_at_least(major, minor);
+        let es = |major, minor| version.is_es_at_least(major, minor);
+        let has = |names: &[&str]| driver.has_any(names);
+        let suffix = |is_core: bool, extensions: &[(&str, &'static str)]| -> Suffix {
+            if is_core {
+                return Some("");
+            }
+            let &(_, suffix) = extensions.iter().find(|(name, _)| has(&[name]))?;
+            Some(suffix)
         };
         // SAFETY: current, and each name is asked only of a context that has it.
         let get = |name| unsafe { gl.get_parameter_i32(name) as u32 };
         let get_if = |exists: bool, name| if exists { get(name) } else { 0 };
 
-        let fixed_function = !is_es
-            && get_if(desktop(3, 0), glow::CONTEXT_FLAGS)
-                & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT
-                == 0
-            && get_if(desktop(3, 2), glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_CORE_PROFILE_BIT
-                == 0
-            && (version != (3, 1) || has(&["GL_ARB_compatibility"]));
+        // Each version has its own way of saying that the old functions are gone.
+        let flags = get_if(desktop(3, 0), glow::CONTEXT_FLAGS);
+        let profile = get_if(desktop(3, 2), glow::CONTEXT_PROFILE_MASK);
+        let is_core = flags & glow::CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT != 0
+            || profile & glow::CONTEXT_CORE_PROFILE_BIT != 0
+            || (version == Version::desktop(3, 1) && !has(&["GL_ARB_compatibility"]));
+        let fixed_function = !is_es && !is_core;
+
+        let robustness = suffix(
+            desktop(4, 5) || es(3, 2),
+            &[
+                ("GL_ARB_robustness", "ARB"),
+                ("GL_EXT_robustness", "EXT"),
+                ("GL_KHR_robustness", if is_es { "KHR" } else { "" }),
+            ],
+        );
+        let reset_strategy = get_if(robustness.is_some(), glow::RESET_NOTIFICATION_STRATEGY);
         let es_indexed = suffix(
             es(3, 2),
             &[("GL_OES_draw_buffers_indexed", "OES"), ("GL_EXT_draw_buffers_indexed", "EXT")],
@@ -102,13 +124,13 @@ impl Capabilities {
             ],
         );
         let attributes = get(glow::MAX_VERTEX_ATTRIBS);
-        const MAX_TEXTURE_COORDS: u32 = 0x8871;
+        // An instanced mesh takes 14 attributes. NVIDIA's own extension has no call that draws.
+        let instancing = divisors.is_some_and(|suffix| suffix != "NV") && attributes >= 14;
         Self {
             version,
-            is_es,
             fixed_function,
             vertex_arrays: suffix(
-                version >= (3, 0),
+                version.major >= 3,
                 &[
                     ("GL_ARB_vertex_array_object", ""),
                     ("GL_OES_vertex_array_object", "OES"),
@@ -117,8 +139,7 @@ impl Capabilities {
                 ],
             ),
             divisors,
-            // NVIDIA's own extension for divisors has no call that draws.
-            instancing: divisors.is_some_and(|suffix| suffix != "NV") && attributes >= 14,
+            instancing,
             indexed_enables,
             indexed_blending: suffix(desktop(4, 0), &[("GL_ARB_draw_buffers_blend", "ARB")])
                 .or(es_indexed),
@@ -126,13 +147,27 @@ impl Capabilities {
                 desktop(4, 5),
                 &[("GL_ARB_clip_control", ""), ("GL_EXT_clip_control", "EXT")],
             ),
+            framebuffers: suffix(
+                is_es || desktop(3, 0),
+                &[("GL_ARB_framebuffer_object", ""), ("GL_EXT_framebuffer_object", "EXT")],
+            ),
+            read_framebuffer: version.major >= 3
+                || has(&[
+                    "GL_ARB_framebuffer_object",
+                    "GL_EXT_framebuffer_blit",
+                    "GL_ANGLE_framebuffer_blit",
+                    "GL_NV_framebuffer_blit",
+                    "GL_APPLE_framebuffer_multisample",
+                ]),
+            checks_textures: false,
+            reset_status: robustness.filter(|_| reset_strategy == glow::LOSE_CONTEXT_ON_RESET),
             polygon_mode: !is_es,
             samplers: desktop(3, 3) || es(3, 0) || has(&["GL_ARB_sampler_objects"]),
             unpack_buffer: !is_es || es(3, 0) || has(&["GL_NV_pixel_buffer_object"]),
             unpack_subimage: !is_es || es(3, 0) || has(&["GL_EXT_unpack_subimage"]),
             anisotropy: desktop(4, 6)
                 || has(&["GL_EXT_texture_filter_anisotropic", "EXT_texture_filter_anisotropic"]),
-            rasterizer_discard: version >= (3, 0) || has(&["GL_EXT_transform_feedback"]),
+            rasterizer_discard: version.major >= 3 || has(&["GL_EXT_transform_feedback"]),
             primitive_restart: desktop(3, 1),
             nv_primitive_restart: fixed_function && has(&["GL_NV_primitive_restart"]),
             sample_mask: desktop(3, 2) || es(3, 1) || has(&["GL_ARB_texture_multisample"]),
@@ -148,7 +183,7 @@ impl Capabilities {
             attributes,
             fixed_texture_coordinates: get_if(fixed_function, MAX_TEXTURE_COORDS),
             max_texture_size: get(glow::MAX_TEXTURE_SIZE),
-            max_viewport,
+            max_viewport: max_viewport.map(|side| side as u32),
             subpixel_bits: get(glow::SUBPIXEL_BITS),
             precise_fragments: true,
             short_shaders: false,
@@ -158,16 +193,12 @@ impl Capabilities {
     /// Whether to use `flat` and `noperspective`. ES 3 has only the first, and is often ANGLE, which
     /// emulates it slowly on Metal and Direct3D.
     pub fn interpolation_qualifiers(&self) -> bool {
-        !self.is_es && self.version >= (3, 1)
+        self.version.is_desktop_at_least(3, 1)
     }
 
-    /// Whether fragment shaders may loop.
-    pub fn has_loops(&self) -> bool {
-        self.version >= if self.is_es { (3, 0) } else { (3, 1) }
-    }
-
-    /// ES 2 or WebGL 1.
-    pub fn is_es2(&self) -> bool {
-        self.is_es && self.version.0 < 3
+    /// Whether shaders are GLSL 140, ES 300 or later. They may then loop, and read textures in the vertex
+    /// stage.
+    pub fn has_modern_glsl(&self) -> bool {
+        self.version.is_desktop_at_least(3, 1) || self.version.is_es_at_least(3, 0)
     }
 }

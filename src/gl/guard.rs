@@ -8,47 +8,89 @@ use glow::HasContext;
 use super::device::Device;
 use super::platform::{NO_OBJECT, TextureName};
 use super::state::{Binding, State};
+use crate::error::Result;
 
-/// State that is saved or set on first use, once a guard.
+/// Work that a guard does once, before the first thing that needs it.
 #[derive(Clone, Copy)]
-pub(super) enum Once {
-    ActiveTexture,
-    ArrayBuffer,
-    Unpacking,
-    VertexArray,
-    HostArrays,
-    /// These three are by number, of which GL has names for 32.
-    Texture(u32),
-    Sampler(u32),
-    Attribute(u32),
+pub(super) enum Setup {
+    SaveActiveTexture,
+    SaveArrayBuffer,
+    PrepareUnpacking,
+    BindVertexArray,
+    DisableHostArrays,
+    SaveTexture { unit: u32 },
+    UnbindSampler { unit: u32 },
+    SaveAttribute { index: u32 },
 }
 
-/// What lasts from one guard to the next.
-#[derive(Default)]
-pub(super) struct Kept {
+impl Setup {
+    /// Its own bit of a set. GL has names for 32 units, and we use fewer attributes than that.
+    fn bit(self) -> u128 {
+        let position = match self {
+            Self::SaveActiveTexture => 0,
+            Self::SaveArrayBuffer => 1,
+            Self::PrepareUnpacking => 2,
+            Self::BindVertexArray => 3,
+            Self::DisableHostArrays => 4,
+            Self::SaveTexture { unit } => 32 + unit,
+            Self::UnbindSampler { unit } => 64 + unit,
+            Self::SaveAttribute { index } => 96 + index,
+        };
+        1 << position
+    }
+}
+
+/// What the renderer keeps for its guards, from one call to the next.
+pub(super) struct GuardState {
+    /// Whether the host's state is saved and put back. If not, it is only set.
     pub restores: bool,
     /// The renderer's own, where the context has them.
     pub vertex_array: Option<glow::VertexArray>,
+    /// Attributes from 0 up to this are enabled.
     pub enabled_attributes: u32,
-    pub journal: Vec<State>,
+    /// Whether any target so far has had a depth buffer.
+    pub has_seen_depth_buffer: bool,
+    /// Empty between calls. It is kept for its memory.
+    journal: Vec<State>,
+}
+
+impl GuardState {
+    pub fn new(restores: bool, vertex_array: Option<glow::VertexArray>) -> Self {
+        Self {
+            restores,
+            vertex_array,
+            enabled_attributes: 0,
+            has_seen_depth_buffer: false,
+            journal: Vec::with_capacity(128),
+        }
+    }
 }
 
 pub(super) struct Guard<'a> {
     pub device: &'a Device,
-    pub kept: &'a mut Kept,
-    used: u128,
+    pub state: &'a mut GuardState,
+    /// The bits of each [`Setup`] that has been done.
+    done: u128,
     program: Option<glow::Program>,
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(device: &'a Device, kept: &'a mut Kept) -> crate::Result<Self> {
-        device.check_alive().map(|()| Self { device, kept, used: 0, program: None })
+    /// Fails if the context is lost.
+    pub fn new(device: &'a Device, state: &'a mut GuardState) -> Result<Self> {
+        device.check_alive()?;
+        Ok(Self { device, state, done: 0, program: None })
+    }
+
+    /// Whether one more query each frame goes unnoticed. It does not for a user who turned restoring off
+    /// to be spared them, nor in a browser, where many wait for another process.
+    pub fn queries_are_cheap(&self) -> bool {
+        self.state.restores && !cfg!(target_family = "wasm")
     }
 
     /// Sets an item for the rest of the guard's life.
     pub fn set(&mut self, wanted: State) {
-        if self.kept.restores {
-            self.swap(wanted);
+        if self.state.restores {
+            self.save_and_set(wanted);
         } else {
             wanted.write(self.device);
         }
@@ -56,71 +98,61 @@ impl<'a> Guard<'a> {
 
     /// Saves an item that the caller goes on to change directly.
     pub fn save(&mut self, read: impl FnOnce(&Device) -> State) {
-        if self.kept.restores {
-            self.kept.journal.push(read(self.device));
+        if self.state.restores {
+            self.state.journal.push(read(self.device));
         }
-    }
-
-    pub fn save_binding(&mut self, binding: Binding) {
-        self.save(|device| State::Bound(binding, NO_OBJECT).read(device));
     }
 
     /// Sets items only while `action` runs. They are put back even when the rest is not.
     pub fn while_set(&mut self, items: impl IntoIterator<Item = State>, action: impl FnOnce()) {
-        let mark = self.kept.journal.len();
-        items.into_iter().for_each(|item| self.swap(item));
+        let mark = self.state.journal.len();
+        for item in items {
+            self.save_and_set(item);
+        }
         action();
         self.unwind_to(mark);
     }
 
-    pub fn is_first_use(&mut self, item: Once) -> bool {
-        let bit = 1
-            << match item {
-                Once::ActiveTexture => 0,
-                Once::ArrayBuffer => 1,
-                Once::Unpacking => 2,
-                Once::VertexArray => 3,
-                Once::HostArrays => 4,
-                Once::Texture(unit) => 32 + unit,
-                Once::Sampler(unit) => 64 + unit,
-                Once::Attribute(index) => 96 + index,
-            };
-        let is_first = self.used & bit == 0;
-        self.used |= bit;
-        is_first
+    /// Runs `work`, unless this guard has done that setup already.
+    pub fn once(&mut self, setup: Setup, work: impl FnOnce(&mut Self)) {
+        if self.done & setup.bit() == 0 {
+            self.done |= setup.bit();
+            work(self);
+        }
     }
 
     /// Binds a texture, and leaves its unit active.
     pub fn bind_texture(&mut self, unit: u32, texture: &TextureName) {
-        if self.is_first_use(Once::ActiveTexture) {
-            self.save(|device| State::ActiveTexture(0).read(device));
-        }
-        if self.is_first_use(Once::Texture(unit)) {
-            self.save_binding(Binding::Texture(unit));
-        }
+        self.once(Setup::SaveActiveTexture, |guard| {
+            guard.save(|device| State::ActiveTexture(0).read(device));
+        });
+        self.once(Setup::SaveTexture { unit }, |guard| {
+            guard.save_binding(Binding::Texture { unit })
+        });
         State::ActiveTexture(glow::TEXTURE0 + unit).write(self.device);
-        self.device.bind(Binding::Texture(unit), texture);
+        self.device.bind(Binding::Texture { unit }, texture);
     }
 
     /// As `bind_texture`, for a shader to read: a host's sampler object would override its filters.
     pub fn bind_to_sample(&mut self, unit: u32, texture: &TextureName) {
         self.bind_texture(unit, texture);
-        if self.device.capabilities.samplers && self.is_first_use(Once::Sampler(unit)) {
-            self.set(State::Bound(Binding::Sampler(unit), NO_OBJECT));
+        if self.device.capabilities.samplers {
+            self.once(Setup::UnbindSampler { unit }, |guard| {
+                guard.set(State::Bound(Binding::Sampler { unit }, NO_OBJECT));
+            });
         }
     }
 
     /// Binds our vertex array, or without one saves the host's element buffer.
     pub fn use_vertex_array(&mut self) {
-        match (self.is_first_use(Once::VertexArray), self.kept.vertex_array) {
-            (false, _) => {}
-            (true, None) => self.save_binding(Binding::Buffer(glow::ELEMENT_ARRAY_BUFFER)),
-            (true, ours) => {
-                self.save_binding(Binding::VertexArray);
+        self.once(Setup::BindVertexArray, |guard| match guard.state.vertex_array {
+            Some(ours) => {
+                guard.save_binding(Binding::VertexArray);
                 // SAFETY: current, and the context has vertex arrays.
-                unsafe { self.device.gl.bind_vertex_array(ours) }
+                unsafe { guard.device.gl.bind_vertex_array(Some(ours)) }
             }
-        }
+            None => guard.save_binding(Binding::Buffer(glow::ELEMENT_ARRAY_BUFFER)),
+        });
     }
 
     pub fn bind_buffer(&mut self, target: u32, buffer: glow::Buffer) {
@@ -135,31 +167,40 @@ impl<'a> Guard<'a> {
     }
 
     pub fn save_array_buffer(&mut self) {
-        if self.is_first_use(Once::ArrayBuffer) {
-            self.save_binding(Binding::Buffer(glow::ARRAY_BUFFER));
-        }
+        self.once(Setup::SaveArrayBuffer, |guard| {
+            guard.save_binding(Binding::Buffer(glow::ARRAY_BUFFER));
+        });
     }
 
     pub fn use_program(&mut self, program: glow::Program) {
-        match self.program.replace(program) {
-            None => self.save_binding(Binding::Program),
-            Some(in_use) if in_use == program => return,
-            Some(_) => {}
+        if self.program == Some(program) {
+            return;
         }
+        if self.program.is_none() {
+            self.save_binding(Binding::Program);
+        }
+        self.program = Some(program);
         // SAFETY: current.
         unsafe { self.device.gl.use_program(Some(program)) }
     }
 
-    fn swap(&mut self, wanted: State) {
+    fn save_binding(&mut self, binding: Binding) {
+        self.save(|device| State::Bound(binding, NO_OBJECT).read(device));
+    }
+
+    fn save_and_set(&mut self, wanted: State) {
         let found = wanted.read(self.device);
         if found != wanted {
-            self.kept.journal.push(found);
+            self.state.journal.push(found);
             wanted.write(self.device);
         }
     }
 
+    /// Puts back what was saved after the journal had this length.
     fn unwind_to(&mut self, mark: usize) {
-        self.kept.journal.drain(mark..).rev().for_each(|found| found.write(self.device));
+        for found in self.state.journal.drain(mark..).rev() {
+            found.write(self.device);
+        }
     }
 }
 

@@ -1,10 +1,12 @@
 //! Objects, grouped by mesh, as the values that their shader reads.
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 use glam::Mat4;
 
 use super::attributes::{Pointer, field};
-use super::buffer::Buffer;
+use super::buffer::{Buffer, Contents};
 use super::device::Device;
 use super::guard::Guard;
 use super::uniforms::Uniforms;
@@ -12,110 +14,151 @@ use crate::color::Color;
 use crate::error::Result;
 use crate::mesh::{MeshId, Object, normal_matrix};
 
-/// The `PER_OBJECT` values of `glsl/mesh.vert`.
+/// How many attributes an [`Instance`] has.
+pub(super) const INSTANCE_ATTRIBUTES: usize = 9;
+
+/// The `PER_OBJECT` values of `glsl/mesh.vert`, which says what each holds.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Instance {
-    matrix: [[f32; 4]; 4],
-    normals_and_rows: [[f32; 4]; 3],
+    x: [f32; 4],
+    y: [f32; 4],
+    z: [f32; 4],
+    w: [f32; 4],
+    first: [f32; 4],
+    second: [f32; 4],
+    third: [f32; 4],
     tint: Color,
     flash: Color,
 }
 
 impl Instance {
-    pub fn new(object: &Object, view: Mat4, rows: [Option<u32>; 3]) -> Self {
+    /// `lines` are those of the object's rows in the atlas.
+    pub fn new(object: &Object, world_to_clip: Mat4, lines: [Option<u32>; 3]) -> Self {
         let model = Mat4::from_cols_array(&object.matrix);
+        let [x, y, z, w] = (world_to_clip * model).to_cols_array_2d();
         let normals = normal_matrix(model);
-        Self {
-            matrix: (view * model).to_cols_array_2d(),
-            normals_and_rows: [0, 1, 2]
-                .map(|i| normals.col(i).extend(rows[i].map_or(-1.0, |row| row as f32)).into()),
-            tint: object.tint,
-            flash: object.flash,
-        }
+        let [first, second, third] = [0, 1, 2].map(|column| {
+            let line = lines[column].map_or(-1.0, |line| line as f32);
+            normals.col(column).extend(line).into()
+        });
+        Self { x, y, z, w, first, second, third, tint: object.tint, flash: object.flash }
     }
 
     pub fn has_effects(&self) -> bool {
         self.tint.opaque() != Color::WHITE || self.flash.a != 0
     }
 
-    pub fn set_uniforms(&self, device: &Device, program: &Uniforms) {
-        let Uniforms { o_x, o_y, o_z, o_w, o_first, o_second, o_third, o_tint, o_flash, .. } =
-            program;
-        let values = self
-            .matrix
-            .into_iter()
-            .chain(self.normals_and_rows)
-            .chain([self.tint, self.flash].map(Color::to_unit));
-        for (uniform, value) in [o_x, o_y, o_z, o_w, o_first, o_second, o_third, o_tint, o_flash]
-            .into_iter()
-            .zip(values)
-        {
-            uniform.set(device, value);
-        }
+    /// For drawing this one alone.
+    pub fn set_uniforms(&self, device: &Device, uniforms: &Uniforms) {
+        uniforms.o_x.set(device, self.x);
+        uniforms.o_y.set(device, self.y);
+        uniforms.o_z.set(device, self.z);
+        uniforms.o_w.set(device, self.w);
+        uniforms.o_first.set(device, self.first);
+        uniforms.o_second.set(device, self.second);
+        uniforms.o_third.set(device, self.third);
+        uniforms.o_tint.set(device, self.tint.to_unit());
+        uniforms.o_flash.set(device, self.flash.to_unit());
     }
 
-    /// In the order of the fields, from the instance `first` on.
-    pub fn pointers(buffer: glow::Buffer, first: usize) -> [Pointer; 9] {
-        std::array::from_fn(|index| {
-            let pointer = match index {
-                7 => field!(buffer, Instance.tint),
-                8 => field!(buffer, Instance.flash),
-                _ => Pointer::new(buffer, index * size_of::<[f32; 4]>(), |instance: Self| {
-                    instance.matrix[0]
-                }),
-            };
-            pointer.starting_at(first)
-        })
+    /// For drawing many at once out of a buffer, from the instance `start` on.
+    pub fn pointers(buffer: glow::Buffer, start: usize) -> [Pointer; INSTANCE_ATTRIBUTES] {
+        let pointers = [
+            field!(buffer, Instance.x),
+            field!(buffer, Instance.y),
+            field!(buffer, Instance.z),
+            field!(buffer, Instance.w),
+            field!(buffer, Instance.first),
+            field!(buffer, Instance.second),
+            field!(buffer, Instance.third),
+            field!(buffer, Instance.tint),
+            field!(buffer, Instance.flash),
+        ];
+        pointers.map(|pointer| pointer.starting_at(start))
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    /// The first object of its group.
-    pub group: usize,
-    index: usize,
+/// Which objects may be drawn together.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Grouping {
+    /// All that share a mesh, where the first of them is.
+    ByMesh,
+    /// Only neighbors that share a mesh, so that the order stays.
+    Neighbors,
+}
+
+/// Instances of one mesh that are drawn together.
+pub(super) struct Group {
     pub mesh: MeshId,
+    /// Within [`Instances::arranged`].
+    pub range: Range<usize>,
+}
+
+/// What is sorted in an instance's place, since it is far smaller.
+#[derive(Clone, Copy)]
+struct SortKey {
+    mesh: MeshId,
+    /// The instance's index, as pushed.
+    index: usize,
+    /// That of the first in its group.
+    leader: usize,
 }
 
 /// Kept between draws, so that a steady frame allocates nothing.
 #[derive(Default)]
 pub(super) struct Instances {
-    given: Vec<Instance>,
-    /// These two are in the order of drawing, once arranged.
-    pub places: Vec<Place>,
-    pub list: Vec<Instance>,
+    pushed: Vec<Instance>,
+    keys: Vec<SortKey>,
+    /// In the order of drawing.
+    pub arranged: Vec<Instance>,
+    /// Whether the buffer holds `arranged`.
     is_sent: bool,
     pub buffer: Buffer,
 }
 
 impl Instances {
     pub fn clear(&mut self) {
-        self.given.clear();
-        self.places.clear();
+        self.pushed.clear();
+        self.keys.clear();
     }
 
     pub fn push(&mut self, mesh: MeshId, instance: Instance) {
-        self.places.push(Place { group: 0, index: self.given.len(), mesh });
-        self.given.push(instance);
+        self.keys.push(SortKey { mesh, index: self.pushed.len(), leader: 0 });
+        self.pushed.push(instance);
     }
 
-    /// Groups the objects of a mesh where its first one is, or if order matters only those in a row.
-    pub fn arrange(&mut self, keeps_order: bool) {
-        if !keeps_order {
-            self.places.sort_unstable_by_key(|place| (place.mesh, place.index));
+    pub fn arrange(&mut self, grouping: Grouping) {
+        // Unstable sorts do not allocate, and the index keeps equal keys in order.
+        if grouping == Grouping::ByMesh {
+            self.keys.sort_unstable_by_key(|key| (key.mesh, key.index));
         }
-        for group in self.places.chunk_by_mut(|a, b| a.mesh == b.mesh) {
-            let first = group[0].index;
-            group.iter_mut().for_each(|place| place.group = first);
+        for group in self.keys.chunk_by_mut(|a, b| a.mesh == b.mesh) {
+            let leader = group[0].index;
+            for key in group {
+                key.leader = leader;
+            }
         }
-        self.places.sort_unstable_by_key(|place| (place.group, place.index));
-        let arranged = self.places.iter().map(|place| &self.given[place.index]);
-        if !arranged.clone().map(bytemuck::bytes_of).eq(self.list.iter().map(bytemuck::bytes_of)) {
-            self.list.clear();
-            self.list.extend(arranged);
+        self.keys.sort_unstable_by_key(|key| (key.leader, key.index));
+
+        let arranged = self.keys.iter().map(|key| &self.pushed[key.index]);
+        let is_as_before = arranged.clone().map(bytes_of).eq(self.arranged.iter().map(bytes_of));
+        if !is_as_before {
+            self.arranged.clear();
+            self.arranged.extend(arranged);
             self.is_sent = false;
         }
+    }
+
+    /// In the order of drawing, once arranged.
+    pub fn groups(&self) -> impl Iterator<Item = Group> {
+        let mut rest = self.keys.as_slice();
+        std::iter::from_fn(move || {
+            let keys = rest.chunk_by(|a, b| a.leader == b.leader).next()?;
+            let start = self.keys.len() - rest.len();
+            rest = &rest[keys.len()..];
+            Some(Group { mesh: keys[0].mesh, range: start..start + keys.len() })
+        })
     }
 
     /// Returns the bytes sent, which are none if the buffer holds these already.
@@ -123,7 +166,7 @@ impl Instances {
         if self.is_sent {
             return Ok(0);
         }
-        self.buffer.fill(guard, glow::ARRAY_BUFFER, cast_slice(&self.list), glow::STREAM_DRAW)?;
+        self.buffer.fill(guard, Contents::StreamedVertices, cast_slice(&self.arranged))?;
         self.is_sent = true;
         Ok(self.buffer.bytes)
     }

@@ -5,11 +5,12 @@ use std::num::NonZeroU32;
 
 use glow::HasContext;
 
+use super::attributes::Format;
 use super::capabilities::Capabilities;
 use super::device::Device;
 use super::loader::{read_driver, start_glow};
 use super::options::RendererOptions;
-use super::queries::Single;
+use super::queries::Scalar;
 use super::renderer::Renderer;
 use super::state::Binding;
 use crate::error::Result;
@@ -26,7 +27,7 @@ impl Renderer {
     /// A renderer for the current context, which finds GL's functions with `loader`.
     ///
     /// # Errors
-    /// If no context is current, or it is older than GL 2.1 or ES 2.
+    /// If no context is current, or it is older than GL 2.1 or ES 2, or the driver fails.
     ///
     /// # Safety
     /// `loader` must return the named function of the current context, or null. That context must be
@@ -48,49 +49,78 @@ impl Renderer {
         let mut load = |name: &str| loader(&CString::new(name).unwrap_or_default());
         // SAFETY: the loader is sound, and any context is current.
         let driver = unsafe { read_driver(&mut load) }?;
+        // glow is started twice: once to find out what the context has, and then with the names that
+        // its functions have there.
         // SAFETY: the loader is sound, and a context is current.
-        let device = unsafe {
-            let mut capabilities = Capabilities::query(&start_glow(&driver, &mut load), &driver);
-            // Some loaders hand out only the functions that they know of.
-            let calls =
-                ["glVertexAttribDivisor", "glDrawArraysInstanced", "glDrawElementsInstanced"];
-            capabilities.instancing &=
-                calls.iter().all(|name| !load(&local_name(name, &capabilities)).is_null());
-            let mut load = |name: &str| load(&local_name(name, &capabilities));
-            let platform = Platform::load(&mut load);
-            Device { gl: start_glow(&driver, load), capabilities, platform }
-        };
-        Self::on_device(device, driver, options)
+        let mut capabilities =
+            unsafe { Capabilities::query(&start_glow(&driver, &mut load), &driver) };
+        drop_what_the_loader_lacks(&mut capabilities, &mut load);
+        let mut load_local = |name: &str| load(&local_name(name, &capabilities));
+        // SAFETY: the loader is sound.
+        let platform = unsafe { Platform::load(&mut load_local) };
+        // SAFETY: the loader is sound.
+        let gl = unsafe { start_glow(&driver, load_local) };
+        Self::on_device(Device::new(gl, capabilities, platform), driver, options)
+    }
+}
+
+const INSTANCING_FUNCTIONS: &[&str] =
+    &["glVertexAttribDivisor", "glDrawArraysInstanced", "glDrawElementsInstanced"];
+const FRAMEBUFFER_FUNCTIONS: &[&str] = &[
+    "glGenFramebuffers",
+    "glBindFramebuffer",
+    "glFramebufferTexture2D",
+    "glCheckFramebufferStatus",
+    "glDeleteFramebuffers",
+];
+const RESET_STATUS_FUNCTION: &str = "glGetGraphicsResetStatus";
+
+/// Some loaders hand out only the functions that they know of, and the renderer can do without these.
+fn drop_what_the_loader_lacks(
+    caps: &mut Capabilities,
+    load: &mut impl FnMut(&str) -> *const c_void,
+) {
+    let claimed = *caps;
+    let mut lacks_any =
+        |names: &[&str]| names.iter().any(|name| load(&local_name(name, &claimed)).is_null());
+    if lacks_any(INSTANCING_FUNCTIONS) {
+        caps.instancing = false;
+    }
+    if lacks_any(FRAMEBUFFER_FUNCTIONS) {
+        caps.framebuffers = None;
     }
 }
 
 /// The name that a core function has on this context.
-fn local_name(name: &str, has: &Capabilities) -> String {
+fn local_name(name: &str, caps: &Capabilities) -> String {
     let suffix = match name {
-        "glGenVertexArrays" | "glBindVertexArray" | "glDeleteVertexArrays" => has.vertex_arrays,
-        "glVertexAttribDivisor" | "glDrawArraysInstanced" | "glDrawElementsInstanced" => {
-            has.divisors
-        }
-        "glEnablei" | "glDisablei" | "glColorMaski" | "glGetIntegeri_v" => has.indexed_enables,
+        "glGenVertexArrays" | "glBindVertexArray" | "glDeleteVertexArrays" => caps.vertex_arrays,
+        "glEnablei" | "glDisablei" | "glColorMaski" | "glGetIntegeri_v" => caps.indexed_enables,
         "glBlendFuncSeparatei" | "glBlendEquationi" | "glBlendEquationSeparatei" => {
-            has.indexed_blending
+            caps.indexed_blending
         }
-        "glClipControl" => has.clip_control,
+        "glClipControl" => caps.clip_control,
+        RESET_STATUS_FUNCTION => caps.reset_status,
+        _ if INSTANCING_FUNCTIONS.contains(&name) => caps.divisors,
+        _ if FRAMEBUFFER_FUNCTIONS.contains(&name) => caps.framebuffers,
         _ => None,
     };
-    match (name, suffix.unwrap_or_default()) {
-        ("glGetIntegeri_v", "IndexedEXT") => "glGetIntegerIndexedvEXT".into(),
-        ("glGetIntegeri_v", _) => name.into(),
-        (_, suffix @ "IndexedEXT") => [name.trim_end_matches('i'), suffix].concat(),
-        (_, suffix) => [name, suffix].concat(),
+    let suffix = suffix.unwrap_or_default();
+    // `EXT_draw_buffers2` is older than the final "i", and ES's extensions use the core query.
+    match name {
+        "glGetIntegeri_v" if suffix == "IndexedEXT" => "glGetIntegerIndexedvEXT".into(),
+        "glGetIntegeri_v" => name.into(),
+        _ if suffix == "IndexedEXT" => [name.trim_end_matches('i'), suffix].concat(),
+        _ => [name, suffix].concat(),
     }
 }
 
-/// Declares function pointers, each with a method that does nothing where the loader gave null.
+/// Declares function pointers, each with a method. Where the loader gave null, that does nothing, and
+/// returns 0 if it returns anything.
 macro_rules! functions {
-    ($($method:ident = $name:literal ($($argument:ident: $type:ty),*);)*) => {
+    ($($method:ident = $name:tt ($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
         pub(super) struct Platform {
-            $($method: Option<unsafe extern "system" fn($($type),*)>,)*
+            $($method: Option<unsafe extern "system" fn($($type),*) $(-> $result)?>,)*
         }
 
         impl Platform {
@@ -102,7 +132,7 @@ macro_rules! functions {
                     Self {
                         $($method: std::mem::transmute::<
                             *const c_void,
-                            Option<unsafe extern "system" fn($($type),*)>,
+                            Option<unsafe extern "system" fn($($type),*) $(-> $result)?>,
                         >(load($name)),)*
                     }
                 }
@@ -111,10 +141,11 @@ macro_rules! functions {
             $(
                 /// # Safety
                 /// The context must be current and have the function, and pointers must be valid.
-                pub unsafe fn $method(&self, $($argument: $type),*) {
-                    if let Some(function) = self.$method {
+                pub unsafe fn $method(&self, $($argument: $type),*) $(-> $result)? {
+                    match self.$method {
                         // SAFETY: as the caller promises.
-                        unsafe { function($($argument),*) }
+                        Some(function) => unsafe { function($($argument),*) },
+                        None => Default::default(),
                     }
                 }
             )*
@@ -123,6 +154,7 @@ macro_rules! functions {
 }
 
 functions! {
+    reset_status = RESET_STATUS_FUNCTION() -> u32;
     clip_control = "glClipControl"(origin: u32, depth: u32);
     pixel_transfer = "glPixelTransferf"(name: u32, value: f32);
     enable_client_state = "glEnableClientState"(array: u32);
@@ -135,15 +167,27 @@ functions! {
     attribute_pointer = "glVertexAttribPointer"(index: u32, size: i32, kind: u32, normalized: u8, stride: i32, pointer: usize);
 }
 
-/// The host's objects, by name. glow's typed names would do here, but not on the web.
+/// What `web.rs` has to do in another way. glow's typed names would do for the host's objects here, but
+/// not there.
 impl Device {
-    pub fn check_alive(&self) -> Result<()> {
-        Ok(())
+    /// Only a context that was made with reset notification can tell.
+    pub fn reports_loss(&self) -> bool {
+        if self.capabilities.reset_status.is_none() {
+            return false;
+        }
+        // SAFETY: current, and the context has the function.
+        let status = unsafe { self.platform.reset_status() };
+        // The status tells of a reset only until that is over, and the host may have asked first:
+        // <https://registry.khronos.org/OpenGL-Refpages/es3/html/glGetGraphicsResetStatus.xhtml>.
+        // The context is still lost then, and answers no query.
+        status != glow::NO_ERROR || self.integer(Scalar::MAX_TEXTURE_SIZE) == 0
     }
 
     /// Only for ES, which has the query.
     pub fn has_fragment_highp(&self) -> bool {
-        let (mut range, mut bits) = ([0; 2], 23);
+        let mut range = [0; 2];
+        // Where the loader lacks the function, this stays, and the usual case is assumed.
+        let mut bits = 23;
         // SAFETY: current, and two values and one are written.
         unsafe {
             self.platform.get_precision(
@@ -166,17 +210,18 @@ impl Device {
         [front, if back == 0 { front } else { back }]
     }
 
-    pub fn integer(&self, name: Single) -> i32 {
+    pub fn integer(&self, name: Scalar) -> i32 {
         // SAFETY: current, and one value is written.
         unsafe { self.gl.get_parameter_i32(name.name()) }
     }
 
-    pub fn bound(&self, query: Single) -> Object {
+    pub fn bound(&self, query: Scalar) -> Object {
         self.integer(query) as Object
     }
 
     pub fn bind(&self, binding: Binding, &object: &Object) {
-        let (gl, name) = (&self.gl, NonZeroU32::new(object));
+        let gl = &self.gl;
+        let name = NonZeroU32::new(object);
         // SAFETY: current, and callers use only the bindings that the context has.
         unsafe {
             match binding {
@@ -186,10 +231,13 @@ impl Device {
                 }
                 Binding::VertexArray => gl.bind_vertex_array(name.map(glow::NativeVertexArray)),
                 Binding::Buffer(target) => gl.bind_buffer(target, name.map(glow::NativeBuffer)),
-                Binding::Texture(_) => {
+                Binding::Framebuffer(target) => {
+                    gl.bind_framebuffer(target, name.map(glow::NativeFramebuffer))
+                }
+                Binding::Texture { .. } => {
                     gl.bind_texture(glow::TEXTURE_2D, name.map(glow::NativeTexture))
                 }
-                Binding::Sampler(unit) => gl.bind_sampler(unit, name.map(glow::NativeSampler)),
+                Binding::Sampler { unit } => gl.bind_sampler(unit, name.map(glow::NativeSampler)),
             }
         }
     }
@@ -201,45 +249,45 @@ impl Device {
         values[0]
     }
 
-    /// An attribute's buffer, and its offset there or its address in the host's memory.
-    pub fn attribute_source(&self, index: u32) -> (Object, usize) {
-        let (mut pointer, name) = (0, glow::VERTEX_ATTRIB_ARRAY_POINTER);
-        // SAFETY: current, and one pointer is written.
-        unsafe { self.platform.get_attribute_pointer(index, name, &mut pointer) };
-        (self.attribute_integer(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) as Object, pointer)
+    pub fn attribute_buffer(&self, index: u32) -> Object {
+        self.attribute_integer(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING) as Object
     }
 
+    /// An attribute's offset in its buffer, or with none its address in the host's memory.
+    pub fn attribute_pointer(&self, index: u32) -> usize {
+        let name = glow::VERTEX_ATTRIB_ARRAY_POINTER;
+        let mut pointer = 0;
+        // SAFETY: current, and one pointer is written.
+        unsafe { self.platform.get_attribute_pointer(index, name, &mut pointer) };
+        pointer
+    }
+
+    /// Points an attribute into the bound array buffer, or with none at an address.
+    ///
     /// # Safety
     /// The values must be those that the attribute had, since a later draw reads through the pointer.
     pub unsafe fn restore_attribute(
         &self,
         index: u32,
-        buffer: &Object,
-        format: [i32; 4],
+        format: Format,
+        stride: i32,
         pointer: usize,
     ) {
-        let [size, kind, normalized, stride] = format;
-        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), buffer);
+        let Format { components, kind, normalized } = format;
+        let normalized = u8::from(normalized);
         // SAFETY: current, and as the caller promises.
         unsafe {
-            self.platform.attribute_pointer(
-                index,
-                size,
-                kind as u32,
-                normalized as u8,
-                stride,
-                pointer,
-            )
+            self.platform.attribute_pointer(index, components, kind, normalized, stride, pointer)
         }
     }
 
-    pub fn name_of(&self, texture: glow::Texture) -> TextureName {
-        texture.0.get()
+    pub fn name_of(&self, glow::NativeTexture(name): glow::Texture) -> TextureName {
+        name.get()
     }
 
     pub fn is_texture(&self, &name: &TextureName) -> bool {
+        let Some(name) = NonZeroU32::new(name) else { return false };
         // SAFETY: current.
-        NonZeroU32::new(name)
-            .is_some_and(|name| unsafe { self.gl.is_texture(glow::NativeTexture(name)) })
+        unsafe { self.gl.is_texture(glow::NativeTexture(name)) }
     }
 }

@@ -24,14 +24,15 @@ impl RendererOptions {
     ///
     /// A program that owns its context can turn this off, since queries stall threaded drivers and
     /// browsers. Calls then still set all that they need, and leave it set, a pass's viewport and
-    /// scissor included.
+    /// scissor included. They also trust the program more: once one target has had a depth buffer, later
+    /// ones are not checked for it.
     pub const fn restore_state(self, restore_state: bool) -> Self {
         Self { restore_state, ..self }
     }
 
     /// The most rows to draw from, rounded up to a power of two and capped by the device's texture
-    /// size, which is the default. On ES 2 and WebGL 1 the default is 1,024: GPUs with 16-bit fragment
-    /// math may read the wrong row past that.
+    /// size, which is the default. On ES 2, WebGL 1 and a Mali-400 the default is 1,024: GPUs with 16-bit
+    /// fragment math may read the wrong row past that.
     pub const fn max_rows(self, rows: u32) -> Self {
         Self { max_rows: Some(rows), ..self }
     }

@@ -1,16 +1,37 @@
 //! Where and how one draw goes.
 
 use crate::color::Color;
+use crate::error::{Result, invalid};
 
+/// What a pass is used for. Its defaults for depth follow from that.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Drawing {
-    /// Never writing depth.
     Sprites,
-    /// Writing depth.
     Meshes,
 }
 
-/// How a pass uses the bound framebuffer's depth buffer.
+impl Drawing {
+    pub fn writes_depth(self) -> bool {
+        self == Self::Meshes
+    }
+}
+
+#[cfg(feature = "mesh")]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Light {
+    /// The way that it travels.
+    pub direction: [f32; 3],
+    pub color: Color,
+    pub ambient: Color,
+}
+
+#[cfg(feature = "mesh")]
+impl Light {
+    /// It leaves every color as it is.
+    const NONE: Self = Self { direction: [0.0; 3], color: Color::BLACK, ambient: Color::WHITE };
+}
+
+/// How a pass uses the bound framebuffer's depth buffer. A draw that tests depth fails if there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Depth {
@@ -62,12 +83,11 @@ pub struct Pass {
     pub(super) filter: Filter,
     pub(super) multiply: bool,
     pub(super) color_matrix: Option<[[f32; 5]; 4]>,
-    pub(super) stencil_test: bool,
+    pub(super) keeps_stencil_test: bool,
     pub(super) flip_y: bool,
     pub(super) front_to_back: bool,
-    /// The direction that it shines in, its color, and the ambient color.
     #[cfg(feature = "mesh")]
-    pub(super) light: Option<([f32; 3], Color, Color)>,
+    pub(super) light: Light,
 }
 
 impl Pass {
@@ -86,11 +106,11 @@ impl Pass {
             filter: Filter::Nearest,
             multiply: false,
             color_matrix: None,
-            stencil_test: false,
+            keeps_stencil_test: false,
             flip_y: false,
             front_to_back: false,
             #[cfg(feature = "mesh")]
-            light: None,
+            light: Light::NONE,
         }
     }
 
@@ -102,12 +122,14 @@ impl Pass {
 
     /// As [`pixels`](Self::pixels), for a camera that sees `[left, top, width, height]` of the world.
     pub const fn view([left, top, width, height]: [f32; 4]) -> Self {
-        let (x, y) = (2.0 / width, -2.0 / height);
-        let (shift_x, shift_y) = (-1.0 - left * x, 1.0 - top * y);
+        let scale_x = 2.0 / width;
+        let scale_y = -2.0 / height;
+        let shift_x = -1.0 - left * scale_x;
+        let shift_y = 1.0 - top * scale_y;
         #[rustfmt::skip]
         let matrix = [
-            x, 0.0, 0.0, 0.0,
-            0.0, y, 0.0, 0.0,
+            scale_x, 0.0, 0.0, 0.0,
+            0.0, scale_y, 0.0, 0.0,
             0.0, 0.0, 2.0, 0.0,
             shift_x, shift_y, -1.0, 1.0,
         ];
@@ -138,7 +160,7 @@ impl Pass {
     }
 
     /// The default is [`Depth::Off`] for sprites, which do not write depth, and [`Depth::Test`] for
-    /// meshes, which do.
+    /// meshes, which do. A draw that tests depth fails on a target with no depth buffer.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
     }
@@ -149,8 +171,8 @@ impl Pass {
         Self { depth_zero_to_one, ..self }
     }
 
-    /// Writes linear light instead of stored values, for a host that lights in linear space. An sRGB
-    /// target then encodes it again, and blends in linear light.
+    /// Writes linear light instead of sRGB-encoded values, for a host that lights in linear space. An
+    /// sRGB target then encodes it again, and blends in linear light.
     pub fn linear_output(self, linear_output: bool) -> Self {
         Self { linear_output, ..self }
     }
@@ -174,7 +196,7 @@ impl Pass {
 
     /// Leaves the host's stencil test as it is, with its function and operations. By default it is off.
     pub fn keep_stencil_test(self, keep_stencil_test: bool) -> Self {
-        Self { stencil_test: keep_stencil_test, ..self }
+        Self { keeps_stencil_test: keep_stencil_test, ..self }
     }
 
     /// Draws upside down, so that a render target's first line is the picture's top, as in a texture
@@ -197,50 +219,71 @@ impl Pass {
     /// multiplied by `ambient`, plus `color` as far as its surface faces the light.
     #[cfg(feature = "mesh")]
     pub fn light(self, direction: impl Into<[f32; 3]>, color: Color, ambient: Color) -> Self {
-        Self { light: Some((direction.into(), color, ambient)), ..self }
+        Self { light: Light { direction: direction.into(), color, ambient }, ..self }
+    }
+
+    /// Fails for what no target of this device could draw.
+    pub(super) fn check(&self, [widest, tallest]: [u32; 2]) -> Result<()> {
+        if let Some([_, _, width, height]) = self.viewport
+            && (width as u32 > widest || height as u32 > tallest)
+        {
+            return Err(invalid!(
+                "a {width}x{height} viewport is past this device's limit of {widest}x{tallest}; draw it in parts"
+            ));
+        }
+        if let Some(matrix) = self.color_matrix
+            && !matrix.as_flattened().iter().all(|number| number.is_finite())
+        {
+            return Err(invalid!("the color matrix {matrix:?} is not finite"));
+        }
+        Ok(())
     }
 
     pub(super) fn depth_for(&self, drawing: Drawing) -> Depth {
         self.depth.unwrap_or(if drawing == Drawing::Sprites { Depth::Off } else { Depth::Test })
     }
 
+    /// A color after the color matrix, as `glsl/grade.glsl` has it.
     pub(super) fn graded(&self, color: Color) -> [f32; 4] {
-        let ([r, g, b, a], Some(matrix)) =
-            (color.to_unit(), self.color_matrix.filter(|_| color.a != 0))
-        else {
-            return color.to_unit();
-        };
-        matrix.map(|line| {
-            (line[0] * r + line[1] * g + line[2] * b + line[3] * a + line[4]).clamp(0.0, 1.0)
-        })
+        let [r, g, b, a] = color.to_unit();
+        match self.color_matrix {
+            Some(matrix) if color.a != 0 => matrix.map(|line| {
+                (line[0] * r + line[1] * g + line[2] * b + line[3] * a + line[4]).clamp(0.0, 1.0)
+            }),
+            _ => [r, g, b, a],
+        }
     }
 
     /// Whether an opaque fragment simply replaces the target, and an invisible one does nothing.
     pub(super) fn keeps_cutouts(&self) -> bool {
-        !self.multiply
-            && !self.stencil_test
-            && self.color_matrix.is_none_or(|matrix| matrix[3] == [0.0, 0.0, 0.0, 1.0, 0.0])
+        const SAME_ALPHA: [f32; 5] = [0.0, 0.0, 0.0, 1.0, 0.0];
+        let keeps_alpha = self.color_matrix.is_none_or(|[_, _, _, alpha]| alpha == SAME_ALPHA);
+        keeps_alpha && !self.multiply && !self.keeps_stencil_test
     }
 
-    /// Whether the matrix is free of perspective.
+    /// Whether the matrix is free of perspective: w depends on none of x, y and z.
     pub(super) fn is_affine(&self) -> bool {
-        [3, 7, 11].map(|index| self.matrix[index]) == [0.0; 3]
+        self.matrix[3] == 0.0 && self.matrix[7] == 0.0 && self.matrix[11] == 0.0
     }
 
+    /// The matrix that the shader gets.
     pub(super) fn matrix_for(&self, drawing: Drawing, has_clip_control: bool) -> [f32; 16] {
-        let mut matrix = self.matrix;
-        if self.flip_y {
-            matrix.chunks_mut(4).for_each(|column| column[1] = -column[1]);
+        // Where nothing tests z, the near and far planes should not cut sprites by it either.
+        let ignores_z = drawing == Drawing::Sprites
+            && self.is_affine()
+            && self.depth_for(drawing) == Depth::Off;
+        let mut columns: [[f32; 4]; 4] = bytemuck::cast(self.matrix);
+        for [_, y, z, w] in &mut columns {
+            if self.flip_y {
+                *y = -*y;
+            }
+            if ignores_z {
+                *z = 0.0;
+            } else if self.depth_zero_to_one && !has_clip_control {
+                *z = 2.0 * *z - *w;
+            }
         }
-        if self.depth_zero_to_one && !has_clip_control {
-            matrix.chunks_mut(4).for_each(|column| column[2] = 2.0 * column[2] - column[3]);
-        }
-        if self.is_affine() && drawing == Drawing::Sprites && self.depth_for(drawing) == Depth::Off
-        {
-            // Nothing tests z, so the near and far planes should not cut sprites by it either.
-            [matrix[2], matrix[6], matrix[10], matrix[14]] = [0.0; 4];
-        }
-        matrix
+        bytemuck::cast(columns)
     }
 }
 

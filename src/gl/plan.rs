@@ -1,8 +1,10 @@
 //! Decides how a pass draws sprites on this device: with which filter, and which shader.
 
+use super::capabilities::Capabilities;
 use super::device::Device;
+use super::guard::Guard;
 use super::pass::{Depth, Drawing, Filter, Pass};
-use super::pipeline::{Target, target_has_depth};
+use super::target::{Target, has_depth_buffer};
 use super::uniforms::Uniforms;
 use super::variant::{Define, Variant};
 use crate::batch::{DrawList, Filtering, View};
@@ -33,17 +35,16 @@ pub(super) struct Needs {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(device: &'a Device, pass: &'a Pass, is_linear: bool) -> Self {
+    pub fn new(guard: &Guard<'a>, pass: &'a Pass, is_linear: bool) -> Self {
+        let device = guard.device;
         let has = device.capabilities;
-        let can_filter = has.precise_fragments
-            && !(has.short_shaders && (is_linear || pass.color_matrix.is_some()));
-        let filter = if can_filter { pass.filter } else { Filter::Nearest };
+        let filter = filter_for(&has, pass, is_linear);
         let keeps_cutouts = pass.keeps_cutouts() && filter == Filter::Nearest;
         let front_to_back = pass.front_to_back
             && keeps_cutouts
             && pass.is_affine()
             && pass.depth_for(Drawing::Sprites) == Depth::Off
-            && target_has_depth(device);
+            && has_depth_buffer(device);
         let is_affine = pass.is_affine() && !is_linear && has.interpolation_qualifiers();
         // Tile-based GPUs blend for free and may discard slowly. They are mostly ES, or Apple's.
         let allows_cutout =
@@ -67,18 +68,11 @@ impl<'a> Plan<'a> {
             _ if self.is_mode_by_mode => Filtering::ModeByMode,
             _ => Filtering::On,
         };
-        let is_level = |[x, y]: [f32; 2]| x.abs().min(y.abs()) <= x.abs().max(y.abs()) * 1e-5;
-        let recedes = [target.matrix[3], target.matrix[7]] != [0.0; 2];
         // The rasterizer's rounding, as a power of two so that a zoom seldom changes it.
         let rounding = 0.5f32.powi(self.device.capabilities.subpixel_bits.clamp(6, 8) as i32);
-        let overlap = (rounding / least_zoom(target)).log2().ceil().exp2();
+        let overlap = (rounding / target.least_zoom()).log2().ceil().exp2();
         let overlap = if self.pass.is_affine() && overlap.is_finite() { overlap } else { 0.0 };
-        View {
-            max_rows,
-            filtering,
-            is_slanted: recedes || !axes(target).into_iter().all(is_level),
-            overlap,
-        }
+        View { max_rows, filtering, is_slanted: !target.is_axis_aligned(), overlap }
     }
 
     pub fn needs(&self, list: &DrawList, store: &Store, target: &Target) -> Needs {
@@ -86,7 +80,7 @@ impl<'a> Plan<'a> {
             only_mode: list.only_mode(),
             has_effects: list.facts.has_effects,
             is_cutout: self.allows_cutout && list.is_cutout(store),
-            shrinks: !self.pass.is_affine() || list.facts.density > least_zoom(target) * 1.001,
+            shrinks: !self.pass.is_affine() || list.facts.density > target.least_zoom() * 1.001,
         }
     }
 
@@ -106,11 +100,14 @@ impl<'a> Plan<'a> {
             .with(Define::CUTOUT, needs.is_cutout)
             .with(Define::GRADE, self.pass.color_matrix.is_some())
             .with(Define::FILTER, filters)
-            .with(Define::SHRINKS, filters && needs.shrinks && self.device.capabilities.has_loops())
+            .with(
+                Define::SHRINKS,
+                filters && needs.shrinks && self.device.capabilities.has_modern_glsl(),
+            )
     }
 
     /// What any batch of these modes can get, with repeats.
-    pub fn every_variant(self, modes: Vec<Mode>) -> impl Iterator<Item = Variant> {
+    pub fn every_variant(self, modes: &[Mode]) -> impl Iterator<Item = Variant> {
         let is_mixed = modes.len() > 1;
         let variant = move |mode: Mode, choices: u8| {
             let [mixes, has_effects, is_cutout, shrinks] =
@@ -120,7 +117,7 @@ impl<'a> Plan<'a> {
                 (Some(mode).filter(|_| !(mixes && is_mixed)), shrinks || !self.pass.is_affine());
             self.variant(Needs { only_mode, has_effects, is_cutout, shrinks }, mode)
         };
-        modes.into_iter().flat_map(move |mode| (0..16).map(move |choices| variant(mode, choices)))
+        modes.iter().flat_map(move |&mode| (0..16).map(move |choices| variant(mode, choices)))
     }
 
     pub fn set_uniforms(&self, program: &Uniforms, variant: Variant, target: &Target, view: View) {
@@ -130,7 +127,7 @@ impl<'a> Plan<'a> {
             device,
             [width / 2.0, if self.pass.flip_y { height / 2.0 } else { -height / 2.0 }],
         );
-        program.u_is_upright.set(device, f32::from(!view.is_slanted));
+        program.u_is_axis_aligned.set(device, f32::from(!view.is_slanted));
         // More than the rasterizer and the texture unit round away, and too little to see.
         let margin = 0.5f32.powi(device.capabilities.subpixel_bits.clamp(4, 5) as i32);
         program
@@ -147,13 +144,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// One unit along each of the world's axes, in pixels, perspective aside.
-fn axes(Target { matrix, size, .. }: &Target) -> [[f32; 2]; 2] {
-    [0, 4].map(|column| [0, 1].map(|line| matrix[column + line] * size[line] / 2.0))
-}
-
-/// Pixels to a unit, in the direction that has the fewest.
-fn least_zoom(target: &Target) -> f32 {
-    let [[a, b], [c, d]] = axes(target);
-    (((a + d).hypot(b - c) - (a - d).hypot(b + c)) / target.matrix[15]).abs() / 2.0
+pub(super) fn filter_for(caps: &Capabilities, pass: &Pass, is_linear: bool) -> Filter {
+    let is_too_long = caps.short_shaders && (is_linear || pass.color_matrix.is_some());
+    if caps.precise_fragments && !is_too_long { pass.filter } else { Filter::Nearest }
 }

@@ -2,22 +2,24 @@
 //! safe function may only take these.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Single(u32);
+pub(super) struct Scalar(u32);
 
-macro_rules! singles {
+/// Declares a constant for each name. One that glow lacks is given its value.
+macro_rules! scalars {
     (@value $name:ident) => { glow::$name };
     (@value $name:ident $value:literal) => { $value };
     ($($name:ident $(= $value:literal)?),* $(,)?) => {
         #[allow(dead_code, reason = "each platform lacks some")]
-        impl Single {
-            $(pub const $name: Self = Self(singles!(@value $name $($value)?));)*
+        impl Scalar {
+            $(pub const $name: Self = Self(scalars!(@value $name $($value)?));)*
         }
     };
 }
 
-singles! {
+scalars! {
     CURRENT_PROGRAM, VERTEX_ARRAY_BINDING, ARRAY_BUFFER_BINDING, ELEMENT_ARRAY_BUFFER_BINDING,
     PIXEL_UNPACK_BUFFER_BINDING, TEXTURE_BINDING_2D, SAMPLER_BINDING, FRAMEBUFFER_BINDING,
+    READ_FRAMEBUFFER_BINDING, SAMPLE_BUFFERS, MAX_TEXTURE_SIZE,
     ACTIVE_TEXTURE, CLIENT_ACTIVE_TEXTURE = 0x84e1, CLIP_ORIGIN, CLIP_DEPTH_MODE,
     BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA,
     DEPTH_FUNC, DEPTH_WRITEMASK, DEPTH_BITS = 0x0d56,
@@ -28,8 +30,8 @@ singles! {
     RED_BIAS = 0x0d15, GREEN_BIAS = 0x0d19, BLUE_BIAS = 0x0d1b, ALPHA_BIAS = 0x0d1d, MAP_COLOR = 0x0d10,
 }
 
-impl Single {
-    /// GL has names for 16.
+impl Scalar {
+    /// Which attachment a draw buffer writes to. GL has names for 16.
     pub fn draw_buffer(index: u32) -> Self {
         Self(glow::DRAW_BUFFER0 + index.min(15))
     }

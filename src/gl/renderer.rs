@@ -1,26 +1,33 @@
 //! The renderer's public face. Its constructors are in `native.rs` and `web.rs`.
 
 use std::fmt;
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 
 use glow::HasContext;
 
 use super::buffer::Buffer;
+use super::capabilities::Capabilities;
 use super::device::Device;
 use super::driver::Driver;
-use super::guard::{Guard, Kept};
+use super::guard::{Guard, GuardState};
 #[cfg(feature = "mesh")]
-use super::meshes::Meshes;
-use super::pipeline::writes_linear;
-use super::plan::Plan;
+use super::meshes::{self, Meshes};
+use super::plan::{self, Plan};
 use super::programs::Programs;
 use super::sprites::Sprites;
-use super::textures::{Texture, Textures};
-use super::workarounds::{self, Workaround};
-use super::{Filter, Pass, RendererOptions, Report, TextureName};
+use super::target::writes_linear;
+use super::texture::{Texture, Uploads};
+use super::textures::Textures;
+use super::{DeviceInfo, Filter, Pass, RendererOptions, Report, TextureName, workarounds};
 use crate::batch::Batch;
 use crate::error::{Error, Result, invalid};
 use crate::store::{SheetId, Store};
+
+/// What draws of sprites and of meshes both use.
+pub(super) struct Resources {
+    pub programs: Programs,
+    pub textures: Textures,
+}
 
 /// Mirrors a [`Store`] on one GL context, and draws from it.
 ///
@@ -28,6 +35,13 @@ use crate::store::{SheetId, Store};
 /// renderer holds nothing of its own worth keeping: after context loss, drop it and make another.
 /// It mirrors one store at a time, and sends everything again when given another, so give each store
 /// its own. Dropping makes no GL call; [`destroy`](Self::destroy) frees its objects.
+///
+/// Two errors can come from any call that touches GL:
+///
+/// - [`Error::Driver`], if the driver has no memory for a texture or a buffer, or cannot build a shader.
+///   The next call tries again.
+/// - [`Error::ContextLost`], on every call once the context has been lost. WebGL always tells of that. A
+///   native context does only if it was made with reset notification (`GL_LOSE_CONTEXT_ON_RESET`).
 ///
 /// ```
 /// # #[cfg(feature = "headless")] {
@@ -52,11 +66,9 @@ use crate::store::{SheetId, Store};
 /// ```
 pub struct Renderer {
     device: Device,
-    release: String,
-    pub(crate) workarounds: Vec<&'static Workaround>,
-    kept: Kept,
-    programs: Programs,
-    textures: Textures,
+    info: DeviceInfo,
+    guard_state: GuardState,
+    resources: Resources,
     sprites: Sprites,
     #[cfg(feature = "mesh")]
     meshes: Meshes,
@@ -69,26 +81,36 @@ impl Renderer {
         options: RendererOptions,
     ) -> Result<Self> {
         let workarounds = workarounds::apply(&driver, &mut device);
-        let has = device.capabilities;
-        let wanted_rows = options.max_rows.unwrap_or(if has.is_es2() { 1024 } else { u32::MAX });
-        let tallest = 1 << has.max_texture_size.max(1).ilog2();
-        let max_rows = wanted_rows.min(tallest).next_power_of_two();
-        // SAFETY: current, and the context has vertex arrays.
-        let vertex_array = has.vertex_arrays.map(|_| unsafe { device.gl.create_vertex_array() });
-        let vertex_array = vertex_array.transpose().map_err(Error::driver)?;
-        let mut kept = Kept { restores: options.restore_state, vertex_array, ..Kept::default() };
-        kept.journal.reserve(128);
-        let mut guard = Guard::new(&device, &mut kept)?;
-        let textures = Textures::new(&mut guard, max_rows, options.whole_uploads)?;
+        let max_rows = row_limit(&device.capabilities, options.max_rows);
+        let uploads = if options.whole_uploads { Uploads::Whole } else { Uploads::ChangedLines };
+        let mut guard_state = GuardState::new(options.restore_state, new_vertex_array(&device)?);
+
+        let mut guard = Guard::new(&device, &mut guard_state)?;
+        let checks_textures = Texture::can_be_checked(&mut guard)?;
+        let textures = Textures::new(&mut guard, max_rows, uploads)?;
         let sprites = Sprites::new(&mut guard)?;
         drop(guard);
+        device.capabilities.checks_textures = checks_textures;
+
+        let caps = &device.capabilities;
+        let info = DeviceInfo {
+            vendor: driver.vendor,
+            renderer: driver.renderer,
+            version: driver.version_string,
+            max_texture_size: caps.max_texture_size,
+            max_rows,
+            max_viewport: caps.max_viewport,
+            max_attributes: caps.attributes,
+            subpixel_bits: caps.subpixel_bits,
+            has_instancing: caps.instancing,
+            can_filter: caps.precise_fragments,
+            workarounds,
+        };
         Ok(Self {
             device,
-            release: driver.release,
-            workarounds,
-            kept,
-            programs: Programs::default(),
-            textures,
+            info,
+            guard_state,
+            resources: Resources { programs: Programs::default(), textures },
             sprites,
             #[cfg(feature = "mesh")]
             meshes: Meshes::default(),
@@ -99,7 +121,8 @@ impl Renderer {
     /// are one draw call, up to 16,383 of them, in any modes and rows.
     ///
     /// # Errors
-    /// If the viewport is past the device's limit, the driver fails or the context is lost.
+    /// If the viewport is past the device's limit, the pass tests depth on a target with no depth
+    /// buffer, the driver fails, or the context is lost.
     /// Sprites that cannot be drawn are left out and counted in the report.
     pub fn draw(&mut self, store: &Store, batch: &Batch, pass: &Pass) -> Result<Report> {
         self.draw_range(store, batch, .., pass)
@@ -109,7 +132,7 @@ impl Renderer {
     /// batch's vertices are sent once, by the first such call after it changes.
     ///
     /// # Errors
-    /// If the range reaches past the batch, or the driver fails.
+    /// If the range reaches past the batch, and as for [`draw`](Self::draw).
     pub fn draw_range(
         &mut self,
         store: &Store,
@@ -117,18 +140,11 @@ impl Renderer {
         range: impl RangeBounds<usize>,
         pass: &Pass,
     ) -> Result<Report> {
-        let (bounds, len) =
-            ((range.start_bound().cloned(), range.end_bound().cloned()), batch.len());
-        let Some(sprites) = batch.sprites().get(bounds) else {
-            return Err(invalid!("{bounds:?} is not a range of the batch's {len} sprites"));
-        };
-        let start = len - batch.sprites()[(bounds.0, Bound::Unbounded)].len();
-
-        let mut guard = Guard::new(&self.device, &mut self.kept)?;
-        let texture_bytes = self.textures.sync(&mut guard, store)?;
-        let (shared, range) =
-            ((&mut self.programs, &mut self.textures), start..start + sprites.len());
-        let report = self.sprites.draw(&mut guard, shared, (store, batch), range, pass)?;
+        let range = range_within(batch, range)?;
+        let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
+        let texture_bytes = self.resources.textures.sync(&mut guard, store)?;
+        let report =
+            self.sprites.draw(&mut guard, &mut self.resources, store, batch, range, pass)?;
         Ok(Report { texture_bytes, ..report })
     }
 
@@ -136,7 +152,8 @@ impl Renderer {
     /// mesh are drawn together, in one call where the context has instancing.
     ///
     /// # Errors
-    /// If the viewport is past the device's limit, the driver fails or the context is lost.
+    /// If the viewport is past the device's limit, the pass tests depth on a target with no depth
+    /// buffer, the driver fails, or the context is lost.
     /// Objects that cannot be drawn are left out and counted in the report.
     #[cfg(feature = "mesh")]
     pub fn draw_meshes(
@@ -145,14 +162,11 @@ impl Renderer {
         objects: &[crate::mesh::Object],
         pass: &Pass,
     ) -> Result<Report> {
-        let mut guard = Guard::new(&self.device, &mut self.kept)?;
-        let mut report = Report {
-            texture_bytes: self.textures.sync_atlas(&mut guard, store),
-            ..Report::default()
-        };
-        self.meshes.sync(&mut guard, store, &mut report)?;
-        let shared = (&mut self.programs, &self.textures);
-        self.meshes.draw(&mut guard, shared, store, objects, pass, &mut report)?;
+        let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
+        let texture_bytes = self.resources.textures.sync_atlas(&mut guard, store)?;
+        let mut report = Report { texture_bytes, ..Report::default() };
+        self.meshes.mirrors.sync(&mut guard, store, &mut report)?;
+        self.meshes.draw(&mut guard, &mut self.resources, store, objects, pass, &mut report)?;
         Ok(report)
     }
 
@@ -160,16 +174,18 @@ impl Renderer {
     /// sampling the atlas from your own shader, or to get uploads done before a frame's first draw.
     ///
     /// # Errors
-    /// If the store has rows past [`max_rows`](Self::max_rows); the others are still sent.
+    /// If the store has rows past [`max_rows`](Self::max_rows); the others are still sent. Or if the
+    /// driver fails, or the context is lost.
     pub fn upload(&mut self, store: &Store) -> Result<Report> {
-        let mut guard = Guard::new(&self.device, &mut self.kept)?;
-        let texture_bytes = self.textures.sync(&mut guard, store)?;
+        let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
+        let texture_bytes = self.resources.textures.sync(&mut guard, store)?;
         #[cfg_attr(not(feature = "mesh"), expect(unused_mut))]
         let mut report = Report { texture_bytes, ..Report::default() };
         #[cfg(feature = "mesh")]
-        self.meshes.sync(&mut guard, store, &mut report)?;
-        if store.atlas.rows.has_any_from(self.textures.max_rows) {
-            return Err(Error::TooManyRows { limit: self.textures.max_rows });
+        self.meshes.mirrors.sync(&mut guard, store, &mut report)?;
+        let limit = self.info.max_rows;
+        if store.atlas.rows.has_any_from(limit) {
+            return Err(Error::TooManyRows { limit });
         }
         Ok(report)
     }
@@ -181,24 +197,27 @@ impl Renderer {
     /// # Errors
     /// If the driver fails or the context is lost.
     pub fn build_shaders(&mut self, store: &Store, pass: &Pass) -> Result<usize> {
-        let (mut guard, before) = (Guard::new(&self.device, &mut self.kept)?, self.programs.len());
+        let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
+        let programs = &mut self.resources.programs;
+        let count_before = programs.len();
         let is_linear = writes_linear(&self.device, pass);
-        let variants = Plan::new(&self.device, pass, is_linear).every_variant(store.modes());
-        #[cfg(feature = "mesh")]
-        let variants = variants.chain(store.meshes.iter().flat_map(|(_, mesh)| {
-            super::meshes::every_variant(&self.device, mesh, pass, is_linear)
-        }));
-        for variant in variants {
-            self.programs.select(&mut guard, variant)?;
+        for variant in Plan::new(&guard, pass, is_linear).every_variant(&store.modes()) {
+            programs.select(&mut guard, variant)?;
         }
-        Ok(self.programs.len() - before)
+        #[cfg(feature = "mesh")]
+        for (_, mesh) in store.meshes.iter() {
+            for variant in meshes::every_variant(&self.device, mesh, pass, is_linear) {
+                programs.select(&mut guard, variant)?;
+            }
+        }
+        Ok(programs.len() - count_before)
     }
 
     /// The filter that this pass gets on the bound target: its own, or [`Filter::Nearest`] where the
     /// device cannot filter. One with 16-bit fragment math cannot, and one with very short shaders
     /// cannot while it also grades or writes linear light.
     pub fn filter_for(&self, pass: &Pass) -> Filter {
-        Plan::new(&self.device, pass, writes_linear(&self.device, pass)).filter
+        plan::filter_for(&self.device.capabilities, pass, writes_linear(&self.device, pass))
     }
 
     /// Draws a sheet from [`Store::add_host_sheet`] out of this `GL_TEXTURE_2D` texture. It stays the
@@ -209,7 +228,7 @@ impl Renderer {
     /// either changes the keys.
     ///
     /// # Errors
-    /// If the sheet is stale or has pixels of its own, or the name is no texture.
+    /// If the sheet is stale or has pixels of its own, the name is no texture, or the context is lost.
     pub fn attach_texture(
         &mut self,
         store: &Store,
@@ -222,83 +241,121 @@ impl Renderer {
                 "the sheet has its own pixels; make one with `Store::add_host_sheet`"
             ));
         }
+        self.device.check_alive()?;
         if !self.device.is_texture(&texture) {
             return Err(invalid!("{texture:?} is not a texture of this context"));
         }
-        self.textures.attach(store, sheet, texture, stored.pictures[0].size());
+        self.resources.textures.attach(store, sheet, texture, stored.pictures[0].size());
         Ok(())
     }
 
     /// The swap atlas, to bind for your own shader. It stays the same texture as it grows.
     pub fn atlas_texture(&self) -> TextureName {
-        self.textures.atlas.name.to_owned()
+        self.resources.textures.atlas.name.to_owned()
     }
 
     /// The atlas's height as of the last upload or draw: a power of two. Read it each frame.
     pub fn atlas_height(&self) -> u32 {
-        self.textures.atlas.size[1].max(1)
+        let [_, height] = self.resources.textures.atlas.size;
+        height.max(1)
     }
 
     /// How many rows this renderer can draw from. See [`RendererOptions::max_rows`].
     pub fn max_rows(&self) -> u32 {
-        self.textures.max_rows
+        self.info.max_rows
+    }
+
+    /// The driver's names and limits, and the workarounds in effect.
+    pub fn device_info(&self) -> &DeviceInfo {
+        &self.info
     }
 
     /// The bytes that the renderer holds in textures and buffers.
     pub fn video_memory(&self) -> usize {
-        let (textures, buffers) = self.objects();
-        textures.map(Texture::bytes).chain(buffers.map(|buffer| buffer.bytes)).sum()
+        let in_textures: usize = self.textures().map(Texture::bytes).sum();
+        let in_buffers: usize = self.buffers().map(|buffer| buffer.bytes).sum();
+        in_textures + in_buffers
     }
 
     /// Frees every GL object that the renderer made.
     pub fn destroy(self) {
-        let (device, Kept { vertex_array, restores, .. }) = (&self.device, &self.kept);
-        let (textures, buffers) = self.objects();
-        textures.for_each(|texture| texture.delete(device));
-        buffers.for_each(|buffer| buffer.delete(device));
-        // SAFETY: current, and the vertex array is ours.
-        unsafe {
-            vertex_array.inspect(|&vertex_array| device.gl.delete_vertex_array(vertex_array));
-            if !restores {
-                // One of ours is still in use, and would outlive its deletion.
-                device.gl.use_program(None);
-            }
+        let device = &self.device;
+        for texture in self.textures() {
+            texture.delete(device);
         }
-        self.programs.destroy(device);
+        for buffer in self.buffers() {
+            buffer.delete(device);
+        }
+        if let Some(vertex_array) = self.guard_state.vertex_array {
+            // SAFETY: current, and the vertex array is ours.
+            unsafe { device.gl.delete_vertex_array(vertex_array) };
+        }
+        if !self.guard_state.restores {
+            // SAFETY: current. One of our programs is still in use, and would outlive its deletion.
+            unsafe { device.gl.use_program(None) };
+        }
+        self.resources.programs.destroy(device);
     }
 
-    /// By name, for a bug report.
-    #[cfg(all(feature = "headless", not(target_family = "wasm")))]
-    pub(crate) fn limits(&self) -> [(&'static str, u32); 6] {
-        let has = self.device.capabilities;
-        [
-            ("texture_size", has.max_texture_size),
-            ("rows", self.max_rows()),
-            ("viewport", has.max_viewport[0].min(has.max_viewport[1]) as u32),
-            ("attributes", has.attributes),
-            ("subpixel_bits", has.subpixel_bits),
-            ("instancing", has.instancing.into()),
-        ]
-    }
-
-    fn objects(
-        &self,
-    ) -> (impl Iterator<Item = &Texture> + use<'_>, impl Iterator<Item = &Buffer> + use<'_>) {
-        let (textures, buffers) = (self.textures.owned(), self.sprites.buffers());
+    fn textures(&self) -> impl Iterator<Item = &Texture> {
+        let textures = self.resources.textures.owned();
         #[cfg(feature = "mesh")]
-        let (textures, buffers) =
-            (textures.chain(self.meshes.textures()), buffers.chain(self.meshes.buffers()));
-        (textures, buffers)
+        let textures = textures.chain(self.meshes.mirrors.textures());
+        textures
+    }
+
+    fn buffers(&self) -> impl Iterator<Item = &Buffer> {
+        let buffers = self.sprites.buffers();
+        #[cfg(feature = "mesh")]
+        let buffers = buffers.chain(self.meshes.buffers());
+        buffers
     }
 }
 
 impl fmt::Debug for Renderer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Renderer")
-            .field("gl", &self.release)
-            .field("workarounds", &Vec::from_iter(self.workarounds.iter().map(|row| row.name)))
-            .field("max_rows", &self.max_rows())
+            .field("device_info", &self.info)
             .field("video_memory", &self.video_memory())
             .finish_non_exhaustive()
     }
+}
+
+/// How many rows the atlas texture may have: a power of two.
+fn row_limit(caps: &Capabilities, wanted: Option<u32>) -> u32 {
+    // 16-bit math finds the center of a row exactly up to this height. An ES 2 chip may have no better,
+    // whatever it claims.
+    const EXACT_IN_16_BITS: u32 = 1024;
+    let may_have_16_bits = caps.version.is_es2() || !caps.precise_fragments;
+    let default = if may_have_16_bits { EXACT_IN_16_BITS } else { u32::MAX };
+    let tallest = 1 << caps.max_texture_size.max(1).ilog2();
+    wanted.unwrap_or(default).min(tallest).next_power_of_two()
+}
+
+/// `None` where the context has no vertex arrays.
+fn new_vertex_array(device: &Device) -> Result<Option<glow::VertexArray>> {
+    if device.capabilities.vertex_arrays.is_none() {
+        return Ok(None);
+    }
+    // SAFETY: current, and the context has vertex arrays.
+    let made = unsafe { device.gl.create_vertex_array() };
+    made.map(Some).map_err(|cause| device.failure(cause))
+}
+
+fn range_within(batch: &Batch, range: impl RangeBounds<usize>) -> Result<Range<usize>> {
+    let len = batch.len();
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(&before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&last) => last.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => len,
+    };
+    if start > end || end > len {
+        return Err(invalid!("{start}..{end} is not a range of the batch's {len} sprites"));
+    }
+    Ok(start..end)
 }

@@ -26,10 +26,12 @@ pub struct Report {
 }
 
 impl Report {
-    /// Counts as left out one that was counted as drawn.
+    /// Moves a sprite or object from those drawn to those left out.
     pub(super) fn skip(&mut self, index: usize, error: &Error) {
-        (self.drawn, self.skipped) = (self.drawn - 1, self.skipped + 1);
-        if self.first_skipped.as_ref().is_none_or(|first| index < first.0) {
+        self.drawn -= 1;
+        self.skipped += 1;
+        let is_first = self.first_skipped.as_ref().is_none_or(|&(first, _)| index < first);
+        if is_first {
             self.first_skipped = Some((index, error.clone()));
         }
     }

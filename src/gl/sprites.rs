@@ -5,15 +5,16 @@ use std::ops::Range;
 use glow::HasContext;
 
 use super::batches::Batches;
-use super::buffer::Buffer;
+use super::buffer::{Buffer, Contents};
 use super::guard::Guard;
 use super::pass::{Drawing, Pass};
 use super::plan::Plan;
-use super::programs::Programs;
-use super::queries::Single;
+use super::queries::Scalar;
+use super::renderer::Resources;
 use super::report::Report;
 use super::state::State;
-use super::textures::{Textures, exact_sampling};
+use super::texture::exact_sampling;
+use super::textures::SpriteTexture;
 use crate::batch::{Batch, Run};
 use crate::error::{Error, Result};
 use crate::store::{Source, Store};
@@ -39,14 +40,15 @@ impl Sprites {
     pub fn draw(
         &mut self,
         guard: &mut Guard,
-        (programs, textures): (&mut Programs, &mut Textures),
-        (store, batch): (&Store, &Batch),
+        Resources { programs, textures }: &mut Resources,
+        store: &Store,
+        batch: &Batch,
         range: Range<usize>,
         pass: &Pass,
     ) -> Result<Report> {
         let device = guard.device;
         let target = guard.begin(pass, Drawing::Sprites)?;
-        let plan = Plan::new(device, pass, target.is_linear);
+        let plan = Plan::new(guard, pass, target.is_linear);
         let view = plan.view(&target, textures.max_rows);
         let (mirror, vertex_bytes) =
             self.batches.sync(guard, store, batch, (&textures.pages, view))?;
@@ -74,7 +76,10 @@ impl Sprites {
                 plan.set_uniforms(program, variant, &target, view);
                 textures.bind_atlas(guard, program);
             }
-            let Some((texture, size)) = textures.source(device, source) else {
+            if let Source::Host(sheet) = source {
+                textures.detach_if_deleted(device, sheet);
+            }
+            let Some(SpriteTexture { name: texture, size }) = textures.for_source(source) else {
                 let is_its = |&index: &usize| {
                     source == Source::Host(batch.sprites()[index].get_frame().sheet())
                         && list.skipped_in(index..index + 1).is_empty()
@@ -123,16 +128,14 @@ impl Sprites {
 
 fn bind_indices(guard: &mut Guard, buffers: &mut [Buffer; 2], in_reverse: bool) -> Result<()> {
     let buffer = &mut buffers[usize::from(in_reverse)];
-    if let Some(name) = buffer.name {
+    if let Some(name) = buffer.filled() {
         guard.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, name);
         return Ok(());
     }
     let corners = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner);
     let indices: Vec<QuadIndices> =
         either_way(0..QUADS_A_DRAW as u16, in_reverse).map(corners).collect();
-    buffer
-        .fill(guard, glow::ELEMENT_ARRAY_BUFFER, bytemuck::cast_slice(&indices), glow::STATIC_DRAW)
-        .map(drop)
+    buffer.fill(guard, Contents::Indices, bytemuck::cast_slice(&indices)).map(drop)
 }
 
 fn either_way<I: DoubleEndedIterator>(
@@ -144,6 +147,6 @@ fn either_way<I: DoubleEndedIterator>(
 
 fn host_sampling(has_anisotropy: bool) -> impl Iterator<Item = State> {
     // Some drivers filter an anisotropic texture even when it is set to nearest.
-    let isotropic = State::TextureParameter(Single::TEXTURE_MAX_ANISOTROPY, 1.0);
+    let isotropic = State::TextureParameter(Scalar::TEXTURE_MAX_ANISOTROPY, 1.0);
     exact_sampling().into_iter().chain(has_anisotropy.then_some(isotropic))
 }

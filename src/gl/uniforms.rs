@@ -7,6 +7,7 @@ use glow::{HasContext, UniformLocation};
 use super::device::Device;
 use super::guard::Guard;
 
+/// Declares [`Uniforms`], and how each field finds its location.
 macro_rules! uniforms {
     ($($name:ident: $type:ty,)*) => {
         #[cfg_attr(not(feature = "mesh"), allow(dead_code))]
@@ -32,12 +33,14 @@ uniforms! {
     u_inverse_atlas_height: Uniform<f32>,
     u_grade: Uniform<[f32; 16]>,
     u_grade_offset: Uniform<[f32; 4]>,
+    // For sprites.
     u_to_pixels: Uniform<[f32; 2]>,
-    u_is_upright: Uniform<f32>,
+    u_is_axis_aligned: Uniform<f32>,
     u_footprints: Uniform<[f32; 2]>,
     u_texel_size: Uniform<[f32; 2]>,
     u_edge_margin: Uniform<f32>,
     u_inverse_page_size: Uniform<[f32; 2]>,
+    // For meshes.
     u_to_light: Uniform<[f32; 3]>,
     u_light: Uniform<[f32; 3]>,
     u_ambient: Uniform<[f32; 3]>,
@@ -55,10 +58,10 @@ uniforms! {
 
 impl Uniforms {
     pub fn set_grade(&self, device: &Device, pass: &super::Pass) {
-        if let Some(lines) = pass.color_matrix {
-            self.u_grade.set(device, std::array::from_fn(|i| lines[i % 4][i / 4]));
-            self.u_grade_offset.set(device, lines.map(|line| line[4]));
-        }
+        let Some(lines) = pass.color_matrix else { return };
+        let column = |index: usize| lines.map(|line| line[index]);
+        self.u_grade.set(device, bytemuck::cast([column(0), column(1), column(2), column(3)]));
+        self.u_grade_offset.set(device, column(4));
     }
 }
 
@@ -77,23 +80,29 @@ impl<const UNIT: u32> Sampler<UNIT> {
     }
 }
 
-/// It has no location in a shader that does not read it, and setting it then does nothing.
-pub(super) struct Uniform<T>(Option<UniformLocation>, PhantomData<T>);
+pub(super) struct Uniform<T> {
+    /// `None` in a shader that does not read it. Setting it then does nothing.
+    location: Option<UniformLocation>,
+    value_type: PhantomData<T>,
+}
 
 impl<T> Uniform<T> {
     fn new(_: &Device, location: Option<UniformLocation>) -> Self {
-        Self(location, PhantomData)
+        Self { location, value_type: PhantomData }
     }
 }
 
+/// Gives each type of uniform a `set` that makes its GL call.
 macro_rules! setters {
     ($($type:ty => |$gl:ident, $at:ident, $value:ident| $call:expr,)*) => {$(
         #[allow(dead_code, reason = "not every build has a uniform of every type")]
         impl Uniform<$type> {
             pub fn set(&self, Device { $gl, .. }: &Device, $value: $type) {
-                let $at @ Some(_) = self.0.as_ref() else { return };
-                // SAFETY: current, and the value is as long as the call reads.
-                unsafe { $call }
+                let $at = self.location.as_ref();
+                if $at.is_some() {
+                    // SAFETY: current, and the value is as long as the call reads.
+                    unsafe { $call }
+                }
             }
         }
     )*};

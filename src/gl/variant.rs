@@ -1,6 +1,11 @@
 //! Which shader a draw needs, and its text in the context's dialect.
+//!
+//! There is one source for sprites and one for meshes, in `glsl/`, written as GLSL 120. A [`Variant`] is a
+//! set of `#define`s that leaves out what a draw does not use. One shader with branches would be simpler,
+//! but old chips have none, and every chip pays for what it skips.
 
 use super::capabilities::Capabilities;
+use super::driver::Version;
 use crate::batch::VERTEX_NUMBERS;
 use crate::color::{EntryAlpha, MODES, Mode, Rules};
 use crate::glsl;
@@ -9,9 +14,10 @@ macro_rules! options {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// A flag in a variant's key, and a `#define` of the same name in its text.
         #[derive(Clone, Copy)]
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms, dead_code)]
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         pub(super) enum Define { $($(#[$doc])* $name,)* }
-        const DEFINES: &[&str] = &[$(stringify!($name),)*];
+
+        const DEFINES: &[(Define, &str)] = &[$((Define::$name, stringify!($name)),)*];
     };
 }
 
@@ -20,7 +26,7 @@ options! {
     ANY_MODE,
     /// Tint and flash.
     EFFECTS,
-    /// Linear light in place of stored values.
+    /// The output is linear light, and not sRGB-encoded.
     LINEAR,
     /// No perspective, which spares each fragment a divide.
     AFFINE,
@@ -32,159 +38,213 @@ options! {
     FILTER,
     /// With `FILTER`, as many lookups as a pixel covers texels.
     SHRINKS,
+    /// Without `FILTER`, the one lookup is kept within the frame.
+    CLAMP,
     /// A mesh, with one of the three techniques that follow.
     MESH,
     BAKED,
     MASTER,
     GRADIENTS,
+    /// With `GRADIENTS`, a texture may repeat.
+    REPEATS,
     /// A mesh's objects come as attributes, and not one by one as uniforms.
     INSTANCED,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+/// By location. A variant reads these up to the last that it needs.
+const SPRITE_ATTRIBUTES: &[&str] =
+    &["a_position", "a_keys", "a_anchor", "a_tint", "a_flash", "a_box", "a_axes", "a_trimmed"];
+const MESH_ATTRIBUTES: &[&str] = &[
+    "a_position",
+    "a_normal",
+    "a_color",
+    "a_detail",
+    "a_part",
+    "o_x",
+    "o_y",
+    "o_z",
+    "o_w",
+    "o_first",
+    "o_second",
+    "o_third",
+    "o_tint",
+    "o_flash",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Vertex,
+    Fragment,
+}
+
+impl Stage {
+    pub fn name(self) -> u32 {
+        match self {
+            Self::Vertex => glow::VERTEX_SHADER,
+            Self::Fragment => glow::FRAGMENT_SHADER,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Variant {
-    /// Of sprites that all have the same.
+    /// For sprites that all have one mode, that mode.
     mode: Option<Mode>,
+    /// A bit for each [`Define`].
     defines: u32,
 }
 
 impl Variant {
+    /// With no mode, it draws sprites of any.
     pub fn for_sprites(mode: Option<Mode>) -> Self {
         Self { mode, defines: 0 }.with(Define::ANY_MODE, mode.is_none())
     }
 
-    pub fn with(self, define: Define, on: bool) -> Self {
-        Self { defines: self.defines | u32::from(on) << define as u32, ..self }
+    #[cfg(feature = "mesh")]
+    pub fn for_meshes(technique: Define) -> Self {
+        Self { mode: None, defines: 0 }.with(Define::MESH, true).with(technique, true)
+    }
+
+    pub fn with(self, define: Define, is_on: bool) -> Self {
+        let bit = u32::from(is_on) << define as u32;
+        Self { defines: self.defines | bit, ..self }
     }
 
     pub fn has(self, define: Define) -> bool {
-        self.defines >> define as u32 & 1 == 1
+        self.defines & (1 << define as u32) != 0
     }
 
     /// The attributes' names, by location, up to the last that it reads.
     pub fn attributes(self) -> &'static [&'static str] {
-        const SPRITES: &[&str] = &[
-            "a_position",
-            "a_keys",
-            "a_anchor",
-            "a_tint",
-            "a_flash",
-            "a_axes",
-            "a_box",
-            "a_trimmed",
-        ];
-        const MESHES: &[&str] = &[
-            "a_position",
-            "a_normal",
-            "a_color",
-            "a_detail",
-            "a_part",
-            "o_x",
-            "o_y",
-            "o_z",
-            "o_w",
-            "o_first",
-            "o_second",
-            "o_third",
-            "o_tint",
-            "o_flash",
-        ];
-        match self {
-            _ if self.has(Define::INSTANCED) && self.has(Define::EFFECTS) => MESHES,
-            _ if self.has(Define::INSTANCED) => &MESHES[..12],
-            _ if self.has(Define::MESH) => &MESHES[..5],
-            _ if self.has(Define::FILTER) => SPRITES,
-            _ if self.has(Define::EFFECTS) => &SPRITES[..5],
-            _ => &SPRITES[..3],
+        if self.has(Define::MESH) {
+            let count = match self {
+                _ if !self.has(Define::INSTANCED) => 5,
+                _ if !self.has(Define::EFFECTS) => 12,
+                _ => 14,
+            };
+            return &MESH_ATTRIBUTES[..count];
         }
+        let count = match self {
+            _ if self.has(Define::FILTER) => 8,
+            _ if self.has(Define::CLAMP) => 6,
+            _ if self.has(Define::EFFECTS) => 5,
+            _ => 3,
+        };
+        &SPRITE_ATTRIBUTES[..count]
     }
 
-    pub fn source(self, has: &Capabilities, stage: u32) -> String {
-        let is_vertex = stage == glow::VERTEX_SHADER;
-        let mut text = self.prelude(has, is_vertex);
-        for (_, name) in (0..).zip(DEFINES).filter(|(bit, _)| self.defines >> bit & 1 == 1) {
-            text += &format!("#define {name}\n");
-        }
-        if let Some(mode) = self.mode {
-            text += &format!("#define RECOLOR recolor_{}\n", mode.to_string().replace('-', "_"));
-        }
-        if is_vertex {
-            text.extend(
-                VERTEX_NUMBERS.iter().map(|(name, value)| format!("#define {name} {value}.0\n")),
-            );
-            text.extend([glsl::ROW, &mode_table()]);
-        } else {
-            text.extend([glsl::ENTRY].into_iter().chain(MODES.iter().map(|rules| rules.glsl)));
-            text.extend([
-                include_str!("../../glsl/any_mode.glsl"),
-                include_str!("../../glsl/linear.glsl"),
-                include_str!("../../glsl/grade.glsl"),
-            ]);
-        }
-        if !self.has(Define::MESH) {
-            text += include_str!("../../glsl/sprite_varyings.glsl");
-        }
+    pub fn source(self, caps: &Capabilities, stage: Stage) -> String {
+        let mut text = self.dialect(caps, stage);
+        text += &self.defines();
+        text += &match stage {
+            Stage::Vertex => vertex_library(),
+            Stage::Fragment => fragment_library(),
+        };
         #[cfg(feature = "mesh")]
         if self.has(Define::MESH) {
-            text.extend([
-                if is_vertex && has.has_loops() { glsl::ENTRY } else { "" },
-                include_str!("../../glsl/mesh_varyings.glsl"),
-            ]);
+            return text + &mesh_shader(caps, stage);
         }
-        text + match (cfg!(feature = "mesh") && self.has(Define::MESH), is_vertex) {
-            (false, true) => include_str!("../../glsl/sprite.vert"),
-            (false, false) => include_str!("../../glsl/sprite.frag"),
-            (true, true) => include_str!("../../glsl/mesh.vert"),
-            (true, false) => include_str!("../../glsl/mesh.frag"),
+        text += include_str!("../../glsl/sprite_varyings.glsl");
+        text + match stage {
+            Stage::Vertex => include_str!("../../glsl/sprite.vert"),
+            Stage::Fragment => include_str!("../../glsl/sprite.frag"),
         }
     }
 
     /// What makes our one source compile on this context. `CONSTANT` marks a varying that is the same
-    /// over a whole quad.
-    fn prelude(self, has: &Capabilities, is_vertex: bool) -> String {
-        let version = match (has.is_es, has.version) {
-            (true, (..3, _)) => "100",
-            (true, _) => "300 es",
-            (false, (..3, _) | (3, 0)) => "120",
-            (false, (3, 1)) => "140",
-            (false, (3, 2)) => "150",
-            (false, _) => "330 core",
+    /// over a whole quad, and `INTERPOLATED` one that is not.
+    fn dialect(self, caps: &Capabilities, stage: Stage) -> String {
+        let mut text = format!("#version {}\n", glsl_version(caps.version));
+        if caps.version.is_es && stage == Stage::Fragment {
+            text += include_str!("../../glsl/precision.glsl");
+        }
+        text += match stage {
+            Stage::Vertex if caps.has_modern_glsl() => {
+                "#define attribute in\n#define varying out\n"
+            }
+            Stage::Vertex => "",
+            Stage::Fragment if caps.has_modern_glsl() => {
+                "#define varying in\n#define SAMPLE texture\nout vec4 OUTPUT;\n"
+            }
+            Stage::Fragment => "#define SAMPLE texture2D\n#define OUTPUT gl_FragColor\n",
         };
-        let precision =
-            if has.is_es && !is_vertex { include_str!("../../glsl/precision.glsl") } else { "" };
-        let words = match (matches!(version, "100" | "120"), is_vertex) {
-            (true, true) => "",
-            (true, false) => "#define SAMPLE texture2D\n#define OUTPUT gl_FragColor\n",
-            (false, true) => "#define attribute in\n#define varying out\n",
-            (false, false) => "#define varying in\n#define SAMPLE texture\nout vec4 OUTPUT;\n",
-        };
-        let flat = if has.interpolation_qualifiers() { "flat" } else { "" };
-        let perspective = if self.has(Define::AFFINE) { "noperspective" } else { "" };
-        format!(
-            "#version {version}\n{precision}{words}#define CONSTANT {flat} varying\n#define INTERPOLATED {perspective} varying\n"
-        )
+        let flat = if caps.interpolation_qualifiers() { "flat" } else { "" };
+        let affine = if self.has(Define::AFFINE) { "noperspective" } else { "" };
+        text + &format!("#define CONSTANT {flat} varying\n#define INTERPOLATED {affine} varying\n")
+    }
+
+    fn defines(self) -> String {
+        let mut text = String::new();
+        for &(define, name) in DEFINES {
+            if self.has(define) {
+                text += &format!("#define {name}\n");
+            }
+        }
+        if let Some(mode) = self.mode {
+            text += &format!("#define RECOLOR recolor_{}\n", mode.to_string().replace('-', "_"));
+        }
+        text
     }
 }
 
-/// The table of modes as two functions of a mode's number, for `any_mode.glsl`. ES 2 has no constant
-/// arrays.
-fn mode_table() -> String {
-    let function = |name, column: fn(&Rules) -> [f32; 4]| {
-        let term = |rules: &Rules| {
-            let ([x, y, z, w], number) = (column(rules), rules.mode as u8);
-            format!("vec4({x:?}, {y:?}, {z:?}, {w:?}) * float(mode == {number}.0)")
-        };
-        let terms: Vec<_> = MODES.iter().map(term).collect();
-        format!("vec4 {name}(float mode) {{ return {}; }}\n", terms.join(" + "))
-    };
-    function("mode_key_weights", |rules| rules.key_weights.map(|weight| f32::from(weight) / 1000.0))
-        + &function("mode_rules", |rules| {
-            [
-                rules.replaces_texels(),
-                rules.entry_alpha == EntryAlpha::Strength,
-                rules.has_bands,
-                false,
-            ]
-            .map(f32::from)
-        })
+fn glsl_version(version: Version) -> &'static str {
+    match version {
+        _ if version.is_es_at_least(3, 0) => "300 es",
+        _ if version.is_es => "100",
+        _ if version.is_desktop_at_least(3, 3) => "330 core",
+        _ if version.is_desktop_at_least(3, 2) => "150",
+        _ if version.is_desktop_at_least(3, 1) => "140",
+        _ => "120",
+    }
+}
+
+/// The constants and functions that any vertex shader may use.
+fn vertex_library() -> String {
+    let mut text = String::new();
+    for (name, value) in VERTEX_NUMBERS {
+        text += &format!("#define {name} {value}.0\n");
+    }
+    text += glsl::ROW;
+    text += &lookup_by_mode("mode_key_weights", |rules| {
+        rules.key_weights.map(|thousandths| f32::from(thousandths) / 1000.0)
+    });
+    text + &lookup_by_mode("mode_rules", |rules| {
+        let is_strength = rules.entry_alpha == EntryAlpha::Strength;
+        [rules.replaces_texels(), is_strength, rules.has_bands, false].map(f32::from)
+    })
+}
+
+/// A GLSL function from a mode's number to one column of the table of modes, for `any_mode.glsl`. It is
+/// a sum with one term that is not zero, because ES 2 has no constant arrays.
+fn lookup_by_mode(name: &str, column: fn(&Rules) -> [f32; 4]) -> String {
+    let mut terms = Vec::new();
+    for rules in MODES {
+        let [x, y, z, w] = column(rules);
+        let number = rules.mode as u8;
+        terms.push(format!("vec4({x:?}, {y:?}, {z:?}, {w:?}) * float(mode == {number}.0)"));
+    }
+    format!("vec4 {name}(float mode) {{ return {}; }}\n", terms.join(" + "))
+}
+
+/// The functions that any fragment shader may use.
+fn fragment_library() -> String {
+    let mut text = String::from(glsl::ENTRY);
+    for rules in MODES {
+        text += rules.glsl;
+    }
+    text += include_str!("../../glsl/any_mode.glsl");
+    text += include_str!("../../glsl/linear.glsl");
+    text + include_str!("../../glsl/grade.glsl")
+}
+
+#[cfg(feature = "mesh")]
+fn mesh_shader(caps: &Capabilities, stage: Stage) -> String {
+    let varyings = include_str!("../../glsl/mesh_varyings.glsl");
+    let vertex_main = include_str!("../../glsl/mesh.vert");
+    match stage {
+        // There the vertex shader reads the atlas: see `mesh_varyings.glsl`.
+        Stage::Vertex if caps.has_modern_glsl() => [glsl::ENTRY, varyings, vertex_main].concat(),
+        Stage::Vertex => [varyings, vertex_main].concat(),
+        Stage::Fragment => [varyings, include_str!("../../glsl/mesh.frag")].concat(),
+    }
 }

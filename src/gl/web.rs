@@ -4,11 +4,12 @@ use glow::HasContext;
 use web_sys::wasm_bindgen::{JsCast, JsValue};
 use web_sys::{OesVertexArrayObject, WebGl2RenderingContext, WebGlRenderingContext};
 
+use super::attributes::Format;
 use super::capabilities::Capabilities;
 use super::device::Device;
-use super::driver::Driver;
+use super::driver::{Driver, Version};
 use super::options::RendererOptions;
-use super::queries::Single;
+use super::queries::Scalar;
 use super::renderer::Renderer;
 use super::state::Binding;
 use crate::error::{Error, Result};
@@ -52,17 +53,21 @@ impl Renderer {
 
     fn on_web(gl: glow::Context, platform: Platform, options: RendererOptions) -> Result<Self> {
         // SAFETY: a WebGL context is always current.
-        let [vendor, renderer, release] = [glow::VENDOR, glow::RENDERER, glow::VERSION]
-            .map(|name| unsafe { gl.get_parameter_string(name) });
-        let (version, extensions) =
-            ((gl.version().major, gl.version().minor), gl.supported_extensions().clone());
-        let driver = Driver { vendor, renderer, release, version, is_es: true, extensions };
+        let string = |name| unsafe { gl.get_parameter_string(name) };
+        let driver = Driver {
+            vendor: string(glow::VENDOR),
+            renderer: string(glow::RENDERER),
+            version_string: string(glow::VERSION),
+            version: Version::es(gl.version().major, gl.version().minor),
+            extensions: gl.supported_extensions().clone(),
+        };
         // SAFETY: as above.
         let capabilities = unsafe { Capabilities::query(&gl, &driver) };
-        Self::on_device(Device { gl, capabilities, platform }, driver, options)
+        Self::on_device(Device::new(gl, capabilities, platform), driver, options)
     }
 }
 
+/// glow panics when it is started on a lost context.
 fn check_alive(context: &WebGlRenderingContext) -> Result<()> {
     if context.is_context_lost() {
         return Err(Error::ContextLost);
@@ -70,18 +75,23 @@ fn check_alive(context: &WebGlRenderingContext) -> Result<()> {
     Ok(())
 }
 
-fn to_integer(value: Result<JsValue, JsValue>) -> i32 {
-    let value = value.unwrap_or(JsValue::NULL);
-    value.as_bool().map_or_else(|| value.as_f64().unwrap_or(0.0) as i32, i32::from)
+/// A query's answer as native GL would give it: a boolean is 0 or 1, and no answer is 0.
+fn to_integer(answer: Result<JsValue, JsValue>) -> i32 {
+    let value = answer.unwrap_or(JsValue::NULL);
+    match value.as_bool() {
+        Some(flag) => i32::from(flag),
+        None => value.as_f64().unwrap_or(0.0) as i32,
+    }
 }
 
 fn typed<T: JsCast>(object: &Object) -> Option<&T> {
     (!object.is_null()).then(|| object.unchecked_ref())
 }
 
+/// What `native.rs` does in another way.
 impl Device {
-    pub fn check_alive(&self) -> Result<()> {
-        check_alive(&self.platform.context)
+    pub fn reports_loss(&self) -> bool {
+        self.platform.context.is_context_lost()
     }
 
     pub fn has_fragment_highp(&self) -> bool {
@@ -92,28 +102,28 @@ impl Device {
         format.is_some_and(|format| format.precision() > 0)
     }
 
-    pub fn integer(&self, name: Single) -> i32 {
+    pub fn integer(&self, name: Scalar) -> i32 {
         to_integer(self.platform.context.get_parameter(name.name()))
     }
 
-    pub fn bound(&self, query: Single) -> Object {
+    pub fn bound(&self, query: Scalar) -> Object {
         self.platform.context.get_parameter(query.name()).unwrap_or(NO_OBJECT)
     }
 
     pub fn bind(&self, binding: Binding, object: &Object) {
         let gl = &self.platform.context;
         let gl2: &WebGl2RenderingContext = gl.unchecked_ref();
-        match (binding, &self.platform.vertex_array_extension) {
-            (Binding::Program, _) => {
-                gl.use_program(typed(object).filter(|p| gl.is_program(Some(p))))
-            }
-            (Binding::VertexArray, Some(extension)) => {
-                extension.bind_vertex_array_oes(typed(object))
-            }
-            (Binding::VertexArray, None) => gl2.bind_vertex_array(typed(object)),
-            (Binding::Buffer(target), _) => gl.bind_buffer(target, typed(object)),
-            (Binding::Texture(_), _) => gl.bind_texture(glow::TEXTURE_2D, typed(object)),
-            (Binding::Sampler(unit), _) => gl2.bind_sampler(unit, typed(object)),
+        match binding {
+            // A program that was pending deletion died when we switched away from it.
+            Binding::Program => gl.use_program(typed(object).filter(|p| gl.is_program(Some(p)))),
+            Binding::VertexArray => match &self.platform.vertex_array_extension {
+                Some(extension) => extension.bind_vertex_array_oes(typed(object)),
+                None => gl2.bind_vertex_array(typed(object)),
+            },
+            Binding::Buffer(target) => gl.bind_buffer(target, typed(object)),
+            Binding::Framebuffer(target) => gl.bind_framebuffer(target, typed(object)),
+            Binding::Texture { .. } => gl.bind_texture(glow::TEXTURE_2D, typed(object)),
+            Binding::Sampler { unit } => gl2.bind_sampler(unit, typed(object)),
         }
     }
 
@@ -121,11 +131,14 @@ impl Device {
         to_integer(self.platform.context.get_vertex_attrib(index, name))
     }
 
-    pub fn attribute_source(&self, index: u32) -> (Object, usize) {
-        let gl = &self.platform.context;
-        let buffer = gl.get_vertex_attrib(index, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-        let offset = gl.get_vertex_attrib_offset(index, glow::VERTEX_ATTRIB_ARRAY_POINTER);
-        (buffer.unwrap_or(NO_OBJECT), offset as usize)
+    pub fn attribute_buffer(&self, index: u32) -> Object {
+        let name = glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING;
+        self.platform.context.get_vertex_attrib(index, name).unwrap_or(NO_OBJECT)
+    }
+
+    pub fn attribute_pointer(&self, index: u32) -> usize {
+        let name = glow::VERTEX_ATTRIB_ARRAY_POINTER;
+        self.platform.context.get_vertex_attrib_offset(index, name) as usize
     }
 
     /// # Safety
@@ -133,24 +146,15 @@ impl Device {
     pub unsafe fn restore_attribute(
         &self,
         index: u32,
-        buffer: &Object,
-        format: [i32; 4],
+        format: Format,
+        stride: i32,
         pointer: usize,
     ) {
-        let [size, kind, normalized, stride] = format;
-        self.bind(Binding::Buffer(glow::ARRAY_BUFFER), buffer);
-        // WebGL refuses an offset without a buffer.
-        let offset = if buffer.is_null() { 0 } else { pointer as i32 };
+        let Format { components, kind, normalized } = format;
+        let offset = pointer as i32;
         // SAFETY: WebGL checks every call.
         unsafe {
-            self.gl.vertex_attrib_pointer_f32(
-                index,
-                size,
-                kind as u32,
-                normalized != 0,
-                stride,
-                offset,
-            )
+            self.gl.vertex_attrib_pointer_f32(index, components, kind, normalized, stride, offset)
         }
     }
 

@@ -6,21 +6,28 @@ use std::ptr::{null, null_mut};
 
 use libloading::Library;
 
-use super::Api;
+use super::{Api, Candidate};
 
 pub(super) const NAME: &str = "CGL";
 pub(super) const HINT: &str = "macOS has GL 2.1 and 3.3, and no ES";
 
-pub(super) struct Context(cgl::CGLContextObj, Library);
+pub(super) struct Context {
+    raw: cgl::CGLContextObj,
+    /// Where GL's functions are.
+    framework: Library,
+}
 
-pub(super) fn candidates(apis: &[Api]) -> impl Iterator<Item = (Api, Result<Context, String>)> {
-    apis.iter().map(|&api| (api, Context::new(api)))
+pub(super) fn candidates(apis: &[Api]) -> impl Iterator<Item = Candidate> {
+    apis.iter().map(|&api| Candidate { api, made: Context::new(api) })
 }
 
 fn check(error: cgl::CGLError) -> Result<(), String> {
+    if error == 0 {
+        return Ok(());
+    }
     // SAFETY: CGL has a constant C string for every number.
-    let text = || unsafe { CStr::from_ptr(cgl::CGLErrorString(error)) }.to_string_lossy().into();
-    if error == 0 { Ok(()) } else { Err(text()) }
+    let text = unsafe { CStr::from_ptr(cgl::CGLErrorString(error)) };
+    Err(text.to_string_lossy().into())
 }
 
 impl Context {
@@ -33,31 +40,35 @@ impl Context {
             Api::Es2 | Api::Es3 => return Err("there is no such profile".into()),
         };
         let wanted = [cgl::kCGLPFAOpenGLProfile, profile, cgl::kCGLPFAAllowOfflineRenderers, 0];
-        let (mut format, mut count, mut raw) = (null_mut(), 0, null_mut());
+        let mut format = null_mut();
+        let mut count = 0;
+        let mut raw = null_mut();
         // SAFETY: the system's framework is already linked, the list ends in 0, and the format is
         // used only if one was found.
         let context = unsafe {
-            let library = Library::new("/System/Library/Frameworks/OpenGL.framework/OpenGL");
-            let library = library.map_err(|error| error.to_string())?;
+            let framework = Library::new("/System/Library/Frameworks/OpenGL.framework/OpenGL");
+            let framework = framework.map_err(|error| error.to_string())?;
             check(cgl::CGLChoosePixelFormat(wanted.as_ptr(), &mut format, &mut count))?;
             if format.is_null() {
                 return Err("there is no pixel format".into());
             }
             let made = cgl::CGLCreateContext(format, null_mut(), &mut raw);
             cgl::CGLDestroyPixelFormat(format);
-            check(made).map(|()| Self(raw, library))?
+            check(made)?;
+            Self { raw, framework }
         };
-        context.make_current().map(|()| context)
+        context.make_current()?;
+        Ok(context)
     }
 
     pub fn get_proc_address(&self, name: &CStr) -> *const c_void {
         // SAFETY: only the address is read.
-        unsafe { self.1.get(name.to_bytes_with_nul()) }.map_or(null(), |address| *address)
+        unsafe { self.framework.get(name.to_bytes_with_nul()) }.map_or(null(), |address| *address)
     }
 
     pub fn make_current(&self) -> Result<(), String> {
         // SAFETY: the context lives as long as `self`.
-        check(unsafe { cgl::CGLSetCurrentContext(self.0) })
+        check(unsafe { cgl::CGLSetCurrentContext(self.raw) })
     }
 }
 
@@ -65,10 +76,10 @@ impl Drop for Context {
     fn drop(&mut self) {
         // SAFETY: the context is ours, and is not used again.
         unsafe {
-            if cgl::CGLGetCurrentContext() == self.0 {
+            if cgl::CGLGetCurrentContext() == self.raw {
                 cgl::CGLSetCurrentContext(null_mut());
             }
-            cgl::CGLDestroyContext(self.0);
+            cgl::CGLDestroyContext(self.raw);
         }
     }
 }

@@ -15,9 +15,9 @@ use glutin::surface::{PbufferSurface, Surface, SurfaceAttributesBuilder};
 use libloading::Library;
 use raw_window_handle::AndroidDisplayHandle;
 
-use super::Api;
 #[cfg(windows)]
 use super::window::HiddenWindow;
+use super::{Api, Candidate};
 
 pub(super) const NAME: &str = if cfg!(windows) { "WGL or EGL" } else { "EGL" };
 pub(super) const HINT: &str = match cfg!(windows) {
@@ -55,34 +55,53 @@ pub(super) struct Context {
 }
 
 /// Each is made only when the one before has been turned down.
-pub(super) fn candidates(apis: &[Api]) -> impl Iterator<Item = (Api, Result<Context, String>)> {
+pub(super) fn candidates(apis: &[Api]) -> impl Iterator<Item = Candidate> {
+    // EGL is loaded only once the first device is needed, which on Windows is seldom.
     let devices = std::iter::once(()).flat_map(|()| Device::query_devices().into_iter().flatten());
     let sources = devices.map(Source::Device).chain([Source::DefaultDisplay]);
     #[cfg(windows)]
     let sources = [Source::Wgl].into_iter().chain(sources);
     sources.flat_map(move |source| {
         let attempt = move |api| Context::new(&source, api).map_err(|error| error.to_string());
-        apis.iter().map(move |&api| (api, attempt(api)))
+        apis.iter().map(move |&api| Candidate { api, made: attempt(api) })
     })
 }
 
-fn wishes(api: Api) -> (ConfigTemplateBuilder, ContextAttributesBuilder) {
-    let ((major, minor), is_es) = api.least_version();
-    let version = Some(Version::new(major as u8, minor as u8));
-    let (kind, profile) = match api {
-        Api::Gl21 => (config::Api::OPENGL, GlProfile::Compatibility),
-        Api::Gl33 | Api::Best => (config::Api::OPENGL, GlProfile::Core),
-        Api::Es2 => (config::Api::GLES2, GlProfile::Core),
-        Api::Es3 => (config::Api::GLES3, GlProfile::Core),
+/// The kind of config that a context for this API needs. Its own buffers are never drawn to.
+fn config_template(api: Api) -> ConfigTemplateBuilder {
+    let kind = match api {
+        Api::Gl21 | Api::Gl33 | Api::Best => config::Api::OPENGL,
+        Api::Es2 => config::Api::GLES2,
+        Api::Es3 => config::Api::GLES3,
     };
-    let template =
-        ConfigTemplateBuilder::new().with_api(kind).with_depth_size(0).with_stencil_size(0);
+    ConfigTemplateBuilder::new().with_api(kind).with_depth_size(0).with_stencil_size(0)
+}
+
+fn context_attributes(api: Api) -> ContextAttributesBuilder {
+    let least = api.least_version();
+    let version = Some(Version::new(least.major as u8, least.minor as u8));
     let attributes = ContextAttributesBuilder::new();
-    let attributes = match is_es {
-        true => attributes.with_context_api(ContextApi::Gles(version)),
-        false => attributes.with_context_api(ContextApi::OpenGl(version)).with_profile(profile),
+    if least.is_es {
+        return attributes.with_context_api(ContextApi::Gles(version));
+    }
+    let profile = if api == Api::Gl21 { GlProfile::Compatibility } else { GlProfile::Core };
+    attributes.with_context_api(ContextApi::OpenGl(version)).with_profile(profile)
+}
+
+/// The library that has the core functions, if this EGL is too old to hand them out.
+fn core_functions(egl: &egl::display::Display, api: Api) -> Option<Library> {
+    let hands_them_out = egl.version_string().as_str() >= "EGL 1.5"
+        || egl.extensions().contains("EGL_KHR_get_all_proc_addresses");
+    if hands_them_out {
+        return None;
+    }
+    let names: &[&str] = if api.least_version().is_es {
+        &["libGLESv2.so.2", "libGLESv2.so", "libGLESv2.dll"]
+    } else {
+        &["libOpenGL.so.0", "libGL.so.1"]
     };
-    (template, attributes)
+    // SAFETY: those libraries are the system's GL.
+    names.iter().find_map(|name| unsafe { Library::new(name) }.ok())
 }
 
 impl Context {
@@ -99,14 +118,14 @@ impl Context {
                 }
             }
         }?;
-        let is_surfaceless = display.extensions().contains("EGL_KHR_surfaceless_context");
-        // An ES 2 driver may refuse to go without a surface, whatever its EGL says.
-        let surfaceless =
-            is_surfaceless.then(|| Self::on_egl(&display, api, ConfigSurfaceTypes::empty()));
-        match surfaceless {
-            Some(Ok(context)) => Ok(context),
-            _ => Self::on_egl(&display, api, ConfigSurfaceTypes::PBUFFER),
+        if display.extensions().contains("EGL_KHR_surfaceless_context") {
+            // An ES 2 driver may refuse to go without a surface, whatever its EGL says.
+            let surfaceless = Self::on_egl(&display, api, ConfigSurfaceTypes::empty());
+            if surfaceless.is_ok() {
+                return surfaceless;
+            }
         }
+        Self::on_egl(&display, api, ConfigSurfaceTypes::PBUFFER)
     }
 
     fn on_egl(
@@ -114,47 +133,41 @@ impl Context {
         api: Api,
         surfaces: ConfigSurfaceTypes,
     ) -> Attempt<Self> {
-        let (display, (template, attributes)) = (Display::Egl(egl.clone()), wishes(api));
-        let hands_out_core = display.version_string().as_str() >= "EGL 1.5"
-            || egl.extensions().contains("EGL_KHR_get_all_proc_addresses");
-        let libraries = match api.least_version() {
-            _ if hands_out_core => &[][..],
-            (_, true) => &["libGLESv2.so.2", "libGLESv2.so", "libGLESv2.dll"],
-            (_, false) => &["libOpenGL.so.0", "libGL.so.1"],
-        };
-        // SAFETY: no native window is passed, and those libraries are the system's GL.
+        let display = Display::Egl(egl.clone());
+        let template = config_template(api).with_surface_type(surfaces).build();
+        let attributes = context_attributes(api).build(None);
+        // SAFETY: no native window is passed.
         let context = unsafe {
-            let template = template.with_surface_type(surfaces).build();
             let config =
                 display.find_configs(template)?.next().ok_or(ErrorKind::BadConfig.to_string())?;
-            let size = SurfaceAttributesBuilder::<PbufferSurface>::new()
-                .build(NonZeroU32::MIN, NonZeroU32::MIN);
-            Self {
-                context: display
-                    .create_context(&config, &attributes.build(None))?
-                    .treat_as_possibly_current(),
-                drawable: match surfaces.is_empty() {
-                    true => Drawable::None,
-                    false => Drawable::Pbuffer(display.create_pbuffer_surface(&config, &size)?),
-                },
-                core_functions: libraries.iter().find_map(|name| Library::new(name).ok()),
-            }
+            let context = display.create_context(&config, &attributes)?.treat_as_possibly_current();
+            let drawable = if surfaces.is_empty() {
+                Drawable::None
+            } else {
+                let one_pixel = SurfaceAttributesBuilder::<PbufferSurface>::new()
+                    .build(NonZeroU32::MIN, NonZeroU32::MIN);
+                Drawable::Pbuffer(display.create_pbuffer_surface(&config, &one_pixel)?)
+            };
+            Self { context, drawable, core_functions: core_functions(egl, api) }
         };
-        Ok(context.make_current().map(|()| context)?)
+        context.make_current()?;
+        Ok(context)
     }
 
     #[cfg(windows)]
     fn on_window(api: Api) -> Attempt<Self> {
         use glutin::{display::DisplayApiPreference, surface::WindowSurface};
-        let (window, (template, attributes)) = (HiddenWindow::new()?, wishes(api));
-        let (handle, system) = (window.handle(), raw_window_handle::WindowsDisplayHandle::new());
+        let window = HiddenWindow::new()?;
+        let handle = window.handle();
+        let system = raw_window_handle::WindowsDisplayHandle::new();
+        let template = config_template(api).compatible_with_native_window(handle).build();
+        let attributes = context_attributes(api).build(Some(handle));
         // SAFETY: the window outlives the context and the surface, which are dropped before it.
         let context = unsafe {
             let display = Display::new(system.into(), DisplayApiPreference::Wgl(Some(handle)))?;
-            let template = template.compatible_with_native_window(handle).build();
             let config =
                 display.find_configs(template)?.next().ok_or(ErrorKind::BadConfig.to_string())?;
-            let context = display.create_context(&config, &attributes.build(Some(handle)))?;
+            let context = display.create_context(&config, &attributes)?;
             let size = SurfaceAttributesBuilder::<WindowSurface>::new().build(
                 handle,
                 NonZeroU32::MIN,
@@ -164,17 +177,19 @@ impl Context {
             let drawable = Drawable::Window { surface, _window: window };
             Self { context: context.treat_as_possibly_current(), drawable, core_functions: None }
         };
-        Ok(context.make_current().map(|()| context)?)
+        context.make_current()?;
+        Ok(context)
     }
 
     pub fn get_proc_address(&self, name: &CStr) -> *const c_void {
         // The library comes first: an old EGL may answer for a core function with nonsense.
-        // SAFETY: only the address is read.
-        let core = self
-            .core_functions
-            .as_ref()
-            .and_then(|all| unsafe { all.get(name.to_bytes_with_nul()) }.ok());
-        core.map_or_else(|| self.context.display().get_proc_address(name), |address| *address)
+        if let Some(library) = &self.core_functions
+            // SAFETY: only the address is read.
+            && let Ok(address) = unsafe { library.get(name.to_bytes_with_nul()) }
+        {
+            return *address;
+        }
+        self.context.display().get_proc_address(name)
     }
 
     pub fn make_current(&self) -> Result<(), String> {

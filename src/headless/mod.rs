@@ -1,6 +1,11 @@
 //! A GL context with no window, for tools and tests: through EGL, WGL on Windows, or CGL on macOS.
+//!
+//! A [`Context`] draws into a framebuffer of its own, since a context with no window may have no target at
+//! all. It asks the system's drivers in turn, and checks the version of each context that it gets, because
+//! an old driver hands out what it has, whatever was asked for.
 
 mod framebuffer;
+// Each of these three has a `Context`, `candidates` to make some, and a `NAME` and a `HINT` for errors.
 #[cfg_attr(target_os = "macos", path = "cgl.rs")]
 #[cfg_attr(all(target_vendor = "apple", not(target_os = "macos")), path = "unavailable.rs")]
 #[cfg_attr(not(target_vendor = "apple"), path = "egl_or_wgl.rs")]
@@ -16,9 +21,9 @@ use glow::HasContext;
 use crate::batch::Batch;
 use crate::color::Color;
 use crate::error::{Error, Result};
-use crate::gl::driver::Driver;
+use crate::gl::driver::{Driver, Version};
 use crate::gl::loader::{read_driver, start_glow};
-use crate::gl::{Filter, Pass, Renderer, Report};
+use crate::gl::{DeviceInfo, Pass, Renderer, Report};
 use crate::image::{Image, check_size};
 use crate::store::Store;
 
@@ -40,27 +45,21 @@ pub enum Api {
 }
 
 impl Api {
-    /// With whether it is ES.
-    fn least_version(self) -> ((u32, u32), bool) {
+    fn least_version(self) -> Version {
         match self {
-            Self::Gl21 => ((2, 1), false),
-            Self::Gl33 | Self::Best => ((3, 3), false),
-            Self::Es2 => ((2, 0), true),
-            Self::Es3 => ((3, 0), true),
+            Self::Gl21 => Version::desktop(2, 1),
+            Self::Gl33 | Self::Best => Version::desktop(3, 3),
+            Self::Es2 => Version::es(2, 0),
+            Self::Es3 => Version::es(3, 0),
         }
     }
 }
 
-/// What `recolor check` prints. It is no part of the API.
-#[doc(hidden)]
-#[derive(Debug)]
-pub struct Facts {
-    pub strings: [(&'static str, String); 3],
-    pub limits: [(&'static str, u32); 6],
-    pub workarounds: Vec<(&'static str, &'static str)>,
-    pub can_filter: bool,
-    /// The oldest in the queue, or 0.
-    pub gl_error: u32,
+/// One try at making a context, which is current if it was made.
+struct Candidate {
+    api: Api,
+    /// The error is the system's own words.
+    made: Result<system::Context, String>,
 }
 
 /// A context that draws into a framebuffer of its own, with RGBA8 color and a depth buffer. It is
@@ -86,11 +85,9 @@ impl Context {
         check_size(width, height)?;
         let (system, driver) = open(api)?;
         let load = |name: &str| {
-            let find = |suffix| {
-                system.get_proc_address(&CString::new([name, suffix].concat()).unwrap_or_default())
-            };
+            let address = address_of(&system, name);
             // Some drivers for GL 2.1 have framebuffers only under the extension's names.
-            Some(find("")).filter(|address| !address.is_null()).unwrap_or_else(|| find("EXT"))
+            if address.is_null() { address_of(&system, &format!("{name}EXT")) } else { address }
         };
         // SAFETY: the context has just been made current, and the loader is its own.
         let gl = unsafe { start_glow(&driver, load) };
@@ -126,51 +123,49 @@ impl Context {
         self.renderer()?.draw_meshes(store, objects, pass)
     }
 
-    #[doc(hidden)]
-    pub fn facts(&mut self) -> Result<Facts> {
-        let Driver { vendor, renderer, release, .. } = self.driver.clone();
-        let strings = [("vendor", vendor), ("renderer", renderer), ("version", release)];
-        let renderer = self.renderer()?;
-        Ok(Facts {
-            strings,
-            limits: renderer.limits(),
-            workarounds: renderer.workarounds.iter().map(|row| (row.name, row.reason)).collect(),
-            can_filter: renderer.filter_for(&Pass::pixels(1.0, 1.0).filter(Filter::Smooth))
-                == Filter::Smooth,
-            // SAFETY: the context has just been made current.
-            gl_error: unsafe { self.gl.get_error() },
-        })
+    /// As [`Renderer::device_info`], for the renderer that [`draw`](Self::draw) uses.
+    ///
+    /// # Errors
+    /// If no renderer can be made on this context.
+    pub fn device_info(&mut self) -> Result<&DeviceInfo> {
+        Ok(self.renderer()?.device_info())
+    }
+
+    /// Makes the context current, and takes the oldest error off its `glGetError` queue. A renderer never
+    /// reads that queue, so this is how a test finds out that a driver refused a call.
+    pub fn take_gl_error(&self) -> Result<Option<u32>> {
+        self.make_current()?;
+        // SAFETY: the context is current.
+        let error = unsafe { self.gl.get_error() };
+        Ok((error != glow::NO_ERROR).then_some(error))
     }
 
     /// Makes the context current, binds its framebuffer and reads it, as straight alpha.
     pub fn read_image(&self) -> Result<Image> {
         self.bind_framebuffer()?;
         let [width, height] = self.size;
-        let mut rgba = vec![0; width as usize * height as usize * 4];
-        // SAFETY: the context is current, and `rgba` is of the framebuffer's size.
-        unsafe { framebuffer::read(&self.gl, &self.driver, self.size, &mut rgba) };
+        // SAFETY: the context is current.
+        let rgba = unsafe { framebuffer::read(&self.gl, &self.driver, width, height) };
         let pixels: &[Color] = bytemuck::cast_slice(&rgba);
         Image::from_fn(width, height, |x, y| {
-            let Color { r, g, b, a } = pixels[((height - 1 - y) * width + x) as usize];
-            let alpha = u32::from(a).max(1);
-            Color::from(
-                [r, g, b].map(|c| ((u32::from(c) * 255 + alpha / 2) / alpha).min(255) as u8),
-            )
-            .with_alpha(a)
+            let line_from_bottom = height - 1 - y;
+            unpremultiplied(pixels[(line_from_bottom * width + x) as usize])
         })
     }
 
+    /// Makes the context current, binds its framebuffer, and makes the renderer on first use.
     fn renderer(&mut self) -> Result<&mut Renderer> {
         self.bind_framebuffer()?;
-        Ok(match &mut self.renderer {
-            Some(renderer) => renderer,
+        match &mut self.renderer {
+            Some(renderer) => Ok(renderer),
             empty => {
                 let loader = |name: &CStr| self.system.get_proc_address(name);
                 // SAFETY: the loader is this context's, and the renderer is reached only through
                 // here, where the context has just been made current.
-                empty.insert(unsafe { Renderer::new(loader) }?)
+                let renderer = unsafe { Renderer::new(loader) }?;
+                Ok(empty.insert(renderer))
             }
-        })
+        }
     }
 
     fn bind_framebuffer(&self) -> Result<()> {
@@ -181,26 +176,13 @@ impl Context {
     }
 }
 
-/// The first context that is what was asked for: an old EGL or WGL gives what it has, whatever is asked.
+/// The first context that is what was asked for. The error lists each different reason that one was not.
 fn open(api: Api) -> Result<(system::Context, Driver)> {
     let apis: &[Api] =
         if api == Api::Best { &[Api::Gl33, Api::Es3, Api::Gl21, Api::Es2] } else { &[api] };
     let mut causes = Vec::new();
-    for (api, made) in system::candidates(apis) {
-        let checked = made.and_then(|context| {
-            let mut load =
-                |name: &str| context.get_proc_address(&CString::new(name).unwrap_or_default());
-            // SAFETY: the loader is that of the context, which is current.
-            let driver = unsafe { read_driver(&mut load) }.map_err(|error| error.to_string())?;
-            let (version, is_es) = api.least_version();
-            let fits = driver.is_es == is_es && driver.version >= version;
-            if fits {
-                Ok((context, driver))
-            } else {
-                Err(format!("the driver has {}", driver.release))
-            }
-        });
-        match checked {
+    for candidate in system::candidates(apis) {
+        match accept(candidate) {
             Ok(opened) => return Ok(opened),
             Err(cause) if causes.contains(&cause) => {}
             Err(cause) => causes.push(cause),
@@ -211,10 +193,31 @@ fn open(api: Api) -> Result<(system::Context, Driver)> {
     Err(Error::UnsupportedContext { found })
 }
 
+fn accept(candidate: Candidate) -> Result<(system::Context, Driver), String> {
+    let context = candidate.made?;
+    let mut load = |name: &str| address_of(&context, name);
+    // SAFETY: the loader is that of the context, which is current.
+    let driver = unsafe { read_driver(&mut load) }.map_err(|error| error.to_string())?;
+    if !driver.version.satisfies(candidate.api.least_version()) {
+        return Err(format!("the driver has {}", driver.version_string));
+    }
+    Ok((context, driver))
+}
+
+fn address_of(context: &system::Context, name: &str) -> *const c_void {
+    context.get_proc_address(&CString::new(name).unwrap_or_default())
+}
+
+fn unpremultiplied(Color { r, g, b, a }: Color) -> Color {
+    let alpha = u32::from(a).max(1);
+    let divide = |channel: u8| ((u32::from(channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+    Color::rgba(divide(r), divide(g), divide(b), a)
+}
+
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context")
-            .field("gl", &self.driver.release)
+            .field("gl", &self.driver.version_string)
             .field("size", &self.size)
             .finish_non_exhaustive()
     }

@@ -2,14 +2,14 @@
 
 use std::ffi::{CStr, c_void};
 
-use super::Api;
+use super::{Api, Candidate};
 
 pub(super) const NAME: &str = "headless";
 pub(super) const HINT: &str = "this system has none";
 
 pub(super) enum Context {}
 
-pub(super) fn candidates(_: &[Api]) -> impl Iterator<Item = (Api, Result<Context, String>)> {
+pub(super) fn candidates(_: &[Api]) -> impl Iterator<Item = Candidate> {
     std::iter::empty()
 }
 

@@ -1,4 +1,9 @@
 //! Runs a test on each kind of context. Mesa reads its overrides once, so each takes a process.
+//!
+//! A test passes only if it ran on every profile that it names. Only Mesa can make them all. On another
+//! driver, set `RECOLOR_TEST_STAND_INS=1`: its one context of each API then stands in for the profiles of
+//! that API, and a note lists those that were not made. A test that is left with no context still fails,
+//! so leave it out with `--skip`.
 
 use std::io::Write;
 use std::process::Command;
@@ -8,7 +13,9 @@ use recolor_gl::headless::{Api, Context};
 
 use super::Gl;
 
+/// Set in the process that runs one profile.
 const CHOSEN: &str = "RECOLOR_TEST_PROFILE";
+const ALLOWS_STAND_INS: &str = "RECOLOR_TEST_STAND_INS";
 
 pub struct Profile {
     pub name: &'static str,
@@ -33,7 +40,7 @@ const GL33: &str = "MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=330"
 const ES2: &str = "MESA_GLES_VERSION_OVERRIDE=2.0 MESA_EXTENSION_MAX_YEAR=2004";
 const ES3: &str = "MESA_GLES_VERSION_OVERRIDE=3.0";
 
-const PROFILES: [Profile; 13] = [
+static PROFILES: [Profile; 13] = [
     profile("gl21", Api::Gl21, (2, 1), GL21),
     profile("gl33", Api::Gl33, (3, 3), GL33),
     profile("es2", Api::Es2, (2, 0), ES2),
@@ -66,7 +73,7 @@ const PROFILES: [Profile; 13] = [
 ];
 
 pub fn on_every_profile(test: impl FnOnce(&Gl)) {
-    on_profiles(&PROFILES.map(|profile| profile.name), test);
+    on_profiles(&PROFILES.each_ref().map(|profile| profile.name), test);
 }
 
 /// Mesa behind Wine's WGL is driven as any Windows driver is.
@@ -74,76 +81,108 @@ fn takes_overrides(gl: &Gl) -> bool {
     gl.is_mesa() && !cfg!(windows)
 }
 
-/// `None` on Mesa, which makes every profile. Another driver has one context of a kind at most, which
-/// stands in for all profiles of that kind.
-static STAND_INS: LazyLock<Option<Vec<&Profile>>> = LazyLock::new(|| {
+fn find(name: &str) -> &'static Profile {
+    PROFILES.iter().find(|profile| profile.name == name).expect("a known profile")
+}
+
+/// What a driver that is not Mesa gives when it is asked for a profile's API.
+struct StandIn {
+    profile: &'static Profile,
+    version: (u32, u32),
+}
+
+/// `None` on Mesa, which makes every profile.
+static STAND_INS: LazyLock<Option<Vec<StandIn>>> = LazyLock::new(|| {
     if takes_overrides(&Gl::new(Api::Best, "any")) {
         return None;
     }
-    let made = Vec::from_iter(PROFILES[..4].iter().filter_map(|profile| {
-        let gl = Gl::on(Context::new(profile.api, 1, 1).ok()?, profile.api, profile.name);
-        Some((profile, gl.version()))
-    }));
-    let is_made = |profile: &&Profile| {
-        made.iter().any(|made| made.0.name == profile.name && made.1 == profile.version)
-    };
-    let missing = Vec::from_iter(
-        PROFILES.iter().filter(|profile| !is_made(profile)).map(|profile| profile.name),
-    );
-    let used = Vec::from_iter(
-        made.iter()
-            .map(|(profile, (major, minor))| format!("{major}.{minor} for {:?}", profile.api)),
-    );
+    let mut stand_ins = Vec::new();
+    for profile in ["gl21", "gl33", "es2", "es3"].map(find) {
+        if let Ok(context) = Context::new(profile.api, 1, 1) {
+            let version = Gl::on(context, profile.api, profile.name).version();
+            stand_ins.push(StandIn { profile, version });
+        }
+    }
     // `eprintln` would be hidden for a test that passes.
-    let note = format!(
+    std::io::stderr().write_all(note_on(&stand_ins).as_bytes()).unwrap();
+    Some(stand_ins)
+});
+
+fn is_made_exactly(name: &str, stand_ins: &[StandIn]) -> bool {
+    stand_ins.iter().any(|made| made.profile.name == name && made.version == made.profile.version)
+}
+
+fn note_on(stand_ins: &[StandIn]) -> String {
+    let mut used = Vec::new();
+    for StandIn { profile, version: (major, minor) } in stand_ins {
+        used.push(format!("{major}.{minor} for {:?}", profile.api));
+    }
+    let names = PROFILES.iter().map(|profile| profile.name);
+    let missing: Vec<_> = names.filter(|name| !is_made_exactly(name, stand_ins)).collect();
+    format!(
         "note: GL tests run on {}; these profiles could not be made: {}\n",
         used.join(", "),
         missing.join(" ")
-    );
-    std::io::stderr().write_all(note.as_bytes()).unwrap();
-    Some(made.into_iter().map(|made| made.0).collect())
-});
+    )
+}
 
-/// Fails unless the test passes, with no GL error, on each of these that the driver offers. With no
-/// context at all it fails.
-pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
-    let find =
-        |name: &str| PROFILES.iter().find(|profile| profile.name == name).expect("a known profile");
-    if let Ok(name) = std::env::var(CHOSEN) {
-        let profile = find(&name);
-        let gl = Gl::new(profile.api, profile.name);
-        if takes_overrides(&gl) && gl.is_software() && !name.ends_with("45") {
-            assert_eq!(gl.version(), profile.version);
-        }
-        test(&gl);
-        return gl.assert_no_errors();
-    }
-    let is_wanted = |profile: &&Profile| names.iter().any(|name| find(name).api == profile.api);
-    let profiles: Vec<_> = match &*STAND_INS {
-        Some(stand_ins) => stand_ins.iter().copied().filter(is_wanted).collect(),
-        None => names.iter().map(|name| find(name)).collect(),
+/// What to run a test of these profiles on. It panics if that would be less than the user has agreed to.
+fn profiles_to_run(names: &[&str]) -> Vec<&'static Profile> {
+    let Some(stand_ins) = &*STAND_INS else {
+        return names.iter().map(|name| find(name)).collect();
     };
-    let thread = std::thread::current();
-    for &Profile { name, environment, .. } in profiles {
-        let mut child = Command::new(std::env::current_exe().unwrap());
-        child
-            .args([thread.name().unwrap(), "--exact", "--include-ignored", "--nocapture"])
-            .env(CHOSEN, name);
-        if STAND_INS.is_none() {
-            child.envs(environment.split_whitespace().filter_map(|pair| pair.split_once('=')));
-        }
-        // llvmpipe would spend longer optimizing its shaders than running them.
-        child.env("GALLIVM_PERF", "nopt");
-        if name.ends_with("softpipe") {
-            child.envs([("GALLIUM_DRIVER", "softpipe"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
-        }
-        let output = child.output().unwrap();
-        let [out, errors] =
-            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    if std::env::var_os(ALLOWS_STAND_INS).is_none() {
+        let missing: Vec<_> =
+            names.iter().filter(|name| !is_made_exactly(name, stand_ins)).collect();
         assert!(
-            output.status.success() && out.contains(" 1 passed"),
-            "on {name}: {}\n{errors}",
-            output.status
+            missing.is_empty(),
+            "this driver cannot make {missing:?}; set {ALLOWS_STAND_INS}=1 to run on the contexts that it has"
         );
     }
+    let is_wanted = |profile: &&Profile| names.iter().any(|name| find(name).api == profile.api);
+    let profiles: Vec<_> = stand_ins.iter().map(|made| made.profile).filter(is_wanted).collect();
+    assert!(!profiles.is_empty(), "this driver has no context to stand in for {names:?}");
+    profiles
+}
+
+/// Fails unless the test passes, with no GL error, on each of these.
+pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
+    match std::env::var(CHOSEN) {
+        Ok(name) => run_here(find(&name), test),
+        Err(_) => {
+            for profile in profiles_to_run(names) {
+                run_in_a_new_process(profile);
+            }
+        }
+    }
+}
+
+fn run_here(profile: &'static Profile, test: impl FnOnce(&Gl)) {
+    let gl = Gl::new(profile.api, profile.name);
+    // The profile with no overrides is whatever Mesa has.
+    if takes_overrides(&gl) && gl.is_software() && !profile.environment.is_empty() {
+        assert_eq!(gl.version(), profile.version);
+    }
+    test(&gl);
+    gl.assert_no_errors();
+}
+
+/// Starts the running test again, alone.
+fn run_in_a_new_process(profile: &Profile) {
+    let thread = std::thread::current();
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    child.args([thread.name().unwrap(), "--exact", "--include-ignored", "--nocapture"]);
+    child.env(CHOSEN, profile.name);
+    if STAND_INS.is_none() {
+        child.envs(profile.environment.split_whitespace().filter_map(|pair| pair.split_once('=')));
+    }
+    // llvmpipe would spend longer optimizing its shaders than running them.
+    child.env("GALLIVM_PERF", "nopt");
+    if profile.name.ends_with("softpipe") {
+        child.envs([("GALLIUM_DRIVER", "softpipe"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
+    }
+    let output = child.output().unwrap();
+    let has_run = String::from_utf8_lossy(&output.stdout).contains(" 1 passed");
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && has_run, "on {}: {}\n{errors}", profile.name, output.status);
 }

@@ -12,13 +12,21 @@ const IN_BOTH: &str = "ActiveTexture AttachShader BindAttribLocation BindBuffer 
     ColorMask CompileShader CreateProgram CreateShader CullFace DeleteBuffers DeleteProgram DeleteShader \
     DeleteTextures DepthFunc DepthMask DetachShader Disable DisableVertexAttribArray DrawArrays DrawElements \
     Enable EnableVertexAttribArray FrontFace GenBuffers GenTextures GetBooleanv GetFloatv GetIntegerv \
-    GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetTexParameteriv \
+    GetBufferParameteriv GetProgramInfoLog GetProgramiv GetShaderInfoLog GetShaderiv GetString GetTexParameterfv GetTexParameteriv \
     GetUniformLocation GetVertexAttribPointerv GetVertexAttribiv IsEnabled IsProgram IsTexture LinkProgram \
     PixelStorei Scissor ShaderSource TexImage2D TexParameterf TexParameteri TexSubImage2D Uniform1f Uniform1i \
     Uniform2fv Uniform3fv Uniform4fv UniformMatrix3fv UniformMatrix4fv UseProgram VertexAttribPointer Viewport";
 const IN_GL21: &str = "ClearDepth ClientActiveTexture DisableClientState EnableClientState PixelTransferf PolygonMode";
-const IN_ES2: &str = "ClearDepthf GetFramebufferAttachmentParameteriv GetShaderPrecisionFormat";
-const IN_EXTENSIONS: [(&str, &str); 10] = [
+const IN_ES2: &str = "BindFramebuffer CheckFramebufferStatus ClearDepthf DeleteFramebuffers FramebufferTexture2D \
+    GenFramebuffers GetFramebufferAttachmentParameteriv GetShaderPrecisionFormat";
+const IN_EXTENSIONS: &[(&str, &str)] = &[
+    (
+        "GL_ARB_framebuffer_object",
+        "BindFramebuffer CheckFramebufferStatus DeleteFramebuffers FramebufferTexture2D GenFramebuffers",
+    ),
+    ("GL_ARB_robustness", "GetGraphicsResetStatusARB"),
+    ("GL_EXT_robustness", "GetGraphicsResetStatusEXT"),
+    ("GL_KHR_robustness", "GetGraphicsResetStatus GetGraphicsResetStatusKHR"),
     ("GL_ARB_vertex_array_object", "GenVertexArrays BindVertexArray DeleteVertexArrays"),
     ("GL_OES_vertex_array_object", "GenVertexArraysOES BindVertexArrayOES DeleteVertexArraysOES"),
     (
@@ -54,13 +62,15 @@ pub struct Counts {
     pub late_uploads: usize,
     pub integer_queries: usize,
     pub texture_queries: usize,
+    /// Of a buffer's size, or a framebuffer's status.
+    pub storage_queries: usize,
 }
 
 type ShaderEdit = fn(String) -> String;
 
 thread_local! {
     static COUNTS: Cell<Counts> = Cell::default();
-    /// Textures, buffers, vertex arrays, shaders and programs: made, less deleted.
+    /// Textures, buffers, vertex arrays, framebuffers, shaders and programs: made, less deleted.
     pub static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
     pub static SHADER_SOURCES: RefCell<Vec<String>> = RefCell::default();
     /// Rewrites each shader on its way to the driver.
@@ -68,6 +78,15 @@ thread_local! {
     pub static LACKS_HIGHP: Cell<bool> = const { Cell::new(false) };
     /// Pretends to be a smaller device.
     pub static MAX_TEXTURE_SIZE: Cell<Option<i32>> = Cell::default();
+    /// Ignores any call that asks for a texture or a buffer of more bytes, and so keeps the old storage.
+    pub static LARGEST_TEXTURE: Cell<usize> = const { Cell::new(usize::MAX) };
+    pub static LARGEST_BUFFER: Cell<usize> = const { Cell::new(usize::MAX) };
+    /// Pretends that no framebuffer is complete, as on a chip that cannot draw to 8-bit textures.
+    pub static REFUSES_FRAMEBUFFERS: Cell<bool> = const { Cell::new(false) };
+    /// Pretends that the context was made with reset notification.
+    pub static TELLS_OF_RESETS: Cell<bool> = const { Cell::new(false) };
+    /// What `glGetGraphicsResetStatus` answers next, once.
+    pub static RESET_STATUS: Cell<u32> = const { Cell::new(glow::NO_ERROR) };
     /// Pretends to be another driver, by these answers of `glGetString`.
     pub static STRINGS: RefCell<Vec<(u32, &'static CStr)>> = RefCell::default();
     /// Queries that fail, and so write nothing.
@@ -83,7 +102,11 @@ pub fn pretend_to_be_old(gl: &Gl) {
 }
 
 fn note_query(name: u32) {
-    ASKED.with_borrow_mut(|asked| asked.iter_mut().for_each(|asked| asked.push(name)));
+    ASKED.with_borrow_mut(|asked| {
+        if let Some(asked) = asked {
+            asked.push(name);
+        }
+    });
 }
 
 /// The counts since the last call.
@@ -99,7 +122,8 @@ fn count(change: impl FnOnce(&mut Counts)) {
 
 fn count_texture(whole: bool, width: i32, height: i32) {
     count(|counts| {
-        *(if whole { &mut counts.whole_uploads } else { &mut counts.partial_uploads }) += 1;
+        counts.whole_uploads += usize::from(whole);
+        counts.partial_uploads += usize::from(!whole);
         counts.texture_bytes += (width * height * 4) as usize;
         counts.late_uploads += usize::from(counts.draws > 0);
     });
@@ -132,6 +156,10 @@ macro_rules! note {
     };
 }
 
+extern "system" fn reset_status() -> u32 {
+    RESET_STATUS.replace(glow::NO_ERROR)
+}
+
 fn exists(gl: &Gl, name: &str) -> bool {
     let lists = |list: &str| list.split_whitespace().any(|listed| listed == name);
     gl.version().0 >= 3
@@ -141,7 +169,8 @@ fn exists(gl: &Gl, name: &str) -> bool {
 }
 
 pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
-    let (name, address) = (&full_name.to_str().unwrap()[2..], gl.address(full_name));
+    let name = full_name.to_str().unwrap().trim_start_matches("gl");
+    let address = gl.address(full_name);
     match name {
         // Reading it would swallow the host's errors.
         "GetError" => std::ptr::null(),
@@ -160,7 +189,8 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
                 count(|counts| counts.draws += 1)
             })
         }
-        "TexImage2D" => note!(address, |a: u32,
+        "TexImage2D" => wrap!(address, |real,
+                                        a: u32,
                                         b: i32,
                                         c: i32,
                                         width: i32,
@@ -168,8 +198,13 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
                                         d: i32,
                                         e: u32,
                                         f: u32,
-                                        g: usize| {
-            count_texture(true, width, height)
+                                        pixels: usize| {
+            if pixels != 0 {
+                count_texture(true, width, height);
+            }
+            if width as usize * height as usize * 4 <= LARGEST_TEXTURE.get() {
+                real(a, b, c, width, height, d, e, f, pixels);
+            }
         }),
         "TexSubImage2D" => note!(address, |a: u32,
                                            b: i32,
@@ -182,9 +217,22 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
                                            g: usize| {
             count_texture(false, width, height)
         }),
-        "BufferData" => note!(address, |a: u32, size: usize, b: usize, c: u32| {
-            count(|counts| counts.buffer_bytes += size)
+        "BufferData" => wrap!(address, |real, a: u32, size: usize, b: usize, c: u32| {
+            count(|counts| counts.buffer_bytes += size);
+            if size <= LARGEST_BUFFER.get() {
+                real(a, size, b, c);
+            }
         }),
+        "GetBufferParameteriv" => note!(address, |a: u32, b: u32, c: usize| {
+            count(|counts| counts.storage_queries += 1)
+        }),
+        "CheckFramebufferStatus" => wrap!(address, |real, target: u32| -> u32 {
+            count(|counts| counts.storage_queries += 1);
+            if REFUSES_FRAMEBUFFERS.get() { glow::FRAMEBUFFER_UNSUPPORTED } else { real(target) }
+        }),
+        _ if name.starts_with("GetGraphicsResetStatus") => reset_status as *const c_void,
+        "GenFramebuffers" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "DeleteFramebuffers" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
         "BufferSubData" => note!(address, |a: u32, b: usize, size: usize, c: usize| {
             count(|counts| counts.buffer_bytes += size)
         }),
@@ -217,6 +265,9 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
             match MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE) {
                 Some(size) => *out = size,
                 None if UNANSWERED.with_borrow(|names| names.contains(&name)) => {}
+                None if name == glow::RESET_NOTIFICATION_STRATEGY && TELLS_OF_RESETS.get() => {
+                    *out = glow::LOSE_CONTEXT_ON_RESET as i32;
+                }
                 None => real(name, out),
             }
         }),

@@ -62,6 +62,15 @@ impl<'a> Target<'a> {
         }
     }
 
+    /// Takes the depth and stencil buffer away. The target must be bound.
+    pub fn without_depth(self) -> Self {
+        for point in [glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT] {
+            // SAFETY: current.
+            unsafe { self.gl.raw.framebuffer_renderbuffer(FRAMEBUFFER, point, RENDERBUFFER, None) }
+        }
+        self
+    }
+
     /// Multisampled where the context can do that.
     pub fn finest_format(gl: &Gl) -> Format {
         // SAFETY: current, and the name exists from version 3.

@@ -1,15 +1,17 @@
 //! `recolor check`: draws known scenes on this machine's drivers, and compares them with the CPU's.
+//!
+//! `scenes.rs` makes each scene together with the picture that it should give, using no GL. This file
+//! draws them on each kind of context, and `findings.rs` puts what was found into words or JSON.
 
+mod findings;
 mod scenes;
 
-use std::fmt::Write;
-
+use findings::{ContextFindings, Findings, SceneFinding, Unavailable, Verdict};
 use recolor_gl::headless::{Api, Context};
-use recolor_gl::{Color, Filter};
-use serde_json::{Map, Value, json};
+use recolor_gl::{Color, Filter, Image, Report};
+use scenes::{Content, SIDE, Scene};
 
 use crate::{Result, print, values};
-use scenes::{Content, SIDE, Scene};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,148 +25,113 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result {
     let mut scenes = scenes::all()?;
-    let (mut contexts, mut unavailable) = (Vec::new(), Map::new());
-    for (name, api) in
-        values::APIS.into_iter().filter(|api| arguments.gl.is_none_or(|only| only == api.1))
-    {
+    let mut findings = Findings::default();
+    for (name, api) in values::APIS {
+        if arguments.gl.is_some_and(|only| only != api) {
+            continue;
+        }
         match Context::new(api, SIDE, SIDE) {
-            Ok(mut context) => {
-                let checked = check(name, &mut context, &mut scenes);
-                contexts.push(checked.unwrap_or_else(|error| unusable(name, &context, &*error)));
+            Ok(mut context) => findings.contexts.push(check(name, &mut context, &mut scenes)),
+            Err(error) => {
+                findings.unavailable.push(Unavailable { api: name, reason: error.to_string() });
             }
-            Err(error) => drop(unavailable.insert(name.into(), error.to_string().into())),
         }
     }
-    let verdicts = contexts.iter().flat_map(|context| items(&context["scenes"]));
-    let failures = verdicts.filter(|scene| scene["verdict"] == "failed").count();
-    let has_context = !contexts.is_empty();
-    if has_context {
+    if !findings.contexts.is_empty() {
         // The error's advice is to install a driver, and there is one.
-        unavailable.values_mut().for_each(|why| *why = "the driver does not offer it".into());
-    }
-    let report = json!({
-        "recolor": env!("CARGO_PKG_VERSION"),
-        "system": format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-        "passed": has_context && failures == 0,
-        "contexts": contexts,
-        "unavailable": unavailable,
-    });
-    print(&if arguments.json { format!("{report:#}\n") } else { for_people(&report)? })?;
-    match failures {
-        _ if !has_context => Err("no context could be made, so nothing was checked".into()),
-        0 => Ok(()),
-        _ => {
-            Err(format!("{failures} scenes failed; please report it, with all that was printed")
-                .into())
+        for unavailable in &mut findings.unavailable {
+            unavailable.reason = "the driver does not offer it".into();
         }
     }
+    let text =
+        if arguments.json { format!("{:#}\n", findings.to_json()) } else { findings.to_string() };
+    print(&text)?;
+
+    if findings.contexts.is_empty() {
+        return Err("no context could be made, so nothing was checked".into());
+    }
+    let failures = findings.failures();
+    if failures > 0 {
+        let advice = "please report it, with all that was printed";
+        return Err(format!("{failures} scenes failed; {advice}").into());
+    }
+    Ok(())
 }
 
-fn unusable(name: &str, context: &Context, error: &dyn std::error::Error) -> Value {
-    let scene =
-        json!({"name": "making a renderer", "verdict": "failed", "detail": error.to_string()});
-    json!({"api": name, "version": format!("{context:?}"), "scenes": [scene]})
-}
-
-fn check(name: &str, context: &mut Context, scenes: &mut [Scene]) -> Result<Value> {
-    let facts = context.facts()?;
-    let verdict = |scene: &mut Scene| {
-        let (verdict, detail) = match compare(context, scene) {
-            _ if scene.filter != Filter::Nearest && !facts.can_filter => {
-                ("unsupported", "it draws nearest".into())
-            }
-            Ok(detail) => ("ok", detail),
-            Err(error) => ("failed", error.to_string()),
+fn check(api: &'static str, context: &mut Context, scenes: &mut [Scene]) -> ContextFindings {
+    let device = match context.device_info() {
+        Ok(device) => device.clone(),
+        Err(error) => {
+            let name = "making a renderer".into();
+            let finding =
+                SceneFinding { name, verdict: Verdict::Failed, detail: error.to_string() };
+            let version = format!("{context:?}");
+            return ContextFindings { api, version, device: None, scenes: vec![finding] };
+        }
+    };
+    let mut findings = Vec::new();
+    for scene in scenes {
+        let is_supported = scene.filter == Filter::Nearest || device.can_filter;
+        let (verdict, detail) = match draw_and_compare(context, scene) {
+            _ if !is_supported => (Verdict::Unsupported, "it draws nearest".into()),
+            Ok(accuracy) => (Verdict::Ok, accuracy),
+            Err(error) => (Verdict::Failed, error.to_string()),
         };
-        json!({"name": scene.name, "verdict": verdict, "detail": detail})
-    };
-    let verdicts: Vec<_> = scenes.iter_mut().map(verdict).collect();
-    let workaround = |(name, reason)| json!({"name": name, "reason": reason});
-    let mut result = json!({
-        "api": name,
-        "limits": Value::from_iter(facts.limits),
-        "workarounds": Value::from_iter(facts.workarounds.into_iter().map(workaround)),
-        "scenes": verdicts,
-    });
-    facts.strings.into_iter().for_each(|(key, text)| result[key] = text.into());
-    Ok(result)
+        findings.push(SceneFinding { name: scene.name.clone(), verdict, detail });
+    }
+    ContextFindings { api, version: device.version.clone(), device: Some(device), scenes: findings }
 }
 
-fn compare(context: &mut Context, scene: &mut Scene) -> Result<String> {
-    let pass = scene.pass.filter(scene.filter);
-    let store = &mut scene.store;
-    let report = match &scene.content {
-        Content::Sprites(batch) => context.draw(store, batch, &pass)?,
-        Content::Meshes(objects) => context.draw_meshes(store, objects, &pass)?,
-        Content::Edited(batch, row, looks) => {
-            let mut draw =
-                |look| store.set_look(*row, look).and_then(|()| context.draw(store, batch, &pass));
-            draw(looks[0].clone()).and_then(|_| draw(looks[1].clone()))?
-        }
-    };
+/// Says how close the picture is, or fails with what is wrong.
+fn draw_and_compare(context: &mut Context, scene: &mut Scene) -> Result<String> {
+    let report = draw(context, scene)?;
     if let Some((_, error)) = report.first_skipped {
         return Err(error.into());
     }
     let found = context.read_image()?;
-    if let error @ 1.. = context.facts()?.gl_error {
+    if let Some(error) = context.take_gl_error()? {
         return Err(format!("GL error {error:#06x}").into());
     }
-    let distance = |(&a, &b): (&Color, &Color)| {
-        let channels = <[u8; 4]>::from(a).into_iter().zip(<[u8; 4]>::from(b));
-        channels.map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
-    };
-    let errors: Vec<_> = found.pixels().iter().zip(scene.wanted.pixels()).map(distance).collect();
-    let (worst, &error) = errors.iter().enumerate().max_by_key(|found| found.1).unwrap_or((0, &0));
-    match errors.iter().filter(|&&error| error > scene.tolerance).count() {
-        0 if error == 0 => Ok("exact".into()),
-        0 => Ok(format!("within {error} of 255")),
-        wrong => {
-            let (found, wanted) = (found.pixels()[worst], scene.wanted.pixels()[worst]);
-            let (x, y, count) = (worst as u32 % SIDE, worst as u32 / SIDE, errors.len());
-            Err(format!(
-                "{wrong} of {count} pixels are wrong; {x},{y} is {found} and should be {wanted}"
-            )
-            .into())
+    compare(&found, &scene.wanted, scene.tolerance)
+}
+
+fn draw(context: &mut Context, scene: &mut Scene) -> recolor_gl::Result<Report> {
+    let pass = scene.pass.filter(scene.filter);
+    let store = &mut scene.store;
+    match &scene.content {
+        Content::Sprites(batch) => context.draw(store, batch, &pass),
+        Content::Meshes(objects) => context.draw_meshes(store, objects, &pass),
+        Content::Edited { batch, row, before, after } => {
+            store.set_look(*row, (**before).clone())?;
+            context.draw(store, batch, &pass)?;
+            store.set_look(*row, (**after).clone())?;
+            context.draw(store, batch, &pass)
         }
     }
 }
 
-fn items(array: &Value) -> impl Iterator<Item = &Value> {
-    array.as_array().into_iter().flatten()
+fn compare(found: &Image, wanted: &Image, tolerance: u8) -> Result<String> {
+    let pairs = found.pixels().iter().zip(wanted.pixels());
+    let errors: Vec<_> = pairs.map(|(&found, &wanted)| distance(found, wanted)).collect();
+    let worst = (0..errors.len()).max_by_key(|&index| errors[index]).unwrap_or(0);
+    match errors[worst] {
+        0 => Ok("exact".into()),
+        error if error <= tolerance => Ok(format!("within {error} of 255")),
+        _ => {
+            let wrong = errors.iter().filter(|&&error| error > tolerance).count();
+            let count = errors.len();
+            let x = worst as u32 % SIDE;
+            let y = worst as u32 / SIDE;
+            let found = found.pixels()[worst];
+            let wanted = wanted.pixels()[worst];
+            let example = format!("{x},{y} is {found} and should be {wanted}");
+            Err(format!("{wrong} of {count} pixels are wrong; {example}").into())
+        }
+    }
 }
 
-fn for_people(report: &Value) -> Result<String> {
-    let entries = |object: &Value| object.as_object().cloned().unwrap_or_default();
-    let word = |object: &Value, key: &str| object[key].as_str().unwrap_or_default().to_owned();
-    let mut text = format!("recolor {} on {}\n", word(report, "recolor"), word(report, "system"));
-    for context in items(&report["contexts"]) {
-        let [api, version, renderer, vendor] =
-            ["api", "version", "renderer", "vendor"].map(|key| word(context, key));
-        writeln!(
-            text,
-            "\nasked for {api}, got {version}\n  renderer: {renderer}\n  vendor: {vendor}"
-        )?;
-        let limits =
-            entries(&context["limits"]).into_iter().map(|(name, limit)| format!("{name} {limit}"));
-        writeln!(text, "  limits: {}", Vec::from_iter(limits).join(", "))?;
-        if items(&context["workarounds"]).next().is_none() {
-            text += "  workarounds: none\n";
-        }
-        for workaround in items(&context["workarounds"]) {
-            writeln!(
-                text,
-                "  workaround {}: {}",
-                word(workaround, "name"),
-                word(workaround, "reason")
-            )?;
-        }
-        for scene in items(&context["scenes"]) {
-            let [verdict, name, detail] = ["verdict", "name", "detail"].map(|key| word(scene, key));
-            writeln!(text, "  {verdict:<6} {name}: {detail}")?;
-        }
-    }
-    for api in entries(&report["unavailable"]).keys() {
-        writeln!(text, "\n{api}: not available: {}", word(&report["unavailable"], api))?;
-    }
-    Ok(text + if report["passed"] == true { "\npassed\n" } else { "\nFAILED\n" })
+/// The greatest difference in any channel.
+fn distance(a: Color, b: Color) -> u8 {
+    let channels = <[u8; 4]>::from(a).into_iter().zip(<[u8; 4]>::from(b));
+    channels.map(|(a, b)| a.abs_diff(b)).max().unwrap_or(0)
 }

@@ -1,21 +1,34 @@
 //! The scenes, each with the picture that the CPU makes of it.
+//!
+//! A picture is 64 x 64 pixels. The art is 16 x 16 texels, one for each key, so at a scale of 4 it covers
+//! the picture, and the pixel `x, y` shows the texel `x / 4, y / 4`.
 
 use recolor_gl::mesh::{Mesh, Object};
 use recolor_gl::{
     Batch, Color, Filter, Image, Look, Mode, Pass, Result, RowId, Sheet, Sprite, Store,
 };
 
-/// Of every picture. The art has 16 x 16 texels: one for each key.
+/// Of every picture.
 pub const SIDE: u32 = 64;
 const BACKGROUND: Color = Color::hex(0x405060);
 const MODES: [Mode; 5] =
     [Mode::Indexed, Mode::RedKey, Mode::AlphaBand, Mode::Gradient, Mode::Plain];
 
+/// Tolerances: how far a channel may be off, of 255.
+const EXACT: u8 = 0;
+const ROUNDED: u8 = 2;
+const FILTERED: u8 = 4;
+
 pub enum Content {
     Sprites(Batch),
     Meshes(Vec<Object>),
     /// Drawn with one look in the row, and then with the other.
-    Edited(Batch, RowId, Box<[Look; 2]>),
+    Edited {
+        batch: Batch,
+        row: RowId,
+        before: Box<Look>,
+        after: Box<Look>,
+    },
 }
 
 pub struct Scene {
@@ -26,227 +39,6 @@ pub struct Scene {
     pub filter: Filter,
     pub wanted: Image,
     pub tolerance: u8,
-}
-
-type Rgba = [f32; 4];
-
-fn unit(color: Color) -> Rgba {
-    <[u8; 4]>::from(color).map(|byte| f32::from(byte) / 255.0)
-}
-
-/// `pixel` gives straight alpha, which goes over the background.
-fn scene(
-    name: impl ToString,
-    store: Store,
-    content: Content,
-    tolerance: u8,
-    pixel: impl Fn(u32, u32) -> Rgba,
-) -> Result<Scene> {
-    let over = |x, y| {
-        let (top, under) = (pixel(x, y), unit(BACKGROUND));
-        Color::from(
-            [0, 1, 2].map(|i| ((under[i] + (top[i] - under[i]) * top[3]) * 255.0).round() as u8),
-        )
-    };
-    let (pass, wanted) =
-        (Pass::pixels(SIDE as f32, SIDE as f32), Image::from_fn(SIDE, SIDE, over)?);
-    let (name, pass) = (name.to_string(), pass.clear(BACKGROUND));
-    Ok(Scene { name, store, content, pass, filter: Filter::Nearest, wanted, tolerance })
-}
-
-/// Neighbors differ widely, so that a key or row that is one off shows.
-fn scattered(number: u32) -> Color {
-    Color::rgb((number * 167 + 13) as u8, (number * 89 + 201) as u8, (number * 53 + 77) as u8)
-}
-
-fn scattered_look(mut look: Look, seed: u32) -> Look {
-    (0..=255).for_each(|key| look.set_entry(key, scattered(u32::from(key) + seed)));
-    look
-}
-
-fn art(mode: Mode) -> Result<Sheet> {
-    let texel = |x, y| match ((y * 16 + x) as u8, mode) {
-        (key, Mode::AlphaBand) => Color::rgba(255 - x as u8 * 8, 40, 90, key),
-        (key, Mode::Gradient) => Color::rgb(key, key, key),
-        (key, _) => Color { r: key, ..scattered(key.into()) },
-    };
-    Sheet::new(Image::from_fn(16, 16, texel)?, mode)
-}
-
-/// A sprite of a sheet in a row of its own, and its texels as the CPU recolors them.
-fn recolored(
-    store: &mut Store,
-    sheet: Sheet,
-    look: Look,
-) -> Result<(Sprite, impl Fn(u32, u32) -> Rgba + use<>)> {
-    let image = sheet.recolored(&look)?;
-    let sprite = Sprite::new(store.add_sheet(sheet)?.frame(0)).row(store.add_row(look)?);
-    Ok((sprite.scale([4.0; 2]), move |x: u32, y: u32| {
-        unit(image.pixel(x.min(15), y.min(15)).unwrap_or_default())
-    }))
-}
-
-fn in_mode(store: &mut Store, mode: Mode) -> Result<(Sprite, impl Fn(u32, u32) -> Rgba + use<>)> {
-    let sheet = art(mode)?;
-    recolored(store, sheet.clone(), scattered_look(sheet.look(), 7))
-}
-
-fn one(sprite: Sprite) -> Content {
-    Content::Sprites(Batch::from_iter([sprite]))
-}
-
-fn mode(mode: Mode) -> Result<Scene> {
-    let mut store = Store::new();
-    let (sprite, texel) = in_mode(&mut store, mode)?;
-    let tolerance = 2 * u8::from(mode == Mode::AlphaBand);
-    scene(format!("{mode} mode"), store, one(sprite), tolerance, |x, y| texel(x / 4, y / 4))
-}
-
-fn mixed_with_effects() -> Result<Scene> {
-    let (mut store, [tint, flash]) =
-        (Store::new(), [Color::rgba(250, 200, 120, 190), Color::rgba(0, 255, 90, 70)]);
-    let made: Result<Vec<_>> = MODES.into_iter().map(|mode| in_mode(&mut store, mode)).collect();
-    let (sprites, texels): (Vec<_>, Vec<_>) = made?.into_iter().unzip();
-    // A stripe of each, from its own place in the art.
-    let stripe = |(place, sprite): (u32, Sprite)| {
-        sprite
-            .crop([place * 3, 0, 4 - u32::from(place < 4), 16])
-            .at([place as f32 * 12.0, 0.0])
-            .tint(tint)
-            .flash(flash)
-    };
-    let (batch, [tint, flash]) =
-        ((0..).zip(sprites).map(stripe).collect(), [tint, flash].map(unit));
-    scene("all modes, tinted and flashing", store, Content::Sprites(batch), 2, |x, y| {
-        let texel = texels[(x as usize / 12).min(4)](x / 4, y / 4);
-        let [r, g, b] =
-            [0, 1, 2].map(|i| texel[i] * tint[i] * (1.0 - flash[3]) + flash[i] * flash[3]);
-        [r, g, b, texel[3] * tint[3]]
-    })
-}
-
-fn many_rows() -> Result<Scene> {
-    let (mut store, sheet) = (Store::new(), art(Mode::Indexed)?);
-    let (look, frame) = (sheet.look(), store.add_sheet(sheet)?.frame(0));
-    let sprite = |row: u32| {
-        let sprite =
-            Sprite::new(frame).row(store.add_row(scattered_look(look.clone(), row + row / 256))?);
-        Ok(sprite.crop([0, 0, 2, 2]).at([row % 32, row / 32].map(|cell| cell as f32 * 2.0)))
-    };
-    let batch = (0..1024).map(sprite).collect::<Result<_>>()?;
-    scene("1,024 rows", store, Content::Sprites(batch), 0, |x, y| {
-        let row = y / 2 * 32 + x / 2;
-        unit(scattered(y % 2 * 16 + x % 2 + row + row / 256))
-    })
-}
-
-fn edited_row() -> Result<Scene> {
-    let (mut store, sheet) = (Store::new(), art(Mode::Indexed)?);
-    let looks = [sheet.look(), scattered_look(sheet.look(), 99)];
-    let row = store.add_row(sheet.look())?;
-    let (sprite, texel) = recolored(&mut store, sheet, looks[1].clone())?;
-    let content = Content::Edited(Batch::from_iter([sprite.row(row)]), row, looks.into());
-    scene("a row edited between draws", store, content, 0, |x, y| texel(x / 4, y / 4))
-}
-
-fn soft_art() -> Result<Scene> {
-    let texel = |x: u32, y: u32| Color::rgba(200, x as u8 * 13, x as u8 * 13, 255 - y as u8 * 16);
-    let (mut store, main) = (Store::new(), Color::hex(0xc80000));
-    let sheet = Sheet::soft(Image::from_fn(16, 16, texel)?, &[main])?;
-    let mut look = sheet.look();
-    look.swap(main, Color::hex(0x0050c8))?;
-    let (sprite, texel) = recolored(&mut store, sheet, look)?;
-    scene("soft art", store, one(sprite), 2, |x, y| texel(x / 4, y / 4))
-}
-
-fn graded_in_reverse() -> Result<Scene> {
-    let mut store = Store::new();
-    let ((under, _), (sprite, texel)) =
-        (in_mode(&mut store, Mode::Plain)?, in_mode(&mut store, Mode::Indexed)?);
-    let batch = Batch::from_iter([under, sprite.flip_x(true)]);
-    let scene = scene("graded, front to back", store, Content::Sprites(batch), 2, |x, y| {
-        let [r, g, b, a] = texel(15 - x / 4, y / 4);
-        [b, r, g, a]
-    })?;
-    let matrix = [2, 0, 1, 3].map(|from| std::array::from_fn(|i| f32::from(i == from)));
-    Ok(Scene { pass: scene.pass.color_matrix(matrix).front_to_back(true), ..scene })
-}
-
-/// The art covers the picture, in tiles if it is shrunk. Each pixel is the mean of a box of texels.
-fn filtered(name: &str, filter: Filter, scale: f32) -> Result<Scene> {
-    let mut store = Store::new();
-    let (sprite, texel) = in_mode(&mut store, Mode::Indexed)?;
-    let (tile, box_side) = (16.0 * scale, if filter == Filter::Linear { 1.0 } else { 1.0 / scale });
-    let across = (SIDE as f32 / tile).ceil() as u32;
-    let place = |i: u32| {
-        sprite.scale([scale; 2]).at([i % across, i / across].map(|cell| cell as f32 * tile))
-    };
-    let taps = |pixel: u32| {
-        let start = (pixel as f32 + 0.5) % tile / scale - box_side / 2.0;
-        let share = move |edge: f32| {
-            ((edge + 1.0).min(start + box_side) - edge.max(start)).max(0.0) / box_side
-        };
-        [0.0, 1.0, 2.0].map(|step| start.floor() + step).map(|edge| (edge as u32, share(edge)))
-    };
-    let batch = (0..across * across).map(place).collect();
-    let scene = scene(name, store, Content::Sprites(batch), 4, |x, y| {
-        let pairs = taps(x).into_iter().flat_map(|across| taps(y).map(|down| (across, down)));
-        pairs.fold([0.0; 4], |sum, ((x, a), (y, b))| {
-            std::array::from_fn(|i| sum[i] + texel(x, y)[i] * a * b)
-        })
-    })?;
-    Ok(Scene { filter, ..scene })
-}
-
-/// Sixteen squares in a line, each over one texel of the texture.
-fn squares(texture: Image, height: f32) -> Result<Mesh> {
-    let corners = [[0.0, 0.0], [4.0, 0.0], [4.0, height], [0.0, height]];
-    let positions = (0..16).flat_map(|i| corners.map(|[x, y]| [x + i as f32 * 4.0, y, 0.5]));
-    let indices = (0..16).flat_map(|i| [0, 1, 2, 0, 2, 3].map(|corner| i * 4 + corner));
-    let uvs = (0..64).map(|vertex| [((vertex / 4) as f32 + 0.5) / 16.0, 0.5]);
-    Mesh::new(Vec::from_iter(positions), Vec::from_iter(indices))?
-        .with_uvs(Vec::from_iter(uvs))?
-        .with_texture(texture)
-}
-
-fn colormap() -> Result<Image> {
-    Image::from_fn(16, 1, |x, _| scattered(x))
-}
-
-fn meshes_by_row(name: &str, count: u32) -> Result<Scene> {
-    let (mut store, height) = (Store::new(), SIDE / count);
-    let baked = squares(colormap()?, height as f32)?.bake();
-    let (mesh, mut objects, mut colors) = (store.add_baked_mesh(&baked), Vec::new(), Vec::new());
-    for number in 0..count {
-        let look = scattered_look(baked.look()?, 30 + number);
-        colors.push(baked.recolored(&look)?);
-        let matrix = std::array::from_fn(|i| {
-            if i == 13 { (number * height) as f32 } else { f32::from(i % 5 == 0) }
-        });
-        objects.push(Object::new(mesh).row(store.add_row(look)?).matrix(matrix));
-    }
-    scene(name, store, Content::Meshes(objects), 2, |x, y| {
-        unit(colors[(y / height) as usize][x as usize])
-    })
-}
-
-fn mesh_by_uv() -> Result<Scene> {
-    let mut store = Store::new();
-    let mesh = store.add_uv_mesh(&squares(colormap()?, SIDE as f32)?.bake().remap());
-    store.set_mesh_part(mesh, 3, scattered(99))?;
-    let content = Content::Meshes(vec![Object::new(mesh)]);
-    scene("mesh by UV", store, content, 2, |x, _| {
-        unit(scattered(if x / 4 == 3 { 99 } else { x / 4 }))
-    })
-}
-
-fn gradient_mesh() -> Result<Scene> {
-    let (mut store, grays) =
-        (Store::new(), Image::from_fn(16, 1, |x, _| Color::from([x as u8 * 17; 3]))?);
-    let mesh = store.add_gradient_mesh(&squares(grays, SIDE as f32)?);
-    let row = store.add_row(scattered_look(Look::gradient(&[BACKGROUND])?, 5))?;
-    let content = Content::Meshes(vec![Object::new(mesh).row(row)]);
-    scene("gradient-mapped mesh", store, content, 2, |x, _| unit(scattered(x / 4 * 17 + 5)))
 }
 
 pub fn all() -> Result<Vec<Scene>> {
@@ -264,5 +56,307 @@ pub fn all() -> Result<Vec<Scene>> {
         mesh_by_uv(),
         gradient_mesh(),
     ];
-    MODES.into_iter().map(mode).chain(others).collect()
+    MODES.into_iter().map(one_mode).chain(others).collect()
+}
+
+/// Straight alpha, in 0..1.
+type Rgba = [f32; 4];
+
+fn unit(color: Color) -> Rgba {
+    <[u8; 4]>::from(color).map(|byte| f32::from(byte) / 255.0)
+}
+
+fn over_background([r, g, b, alpha]: Rgba) -> Color {
+    let blend = |top: f32, under: u8| {
+        let under = f32::from(under) / 255.0;
+        ((under + (top - under) * alpha) * 255.0).round() as u8
+    };
+    Color::rgb(blend(r, BACKGROUND.r), blend(g, BACKGROUND.g), blend(b, BACKGROUND.b))
+}
+
+/// `pixel` says what is drawn over the background at each place.
+fn scene(
+    name: &str,
+    store: Store,
+    content: Content,
+    tolerance: u8,
+    pixel: impl Fn(u32, u32) -> Rgba,
+) -> Result<Scene> {
+    Ok(Scene {
+        name: name.into(),
+        store,
+        content,
+        pass: Pass::pixels(SIDE as f32, SIDE as f32).clear(BACKGROUND),
+        filter: Filter::Nearest,
+        wanted: Image::from_fn(SIDE, SIDE, |x, y| over_background(pixel(x, y)))?,
+        tolerance,
+    })
+}
+
+/// A color for each number. Neighbors differ widely, so that a key or row that is one off shows.
+fn scattered(number: u32) -> Color {
+    Color::rgb((number * 167 + 13) as u8, (number * 89 + 201) as u8, (number * 53 + 77) as u8)
+}
+
+/// Each key's entry is the scattered color of that key plus `offset`.
+fn scattered_look(mut look: Look, offset: u32) -> Look {
+    for key in 0..=255 {
+        look.set_entry(key, scattered(u32::from(key) + offset));
+    }
+    look
+}
+
+/// Art whose keys count up in reading order.
+fn art(mode: Mode) -> Result<Sheet> {
+    let texel = |x, y| {
+        let key = (y * 16 + x) as u8;
+        match mode {
+            Mode::AlphaBand => Color::rgba(255 - x as u8 * 8, 40, 90, key),
+            Mode::Gradient => Color::rgb(key, key, key),
+            _ => Color { r: key, ..scattered(key.into()) },
+        }
+    };
+    Sheet::new(Image::from_fn(16, 16, texel)?, mode)
+}
+
+/// A sprite that covers the picture, with its texels as the CPU recolors them.
+struct Recolored {
+    sprite: Sprite,
+    texels: Image,
+}
+
+impl Recolored {
+    fn new(store: &mut Store, sheet: Sheet, look: Look) -> Result<Self> {
+        let texels = sheet.recolored(&look)?;
+        let frame = store.add_sheet(sheet)?.frame(0);
+        let row = store.add_row(look)?;
+        Ok(Self { sprite: Sprite::new(frame).row(row).scale([4.0; 2]), texels })
+    }
+
+    fn in_mode(store: &mut Store, mode: Mode) -> Result<Self> {
+        let sheet = art(mode)?;
+        let look = scattered_look(sheet.look(), 7);
+        Self::new(store, sheet, look)
+    }
+
+    /// Past the art's edge, it is the last texel, as for a filter.
+    fn texel(&self, x: u32, y: u32) -> Rgba {
+        unit(self.texels.pixel(x.min(15), y.min(15)).unwrap_or_default())
+    }
+
+    fn pixel(&self, x: u32, y: u32) -> Rgba {
+        self.texel(x / 4, y / 4)
+    }
+
+    fn alone(&self) -> Content {
+        Content::Sprites(Batch::from_iter([self.sprite]))
+    }
+}
+
+fn one_mode(mode: Mode) -> Result<Scene> {
+    let mut store = Store::new();
+    let art = Recolored::in_mode(&mut store, mode)?;
+    let tolerance = if mode == Mode::AlphaBand { ROUNDED } else { EXACT };
+    scene(&format!("{mode} mode"), store, art.alone(), tolerance, |x, y| art.pixel(x, y))
+}
+
+/// A stripe of each mode's art, three texels wide. The last takes the four that are left.
+fn mixed_with_effects() -> Result<Scene> {
+    const TINT: Color = Color::rgba(250, 200, 120, 190);
+    const FLASH: Color = Color::rgba(0, 255, 90, 70);
+    const LAST_STRIPE: u32 = 4;
+    let mut store = Store::new();
+    let mut batch = Batch::new();
+    let mut arts = Vec::new();
+    for (stripe, mode) in (0..).zip(MODES) {
+        let art = Recolored::in_mode(&mut store, mode)?;
+        let left = stripe * 3;
+        let width = if stripe == LAST_STRIPE { 4 } else { 3 };
+        let sprite = art.sprite.crop([left, 0, width, 16]).at([left as f32 * 4.0, 0.0]);
+        batch.push(sprite.tint(TINT).flash(FLASH));
+        arts.push(art);
+    }
+    let tint = unit(TINT);
+    let flash = unit(FLASH);
+    scene("all modes, tinted and flashing", store, Content::Sprites(batch), ROUNDED, |x, y| {
+        let stripe = (x / 12).min(LAST_STRIPE);
+        let texel = arts[stripe as usize].pixel(x, y);
+        let [r, g, b] =
+            [0, 1, 2].map(|i| texel[i] * tint[i] * (1.0 - flash[3]) + flash[i] * flash[3]);
+        [r, g, b, texel[3] * tint[3]]
+    })
+}
+
+/// A grid of 32 x 32 sprites of 2 x 2 texels, each with a row of its own.
+fn many_rows() -> Result<Scene> {
+    // Scattered colors repeat after 256, so rows that far apart get a further step.
+    let offset_of = |row: u32| row + row / 256;
+    let mut store = Store::new();
+    let sheet = art(Mode::Indexed)?;
+    let look = sheet.look();
+    let corner = Sprite::new(store.add_sheet(sheet)?.frame(0)).crop([0, 0, 2, 2]);
+    let mut batch = Batch::new();
+    for number in 0..1024 {
+        let row = store.add_row(scattered_look(look.clone(), offset_of(number)))?;
+        batch.push(corner.row(row).at([number % 32, number / 32].map(|cell| cell as f32 * 2.0)));
+    }
+    scene("1,024 rows", store, Content::Sprites(batch), EXACT, |x, y| {
+        let row = y / 2 * 32 + x / 2;
+        let key = y % 2 * 16 + x % 2;
+        unit(scattered(key + offset_of(row)))
+    })
+}
+
+fn edited_row() -> Result<Scene> {
+    let mut store = Store::new();
+    let sheet = art(Mode::Indexed)?;
+    let before = sheet.look();
+    let after = scattered_look(sheet.look(), 99);
+    let row = store.add_row(before.clone())?;
+    let art = Recolored::new(&mut store, sheet, after.clone())?;
+    let batch = Batch::from_iter([art.sprite.row(row)]);
+    let content = Content::Edited { batch, row, before: before.into(), after: after.into() };
+    scene("a row edited between draws", store, content, EXACT, |x, y| art.pixel(x, y))
+}
+
+fn soft_art() -> Result<Scene> {
+    const MAIN: Color = Color::hex(0xc80000);
+    let texel = |x: u32, y: u32| Color::rgba(200, x as u8 * 13, x as u8 * 13, 255 - y as u8 * 16);
+    let sheet = Sheet::soft(Image::from_fn(16, 16, texel)?, &[MAIN])?;
+    let mut look = sheet.look();
+    look.swap(MAIN, Color::hex(0x0050c8))?;
+    let mut store = Store::new();
+    let art = Recolored::new(&mut store, sheet, look)?;
+    scene("soft art", store, art.alone(), ROUNDED, |x, y| art.pixel(x, y))
+}
+
+fn graded_in_reverse() -> Result<Scene> {
+    const RGB_TO_BRG: [[f32; 5]; 4] = [
+        [0.0, 0.0, 1.0, 0.0, 0.0],
+        [1.0, 0.0, 0.0, 0.0, 0.0],
+        [0.0, 1.0, 0.0, 0.0, 0.0],
+        [0.0, 0.0, 0.0, 1.0, 0.0],
+    ];
+    let mut store = Store::new();
+    let hidden = Recolored::in_mode(&mut store, Mode::Plain)?;
+    let shown = Recolored::in_mode(&mut store, Mode::Indexed)?;
+    let batch = Batch::from_iter([hidden.sprite, shown.sprite.flip_x(true)]);
+    let scene = scene("graded, front to back", store, Content::Sprites(batch), ROUNDED, |x, y| {
+        let [r, g, b, a] = shown.pixel(SIDE - 1 - x, y);
+        [b, r, g, a]
+    })?;
+    Ok(Scene { pass: scene.pass.color_matrix(RGB_TO_BRG).front_to_back(true), ..scene })
+}
+
+/// A texel along one axis, and how much of a pixel it makes up.
+struct Tap {
+    texel: u32,
+    weight: f32,
+}
+
+/// The texels under a box of up to two texels, from `start` on.
+fn taps(start: f32, length: f32) -> [Tap; 3] {
+    [0.0, 1.0, 2.0].map(|step| {
+        let edge = start.floor() + step;
+        let covered = (edge + 1.0).min(start + length) - edge.max(start);
+        Tap { texel: edge as u32, weight: covered.max(0.0) / length }
+    })
+}
+
+/// The art covers the picture, in tiles if it is shrunk. Each pixel is the mean of a box of texels.
+fn filtered(name: &str, filter: Filter, scale: f32) -> Result<Scene> {
+    let mut store = Store::new();
+    let art = Recolored::in_mode(&mut store, Mode::Indexed)?;
+    let tile_side = 16.0 * scale;
+    let tiles_across = (SIDE as f32 / tile_side).ceil() as u32;
+    let mut batch = Batch::new();
+    for tile in 0..tiles_across * tiles_across {
+        let position =
+            [tile % tiles_across, tile / tiles_across].map(|cell| cell as f32 * tile_side);
+        batch.push(art.sprite.scale([scale; 2]).at(position));
+    }
+    let box_side = if filter == Filter::Linear { 1.0 } else { 1.0 / scale };
+    let taps_of = |pixel: u32| {
+        let center = (pixel as f32 + 0.5) % tile_side / scale;
+        taps(center - box_side / 2.0, box_side)
+    };
+    let scene = scene(name, store, Content::Sprites(batch), FILTERED, |x, y| {
+        let mut mean = [0.0; 4];
+        for across in taps_of(x) {
+            for down in taps_of(y) {
+                for (sum, channel) in mean.iter_mut().zip(art.texel(across.texel, down.texel)) {
+                    *sum += channel * across.weight * down.weight;
+                }
+            }
+        }
+        mean
+    })?;
+    Ok(Scene { filter, ..scene })
+}
+
+/// Sixteen rectangles side by side, four pixels wide, each over one texel of the texture.
+fn stripes(texture: Image, height: f32) -> Result<Mesh> {
+    let mut positions = Vec::new();
+    let mut uvs = Vec::new();
+    let mut indices = Vec::new();
+    for stripe in 0..16 {
+        let left = stripe as f32 * 4.0;
+        let right = left + 4.0;
+        let corners = [[left, 0.0], [right, 0.0], [right, height], [left, height]];
+        positions.extend(corners.map(|[x, y]| [x, y, 0.5]));
+        uvs.extend([[(stripe as f32 + 0.5) / 16.0, 0.5]; 4]);
+        indices.extend([0, 1, 2, 0, 2, 3].map(|corner| stripe * 4 + corner));
+    }
+    Mesh::new(positions, indices)?.with_uvs(uvs)?.with_texture(texture)
+}
+
+fn colormap() -> Result<Image> {
+    Image::from_fn(16, 1, |x, _| scattered(x))
+}
+
+fn moved_down(pixels: f32) -> [f32; 16] {
+    [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, pixels, 0.0, 1.0]
+}
+
+/// `count` objects of one mesh, one below the other, each with a row of its own.
+fn meshes_by_row(name: &str, count: u32) -> Result<Scene> {
+    let mut store = Store::new();
+    let height = SIDE / count;
+    let baked = stripes(colormap()?, height as f32)?.bake();
+    let mesh = store.add_baked_mesh(&baked);
+    let mut objects = Vec::new();
+    let mut vertex_colors = Vec::new();
+    for number in 0..count {
+        let look = scattered_look(baked.look()?, 30 + number);
+        vertex_colors.push(baked.recolored(&look)?);
+        let matrix = moved_down((number * height) as f32);
+        objects.push(Object::new(mesh).row(store.add_row(look)?).matrix(matrix));
+    }
+    scene(name, store, Content::Meshes(objects), ROUNDED, |x, y| {
+        // A stripe has four vertices and is four pixels wide, so the vertex `x` is one of its own.
+        unit(vertex_colors[(y / height) as usize][x as usize])
+    })
+}
+
+fn mesh_by_uv() -> Result<Scene> {
+    let mut store = Store::new();
+    let mesh = store.add_uv_mesh(&stripes(colormap()?, SIDE as f32)?.bake().remap());
+    store.set_mesh_part(mesh, 3, scattered(99))?;
+    let content = Content::Meshes(vec![Object::new(mesh)]);
+    scene("mesh by UV", store, content, ROUNDED, |x, _| {
+        let stripe = x / 4;
+        unit(scattered(if stripe == 3 { 99 } else { stripe }))
+    })
+}
+
+fn gradient_mesh() -> Result<Scene> {
+    let gray_of = |stripe: u32| stripe * 17;
+    let mut store = Store::new();
+    let grays = Image::from_fn(16, 1, |x, _| Color::from([gray_of(x) as u8; 3]))?;
+    let mesh = store.add_gradient_mesh(&stripes(grays, SIDE as f32)?);
+    let row = store.add_row(scattered_look(Look::gradient(&[BACKGROUND])?, 5))?;
+    let content = Content::Meshes(vec![Object::new(mesh).row(row)]);
+    scene("gradient-mapped mesh", store, content, ROUNDED, |x, _| {
+        unit(scattered(gray_of(x / 4) + 5))
+    })
 }

@@ -1,0 +1,193 @@
+//! A GL texture that mirrors a surface.
+//!
+//! A driver that has no memory for a texture says so only in the host's error queue. Asking for the
+//! level's width would be the obvious check, but ES lacks that query before 3.1, and Mesa answers with the
+//! width that was asked for even when it got no memory. A framebuffer, though, is complete only if its
+//! texture has storage. So each new allocation is attached to one for a moment.
+
+use std::ops::Range;
+
+use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
+
+use super::device::Device;
+use super::guard::Guard;
+use super::platform::{NO_OBJECT, TextureName};
+use super::queries::Scalar;
+use super::state::{Binding, State};
+use crate::error::Result;
+use crate::store::{Stamp, Surface};
+
+const UPLOAD_UNIT: u32 = 0;
+
+/// Any other filter would blend keys, and ES 2 needs clamping where sizes are not powers of two.
+pub(super) fn exact_sampling() -> [State; 4] {
+    [
+        State::TextureParameter(Scalar::TEXTURE_MIN_FILTER, glow::NEAREST as f32),
+        State::TextureParameter(Scalar::TEXTURE_MAG_FILTER, glow::NEAREST as f32),
+        State::TextureParameter(Scalar::TEXTURE_WRAP_S, glow::CLAMP_TO_EDGE as f32),
+        State::TextureParameter(Scalar::TEXTURE_WRAP_T, glow::CLAMP_TO_EDGE as f32),
+    ]
+}
+
+/// How a texture that already has its storage takes changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Uploads {
+    ChangedLines,
+    Whole,
+}
+
+/// What a texture holds: a surface as it was at one time.
+#[derive(Clone, Copy)]
+struct Sent {
+    surface_id: u64,
+    stamp: Stamp,
+}
+
+pub(super) struct Texture {
+    texture: glow::Texture,
+    pub name: TextureName,
+    pub size: [u32; 2],
+    sent: Option<Sent>,
+}
+
+impl Texture {
+    /// One with no storage, which is left bound.
+    pub fn new(guard: &mut Guard) -> Result<Self> {
+        let device = guard.device;
+        // SAFETY: current.
+        let texture =
+            unsafe { device.gl.create_texture() }.map_err(|cause| device.failure(cause))?;
+        let name = device.name_of(texture);
+        guard.bind_texture(UPLOAD_UNIT, &name);
+        for parameter in exact_sampling() {
+            parameter.write(device);
+        }
+        Ok(Self { texture, name, size: [0, 0], sent: None })
+    }
+
+    /// Whether a texture that does have storage makes a framebuffer complete. ES 2 does not promise that,
+    /// and where it is not so, an incomplete one says nothing about memory.
+    pub fn can_be_checked(guard: &mut Guard) -> Result<bool> {
+        if guard.device.capabilities.framebuffers.is_none() {
+            return Ok(false);
+        }
+        let sample = Self::new(guard)?;
+        guard.prepare_unpacking();
+        allocate(guard.device, [1, 1], None);
+        let is_complete = sample.completes_a_framebuffer(guard.device);
+        sample.delete(guard.device);
+        is_complete
+    }
+
+    /// Sends what the texture lacks of the surface's first `height` lines. Returns the bytes sent.
+    pub fn sync(
+        &mut self,
+        guard: &mut Guard,
+        surface: &Surface,
+        height: u32,
+        uploads: Uploads,
+    ) -> Result<usize> {
+        let size = [surface.width, height];
+        let usable = self.sent.filter(|sent| sent.surface_id == surface.id && self.size == size);
+        if usable.is_some_and(|sent| sent.stamp == surface.stamp) {
+            return Ok(0);
+        }
+        let device = guard.device;
+        guard.prepare_unpacking();
+        guard.bind_texture(UPLOAD_UNIT, &self.name);
+        let pixels = bytemuck::cast_slice(surface.lines(0..height));
+        let bytes = match usable {
+            None => {
+                self.replace_storage(device, size, pixels)?;
+                pixels.len()
+            }
+            Some(_) if uploads == Uploads::Whole => {
+                allocate(device, size, Some(pixels));
+                pixels.len()
+            }
+            Some(sent) => {
+                let mut bytes = 0;
+                for lines in surface.changes_since(sent.stamp, height) {
+                    bytes += send_lines(device, surface, lines);
+                }
+                bytes
+            }
+        };
+        self.sent = Some(Sent { surface_id: surface.id, stamp: surface.stamp });
+        Ok(bytes)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let [width, height] = self.size;
+        width as usize * height as usize * 4
+    }
+
+    pub fn delete(&self, device: &Device) {
+        // SAFETY: current.
+        unsafe { device.gl.delete_texture(self.texture) }
+    }
+
+    /// The texture must be bound. If this fails, it holds nothing.
+    fn replace_storage(&mut self, device: &Device, size: [u32; 2], pixels: &[u8]) -> Result<()> {
+        // A driver may keep the old storage when it has no room for the new, and that would pass the check.
+        if self.bytes() > 0 {
+            allocate(device, [0, 0], None);
+        }
+        self.size = [0, 0];
+        self.sent = None;
+        allocate(device, size, Some(pixels));
+
+        let [width, height] = size;
+        let [widest, tallest] = device.capabilities.max_viewport;
+        let can_tell = device.capabilities.checks_textures && width <= widest && height <= tallest;
+        if can_tell && !self.completes_a_framebuffer(device)? {
+            return Err(device.out_of_memory(format_args!("a {width}x{height} texture")));
+        }
+        self.size = size;
+        Ok(())
+    }
+
+    fn completes_a_framebuffer(&self, device: &Device) -> Result<bool> {
+        let gl = &device.gl;
+        // The binding to read from, where there is one, leaves the host's target and its render pass alone.
+        let has_read_binding = device.capabilities.read_framebuffer;
+        let target = if has_read_binding { glow::READ_FRAMEBUFFER } else { glow::FRAMEBUFFER };
+        // It is put back even where other state is not, since it may say where the draw goes.
+        let hosts_binding = State::Bound(Binding::Framebuffer(target), NO_OBJECT).read(device);
+        // SAFETY: current, and the context has framebuffers.
+        unsafe {
+            let framebuffer = gl.create_framebuffer().map_err(|cause| device.failure(cause))?;
+            gl.bind_framebuffer(target, Some(framebuffer));
+            let texture = Some(self.texture);
+            gl.framebuffer_texture_2d(target, glow::COLOR_ATTACHMENT0, TEXTURE_2D, texture, 0);
+            let status = gl.check_framebuffer_status(target);
+            hosts_binding.write(device);
+            gl.delete_framebuffer(framebuffer);
+            Ok(status == glow::FRAMEBUFFER_COMPLETE)
+        }
+    }
+}
+
+/// Gives the bound texture new storage. Unpacking must be prepared.
+fn allocate(device: &Device, size: [u32; 2], pixels: Option<&[u8]>) {
+    let [width, height] = size.map(|side| side as i32);
+    assert!(pixels.is_none_or(|bytes| bytes.len() == width as usize * height as usize * 4));
+    let format = if device.capabilities.version.is_es2() { RGBA } else { glow::RGBA8 } as i32;
+    let data = PixelUnpackData::Slice(pixels);
+    let gl = &device.gl;
+    // SAFETY: current. Unpacking is tight, so GL reads exactly `pixels`.
+    unsafe { gl.tex_image_2d(TEXTURE_2D, 0, format, width, height, 0, RGBA, UNSIGNED_BYTE, data) }
+}
+
+/// Writes to the bound texture, and returns the bytes sent. Unpacking must be prepared.
+fn send_lines(device: &Device, surface: &Surface, lines: Range<u32>) -> usize {
+    let top = lines.start as i32;
+    let width = surface.width as i32;
+    let height = lines.len() as i32;
+    let bytes = bytemuck::cast_slice(surface.lines(lines));
+    let data = PixelUnpackData::Slice(Some(bytes));
+    let gl = &device.gl;
+    // SAFETY: current. Unpacking is tight, so GL reads exactly `bytes`.
+    unsafe { gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, top, width, height, RGBA, UNSIGNED_BYTE, data) };
+    bytes.len()
+}
