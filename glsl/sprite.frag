@@ -4,6 +4,9 @@ uniform sampler2D u_page;
 uniform sampler2D u_atlas;
 
 vec4 fetch(vec2 uv) {
+#ifdef CLAMP
+    uv = clamp(uv, v_uv_range.xy, v_uv_range.zw);
+#endif
     return SAMPLE(u_page, uv);
 }
 
@@ -19,7 +22,7 @@ vec4 recolor(vec4 texel) {
 uniform vec2 u_texel_size;
 
 // Keys cannot be blended, so filters add up colors, premultiplied.
-vec4 weighed(vec2 uv, float weight) {
+vec4 weighted(vec2 uv, float weight) {
     vec4 color = recolor(fetch(uv));
     return vec4(color.rgb, 1.0) * (color.a * weight);
 }
@@ -36,7 +39,7 @@ vec4 filtered() {
         for (int x = 0; x < 5 && first.x + float(x) < high.x; x++) {
             vec2 texel = first + vec2(x, y);
             vec2 share = (min(high, texel + 1.0) - max(low, texel)) * v_zoom;
-            sum += weighed(clamp(texel, vec2(0.0), v_box.zw - 1.0) * u_texel_size + v_box.xy, share.x * share.y);
+            sum += weighted(clamp(texel, vec2(0.0), v_box.zw - 1.0) * u_texel_size + v_box.xy, share.x * share.y);
         }
     }
     return sum;
@@ -47,20 +50,21 @@ vec4 filtered() {
     vec2 at = clamp(v_uv, v_limits.xy, v_limits.zw) + 0.5;
     vec2 corner = at - fract(at);
     vec2 share = clamp((fract(at) - 0.5) * v_zoom + 0.5, 0.0, 1.0);
+    // The weights of the texels on either side of the corner. One that lies outside the box gets none.
     vec2 before = (1.0 - share) * clamp(corner, 0.0, 1.0);
     vec2 after = share * clamp(v_box.zw - corner, 0.0, 1.0);
     vec2 uv = corner * u_texel_size + v_box.xy;
-    return weighed(uv - u_texel_size, before.x * before.y)
-        + weighed(uv - vec2(0.0, u_texel_size.y), after.x * before.y)
-        + weighed(uv - vec2(u_texel_size.x, 0.0), before.x * after.y)
-        + weighed(uv, after.x * after.y);
+    return weighted(uv - u_texel_size, before.x * before.y)
+        + weighted(uv - vec2(0.0, u_texel_size.y), after.x * before.y)
+        + weighted(uv - vec2(u_texel_size.x, 0.0), before.x * after.y)
+        + weighted(uv, after.x * after.y);
 }
 #endif
 
-// From straight alpha.
+// Tints, flashes and grades a color that has straight alpha, and writes it premultiplied.
 void write(vec4 color) {
 #ifdef EFFECTS
-    color = vec4(color.rgb * v_tint.rgb + v_glow.rgb, color.a * v_tint.a);
+    color = vec4(color.rgb * v_tint.rgb + v_flash.rgb, color.a * v_tint.a);
 #endif
 #ifdef GRADE
     color = graded(color);
@@ -72,7 +76,7 @@ void write(vec4 color) {
     if (color.a < 0.5) discard;
     OUTPUT = vec4(color.rgb, 1.0);
 #elif defined(EFFECTS)
-    OUTPUT = vec4(color.rgb, v_glow.a) * color.a;
+    OUTPUT = vec4(color.rgb, v_flash.a) * color.a;
 #else
     OUTPUT = vec4(color.rgb * color.a, color.a);
 #endif
@@ -87,7 +91,7 @@ void main() {
 #elif defined(EFFECTS)
     // What `write` does, without the divide that the oldest chips have no room for.
     vec4 sum = filtered() * v_tint.a;
-    OUTPUT = vec4(sum.rgb * v_tint.rgb + v_glow.rgb * sum.a, v_glow.a * sum.a);
+    OUTPUT = vec4(sum.rgb * v_tint.rgb + v_flash.rgb * sum.a, v_flash.a * sum.a);
 #else
     OUTPUT = filtered();
 #endif

@@ -3,15 +3,21 @@
 // Unfiltered, a vec2 that is sampled untouched: the only kind that Mali-400 keeps in full precision.
 // Filtered, it counts texels from the corner of the visible ones.
 INTERPOLATED vec2 v_uv;
+// The row's vertical coordinate in the atlas.
 CONSTANT float v_row;
+#ifdef CLAMP
+// The centers of the frame's first and last visible texels.
+CONSTANT vec4 v_uv_range;
+#endif
 #ifdef ANY_MODE
 CONSTANT vec4 v_key_weights;
 CONSTANT vec3 v_rules;
 #endif
 #ifdef EFFECTS
 CONSTANT vec4 v_tint;
-// The flash, and how much the sprite covers what is under it: 0 if it is additive.
-CONSTANT vec4 v_glow;
+// The flash's color times its alpha. In alpha, how much the sprite covers what is under it: 0 if it is
+// additive, and else 1.
+CONSTANT vec4 v_flash;
 #endif
 #ifdef FILTER
 // How many pixels a texel covers.

@@ -3,7 +3,9 @@
 mod support;
 
 use fastrand::Rng;
-use recolor_gl::{Batch, Color, Image, Mode, Pass, Region, Sheet, SheetId, Sprite, Store};
+use recolor_gl::{
+    Batch, Color, Filter, Image, Mode, Pass, Region, RendererOptions, Sheet, SheetId, Sprite, Store,
+};
 use support::model::{Canvas, Placing, Recolor};
 use support::*;
 
@@ -86,6 +88,51 @@ fn no_neighboring_frame_shows() {
                 "{colors:?}"
             );
         }
+    });
+}
+
+#[test]
+fn no_neighboring_frame_shows_when_art_shrinks_on_a_multisampled_target() {
+    on_profiles(&["gl21-extended", "gl33", "es3"], |gl| {
+        let mut store = Store::new();
+        let is_middle = |x, y| [x / 64, y / 64] == [1, 1];
+        let ringed = Image::from_fn(192, 192, |x, y| if is_middle(x, y) { GREEN } else { MAGENTA });
+        let tile = Sprite::new(stored(&mut store, ringed.unwrap(), [64, 64]).frame(4));
+        for options in [RendererOptions::new(), RendererOptions::new().restore_state(false)] {
+            let mut renderer = gl.renderer_with(options);
+            // The batch stays, and the camera zooms out from it.
+            let place = |i: u32| [i % 16, i / 16].map(|cell| cell as f32 * 64.0);
+            let batch = (0..256).map(|i| tile.at(place(i))).collect();
+            for zoom in [1.0, 0.6, 0.25, 0.11, 1.0 / 32.0] {
+                for filter in [Filter::Nearest, Filter::Smooth] {
+                    let target = Target::new(gl, [24, 24], Format::Multisampled);
+                    let camera = [0.3, 0.7, 24.0, 24.0].map(|pixels| pixels / zoom);
+                    renderer.draw(&store, &batch, &Pass::view(camera).filter(filter)).unwrap();
+                    for &pixel in target.read().pixels() {
+                        assert!(distance(pixel, GREEN) <= 1, "{pixel} at {zoom} with {filter:?}");
+                    }
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn keeping_frames_apart_changes_no_pixel_of_a_plain_target() {
+    on_profiles(&["gl21", "es2", "gl33"], |gl| {
+        let mut store = Store::new();
+        let art = random_art(&mut Rng::with_seed(7), Mode::Indexed, [40, 40], true);
+        let sprite = Sprite::new(stored(&mut store, art, [40, 40]).frame(0));
+        let batch =
+            Batch::from_iter([sprite.scale([0.3, 0.7]), sprite.at([14.2, 0.3]).flip_x(true)]);
+        // A renderer that makes no queries takes every target to be multisampled.
+        let [asking, assuming] = [true, false].map(|restores| {
+            let mut renderer = gl.renderer_with(RendererOptions::new().restore_state(restores));
+            let (image, _) = gl.draw_with(&mut renderer, &store, &batch, [56, 42]);
+            assert_eq!(spy::SHADER_SOURCES.take().concat().contains("#define CLAMP"), !restores);
+            image
+        });
+        assert!(asking == assuming && asking.colors().len() > 5);
     });
 }
 

@@ -120,8 +120,16 @@ fn a_mesh_reads_every_texel_of_a_wide_texture_with_mediump_forced() {
 /// Draws with shader variants, and returns their sources: vertex, fragment, vertex and so on. Drivers
 /// compile at the first draw, which takes too long to do for every pass on every profile.
 fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
-    let (mut store, mut meshes, mut renderer) = (Store::new(), Store::new(), gl.renderer());
-    let (_, objects) = sampler_of_everything(&mut meshes);
+    let mut store = Store::new();
+    let mut meshes = Store::new();
+    // A renderer that makes no queries also uses the shaders that are for multisampled targets.
+    let mut renderer = gl.renderer_with(RendererOptions::new().restore_state(!is_thorough));
+    let (_, mut objects) = sampler_of_everything(&mut meshes);
+    objects.truncate(3);
+    if is_thorough {
+        let repeating = rectangle([0.0, 0.0, 1.0, 1.0], 0.5).with_uvs([[2.0; 2]; 4]).unwrap();
+        objects.push(recolor_gl::mesh::Object::new(meshes.add_gradient_mesh(&repeating)));
+    }
     let target = Target::new(gl, [40, 16], Format::Plain);
     let mut perspective = glam::Mat4::IDENTITY.to_cols_array();
     perspective[3] = 0.1;
@@ -156,9 +164,11 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
         for &(copies, flash) in
             &[(1, CLEAR), (2, CLEAR), (1, RED), (2, RED)][..if is_thorough { 4 } else { 1 }]
         {
-            let objects: Vec<_> = objects[..3].iter().map(|object| object.flash(flash)).collect();
+            let objects: Vec<_> = objects.iter().map(|object| object.flash(flash)).collect();
             let report = renderer.draw_meshes(&meshes, &objects.repeat(copies), pass).unwrap();
-            assert!(report.drawn == 3 * copies && (is_thorough || report.draw_calls == 3));
+            assert!(
+                report.drawn == objects.len() * copies && (is_thorough || report.draw_calls == 3)
+            );
         }
         // SAFETY: current.
         unsafe { gl.raw.flush() };

@@ -1,7 +1,11 @@
 //! Finds the sprite under a point, without GL.
+//!
+//! It takes the point back through each sprite's transform to a texel of its frame, and recolors that one
+//! texel as the shader would.
 
-use super::quad::turn;
+use super::quad::Rotation;
 use super::{Batch, Sprite};
+use crate::color::Color;
 use crate::store::Store;
 
 /// What [`Batch::pick`] found.
@@ -20,42 +24,48 @@ impl Batch {
     /// is not taken into account.
     pub fn pick(&self, store: &Store, point: impl Into<[f32; 2]>) -> Option<Pick> {
         let point = point.into();
-        let hit = |(index, sprite)| key_under(sprite, store, point).map(|key| Pick { index, key });
-        self.sprites.iter().enumerate().rev().find_map(hit)
+        let mut topmost_first = self.sprites.iter().enumerate().rev();
+        topmost_first.find_map(|(index, sprite)| pick(index, sprite, store, point))
     }
 }
 
-/// `None` where the sprite shows nothing.
-fn key_under(sprite: &Sprite, store: &Store, [x, y]: [f32; 2]) -> Option<Option<u8>> {
+/// `None` where the sprite shows nothing, and for one that a draw would leave out.
+fn pick(index: usize, sprite: &Sprite, store: &Store, point: [f32; 2]) -> Option<Pick> {
     let sheet = store.stored_sheet(sprite.frame.sheet).ok()?;
-    let size = sheet.frames.get(sprite.frame.index())?.size;
-    let ([sin, cos], x, y) =
-        (turn(sprite.rotation), x - sprite.position[0], y - sprite.position[1]);
-    let texel = |axis: usize, offset: f32| {
-        let (start, length) =
-            sprite.get_crop().map_or((0, u32::MAX), |crop| (crop[axis], crop[axis + 2]));
-        let (length, along) = (
-            (size[axis] - start as f32).min(length as f32),
-            offset / sprite.scale[axis] + sprite.origin[axis],
-        );
-        let along = if sprite.flips[axis] { length - along } else { along };
-        (sprite.scale[axis].is_finite() && (0.0..length).contains(&along))
-            .then(|| start + along as u32)
-    };
-    let (x, y) = (texel(0, x * cos + y * sin)?, texel(1, y * cos - x * sin)?);
-    let look = sprite.row.map(|row| store.look(row)).transpose().ok()?;
-    if sprite.tint.a == 0
-        || !sprite.z.is_finite()
-        || look.is_some_and(|look| sheet.check_look(look).is_err())
-    {
+    let frame_size = sheet.frames.get(sprite.frame.index())?.size;
+    let [x, y] = texel_under(sprite, frame_size, point)?;
+    if sprite.tint.a == 0 || !sprite.z.is_finite() {
         return None;
     }
-    let Some(art) = &sheet.art else { return Some(None) };
-    let (rules, texel) = (
-        sheet.mode.rules(),
-        art.frames()[sprite.frame.index()].shown_pixel(art.keyed_image(), x, y)?,
-    );
-    let entry =
-        look.map_or(crate::Color::WHITE, |look| look.entries()[usize::from(rules.key_of(texel))]);
-    (rules.recolor(texel, entry).a != 0).then(|| rules.visible_key(texel))
+    let look = match sprite.row {
+        Some(row) => Some(store.look(row).ok()?),
+        None => None,
+    };
+    if look.is_some_and(|look| sheet.check_look(look).is_err()) {
+        return None;
+    }
+    let Some(art) = &sheet.art else { return Some(Pick { index, key: None }) };
+    let rules = sheet.mode.rules();
+    let texel = art.frames()[sprite.frame.index()].shown_pixel(art.keyed_image(), x, y)?;
+    // A default row hides nothing, so any opaque entry can stand for it.
+    let entry = look.map_or(Color::WHITE, |look| look.entries()[usize::from(rules.key_of(texel))]);
+    let is_visible = rules.recolor(texel, entry).a != 0;
+    is_visible.then(|| Pick { index, key: rules.visible_key(texel) })
+}
+
+/// The texel of the sprite's frame that lies under a point of the world, if any does.
+fn texel_under(sprite: &Sprite, frame_size: [f32; 2], [x, y]: [f32; 2]) -> Option<[u32; 2]> {
+    let [origin_x, origin_y] = sprite.position;
+    let unrotated = Rotation::new(sprite.rotation).inverse().apply([x - origin_x, y - origin_y]);
+    let crop = sprite.get_crop().unwrap_or([0, 0, u32::MAX, u32::MAX]);
+    let along = |axis: usize| {
+        let crop_start = crop[axis];
+        let crop_length = crop[axis + 2];
+        let length = (frame_size[axis] - crop_start as f32).min(crop_length as f32);
+        let unflipped = unrotated[axis] / sprite.scale[axis] + sprite.origin[axis];
+        let offset = if sprite.flips[axis] { length - unflipped } else { unflipped };
+        let is_inside = sprite.scale[axis].is_finite() && (0.0..length).contains(&offset);
+        is_inside.then(|| crop_start + offset as u32)
+    };
+    Some([along(0)?, along(1)?])
 }

@@ -1,174 +1,149 @@
-//! The vertices of one sprite.
-
-use bytemuck::{Pod, Zeroable};
+//! The geometry of one sprite: which texels it shows, and where its corners are in the world.
+//!
+//! A rectangle here is its left, top, right and bottom edges. Corners go clockwise from the picture's top
+//! left.
 
 use super::Sprite;
-use crate::color::{Color, Mode};
 use crate::store::Outline;
 
-/// A vertex's last key is its mode's number times this, plus its flags.
-const MODE_STEP: u16 = 8;
-const SNAP_FLAG: u16 = 1;
-/// Turned by other than quarter turns.
-const SLANTED_FLAG: u16 = 2;
-const ADDITIVE_FLAG: u16 = 4;
-/// What `glsl/sprite.vert` is told of those.
-pub(crate) const VERTEX_NUMBERS: &[(&str, u16)] = &[
-    ("MODE_STEP", MODE_STEP),
-    ("SNAP_FLAG", SNAP_FLAG),
-    ("SLANTED_FLAG", SLANTED_FLAG),
-    ("ADDITIVE_FLAG", ADDITIVE_FLAG),
-];
+pub(super) type Corners = [[f32; 2]; 4];
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Vertex {
-    pub position: [f32; 2],
-    /// The texel's column and line, the row, and the mode with its flags.
-    pub keys: [u16; 4],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Effects {
-    pub tint: Color,
-    pub flash: Color,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Anchor {
-    /// The point to snap by, and z.
-    pub point: [f32; 3],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct FilterBounds {
-    /// One texel across and one down, in the world.
-    pub axes: [f32; 4],
-    pub texels: [u16; 4],
-    /// How many transparent texels of the frame lie past each side.
-    pub trimmed: [u16; 4],
-}
-
-/// A sprite's visible rectangle, as left, top, right and bottom.
+/// The part of a frame that a sprite shows: its visible pixels, within any crop.
 pub(super) struct Quad {
-    /// In texels of the texture.
-    texels: [u16; 4],
-    /// Within the frame, as cropped.
+    /// In the texture.
+    pub texels: [u16; 4],
+    /// The same rectangle within the frame. A crop counts as the whole frame.
     edges: [f32; 4],
-    size: [f32; 2],
+    frame_size: [f32; 2],
 }
 
 impl Quad {
-    /// `None` if a crop leaves nothing visible.
+    /// `texels` are those of the frame's visible pixels. `None` if a crop leaves none of them.
     #[inline(always)]
-    pub fn new(sprite: &Sprite, frame: &Outline, mut texels: [u16; 4]) -> Option<Self> {
-        let (mut size, mut edges) = (frame.size, frame.visible);
-        if sprite.is_cropped {
-            for axis in [0, 1] {
-                let start = f32::from(sprite.crop[axis]);
-                let end = (start + f32::from(sprite.crop[axis + 2])).min(size[axis]);
-                let (near, far) = (edges[axis].max(start), edges[axis + 2].min(end));
-                if near >= far {
-                    return None;
-                }
-                texels[axis] += (near - edges[axis]) as u16;
-                texels[axis + 2] -= (edges[axis + 2] - far) as u16;
-                (edges[axis], edges[axis + 2], size[axis]) =
-                    (near - start, far - start, end - start);
+    pub fn new(sprite: &Sprite, outline: &Outline, texels: [u16; 4]) -> Option<Self> {
+        let whole = Self { texels, edges: outline.visible, frame_size: outline.size };
+        if sprite.is_cropped { whole.cropped(sprite.crop) } else { Some(whole) }
+    }
+
+    #[inline(always)]
+    fn cropped(mut self, [x, y, width, height]: [u16; 4]) -> Option<Self> {
+        for (axis, start, length) in [(0, x, width), (1, y, height)] {
+            // Left and right, or top and bottom.
+            let near = axis;
+            let far = axis + 2;
+            let crop_start = f32::from(start);
+            let crop_end = (crop_start + f32::from(length)).min(self.frame_size[axis]);
+            let shown_start = self.edges[near].max(crop_start);
+            let shown_end = self.edges[far].min(crop_end);
+            if shown_start >= shown_end {
+                return None;
+            }
+            self.texels[near] += (shown_start - self.edges[near]) as u16;
+            self.texels[far] -= (self.edges[far] - shown_end) as u16;
+            self.edges[near] = shown_start - crop_start;
+            self.edges[far] = shown_end - crop_start;
+            self.frame_size[axis] = crop_end - crop_start;
+        }
+        Some(self)
+    }
+
+    /// How many transparent texels of the frame lie past each side.
+    #[inline(always)]
+    pub fn trimmed(&self) -> [u16; 4] {
+        let [left, top, right, bottom] = self.edges;
+        let [width, height] = self.frame_size;
+        [left, top, width - right, height - bottom].map(|texels| texels as u16)
+    }
+
+    /// The edges from the sprite's origin, flipped and scaled but not yet rotated. Where the sprite is
+    /// mirrored, the picture's left edge lies right of its right one.
+    #[inline(always)]
+    pub fn local_edges(&self, sprite: &Sprite) -> [f32; 4] {
+        let [mut left, mut top, mut right, mut bottom] = self.edges;
+        // One test passes over both flips for most sprites.
+        if sprite.flips != [false; 2] {
+            let [width, height] = self.frame_size;
+            if sprite.get_flip_x() {
+                left = width - left;
+                right = width - right;
+            }
+            if sprite.get_flip_y() {
+                top = height - top;
+                bottom = height - bottom;
             }
         }
-        Some(Self { texels, edges, size })
-    }
-
-    /// The edges from the origin, scaled but not yet turned.
-    #[inline(always)]
-    pub fn placed_edges(&self, sprite: &Sprite) -> [f32; 4] {
-        let mut edges = self.edges;
-        if sprite.flips != [false; 2] {
-            edges = std::array::from_fn(|side| {
-                if sprite.flips[side % 2] { self.size[side % 2] - edges[side] } else { edges[side] }
-            });
-        }
-        std::array::from_fn(|side| (edges[side] - sprite.origin[side % 2]) * sprite.scale[side % 2])
-    }
-
-    /// Returns whether all corners are finite.
-    #[inline(always)]
-    pub fn write(
-        &self,
-        sprite: &Sprite,
-        corners: [[f32; 2]; 4],
-        (row, mode): (u16, Mode),
-        is_slanted: bool,
-        out: &mut [Vertex; 4],
-    ) -> bool {
-        let [left, top, right, bottom] = self.texels;
-        let texels = [[left, top], [right, top], [right, bottom], [left, bottom]];
-        let flags = SNAP_FLAG * u16::from(sprite.snap)
-            + SLANTED_FLAG * u16::from(is_slanted)
-            + ADDITIVE_FLAG * u16::from(sprite.additive);
-        let vertex = |i: usize| Vertex {
-            position: corners[i],
-            keys: [texels[i][0], texels[i][1], row, mode as u16 * MODE_STEP + flags],
-        };
-        *out = [vertex(0), vertex(1), vertex(2), vertex(3)];
-        // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
-        let ([x0, y0], [x2, y2]) = (corners[0], corners[2]);
-        ((x0 + y0) + (x2 + y2) + sprite.z).is_finite()
-    }
-
-    #[inline(always)]
-    pub fn filter_bounds(&self, sprite: &Sprite) -> FilterBounds {
-        let ([left, top, right, bottom], [sin, cos]) = (self.edges, turn(sprite.rotation));
-        let [across, down] = [0, 1]
-            .map(|axis| if sprite.flips[axis] { -sprite.scale[axis] } else { sprite.scale[axis] });
-        let trimmed =
-            [left, top, self.size[0] - right, self.size[1] - bottom].map(|texels| texels as u16);
-        FilterBounds {
-            axes: [across * cos, across * sin, -down * sin, down * cos],
-            texels: self.texels,
-            trimmed,
-        }
+        let [origin_x, origin_y] = sprite.origin;
+        let [scale_x, scale_y] = sprite.scale;
+        [
+            (left - origin_x) * scale_x,
+            (top - origin_y) * scale_y,
+            (right - origin_x) * scale_x,
+            (bottom - origin_y) * scale_y,
+        ]
     }
 }
 
-/// The sine and the cosine. Those of a quarter turn are exact, so that turned tiles still abut.
-pub(super) fn turn(radians: f32) -> [f32; 2] {
-    let (sin, cos) = radians.sin_cos();
-    if (sin * cos).abs() < 1e-5 { [sin.round(), cos.round()] } else { [sin, cos] }
+#[derive(Clone, Copy)]
+pub(super) struct Rotation {
+    sin: f32,
+    cos: f32,
 }
 
-/// Clockwise from the picture's top left.
+impl Rotation {
+    /// Quarter turns are made exact, so that tiles which are turned by them still abut.
+    pub fn new(radians: f32) -> Self {
+        let (sin, cos) = radians.sin_cos();
+        if (sin * cos).abs() < 1e-5 {
+            return Self { sin: sin.round(), cos: cos.round() };
+        }
+        Self { sin, cos }
+    }
+
+    /// Whether it is a whole number of quarter turns.
+    pub fn is_axis_aligned(self) -> bool {
+        self.sin * self.cos == 0.0
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { sin: -self.sin, cos: self.cos }
+    }
+
+    pub fn apply(self, [x, y]: [f32; 2]) -> [f32; 2] {
+        [x * self.cos - y * self.sin, x * self.sin + y * self.cos]
+    }
+
+    /// Where one texel across and one down lead, in the world, for a sprite that is rotated so.
+    pub fn texel_axes(self, sprite: &Sprite) -> [f32; 4] {
+        let [scale_x, scale_y] = sprite.scale;
+        let across = if sprite.get_flip_x() { -scale_x } else { scale_x };
+        let down = if sprite.get_flip_y() { -scale_y } else { scale_y };
+        [across * self.cos, across * self.sin, -down * self.sin, down * self.cos]
+    }
+}
+
 #[inline(always)]
-pub(super) fn upright_corners(
-    [x, y]: [f32; 2],
-    [left, top, right, bottom]: [f32; 4],
-) -> [[f32; 2]; 4] {
-    let [left, top, right, bottom] = [left + x, top + y, right + x, bottom + y];
+pub(super) fn corners_of<T: Copy>([left, top, right, bottom]: [T; 4]) -> [[T; 2]; 4] {
     [[left, top], [right, top], [right, bottom], [left, bottom]]
 }
 
-/// As `upright_corners`, with each edge moved out by `overlap`.
-pub(super) fn turned_corners(
-    [x, y]: [f32; 2],
-    edges: [f32; 4],
-    [sin, cos]: [f32; 2],
-    overlap: f32,
-) -> [[f32; 2]; 4] {
-    let outward = |side: usize| edges[side] - edges[(side + 2) % 4];
-    let edges = std::array::from_fn(|side| edges[side] + outward(side).clamp(-overlap, overlap));
-    upright_corners([0.0; 2], edges)
-        .map(|[dx, dy]| [x + (dx * cos - dy * sin), y + (dx * sin + dy * cos)])
+#[inline(always)]
+pub(super) fn unrotated_corners([x, y]: [f32; 2], [left, top, right, bottom]: [f32; 4]) -> Corners {
+    corners_of([left + x, top + y, right + x, bottom + y])
 }
 
-/// An upright sprite's corners each snap by themselves, which keeps abutting tiles together. A slanted
-/// one's all move with its origin, which keeps its shape.
-pub(super) fn anchors_of((sprite, quad): (&Sprite, &[Vertex; 4])) -> [Anchor; 4] {
-    let z = if sprite.z.is_finite() { sprite.z } else { 0.0 };
-    let by_origin = quad[0].keys[3] & (SNAP_FLAG | SLANTED_FLAG) == SNAP_FLAG | SLANTED_FLAG;
-    quad.map(|vertex| if by_origin { sprite.position } else { vertex.position })
-        .map(|[x, y]| Anchor { point: [x, y, z] })
+#[inline(always)]
+pub(super) fn rotated_corners([x, y]: [f32; 2], edges: [f32; 4], rotation: Rotation) -> Corners {
+    corners_of(edges).map(|corner| {
+        let [offset_x, offset_y] = rotation.apply(corner);
+        [x + offset_x, y + offset_y]
+    })
+}
+
+/// Moves each edge away from the opposite one by `margin`, or by the distance between them if that is less.
+/// So a quad with no area keeps none.
+#[inline(always)]
+pub(super) fn grown([left, top, right, bottom]: [f32; 4], margin: f32) -> [f32; 4] {
+    let outward_x = (right - left).clamp(-margin, margin);
+    let outward_y = (bottom - top).clamp(-margin, margin);
+    [left - outward_x, top - outward_y, right + outward_x, bottom + outward_y]
 }

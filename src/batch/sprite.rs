@@ -29,7 +29,9 @@ pub struct Sprite {
     pub(super) z: f32,
     pub(super) tint: Color,
     pub(super) flash: Color,
+    /// X, y, width and height, if `is_cropped`.
     pub(super) crop: [u16; 4],
+    /// Along x and y.
     pub(super) flips: [bool; 2],
     pub(super) is_cropped: bool,
     pub(super) snap: bool,
@@ -76,19 +78,19 @@ impl Sprite {
         Self { position: position.into(), ..self }
     }
 
-    /// The point that is placed, scaled and turned about, in texels from the frame's top left.
+    /// The point that is placed, scaled and rotated about, in texels from the frame's top left.
     #[inline]
     pub fn origin(self, origin: impl Into<[f32; 2]>) -> Self {
         Self { origin: origin.into(), ..self }
     }
 
-    /// Units to a texel. A negative scale mirrors about the origin.
+    /// How many units of the world a texel covers. A negative scale mirrors about the origin.
     #[inline]
     pub fn scale(self, scale: impl Into<[f32; 2]>) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
-    /// Turns about the origin, clockwise where y points down.
+    /// Rotates about the origin, clockwise where y points down.
     #[inline]
     pub fn rotation(self, radians: f32) -> Self {
         Self { rotation: radians, ..self }
@@ -132,8 +134,8 @@ impl Sprite {
     }
 
     /// Moves the picture's corners to the target's nearest pixel corners, whatever the pass's zoom.
-    /// One that is turned by other than quarter turns keeps its shape, and its origin snaps. Under a
-    /// camera that is turned so, the others do not snap: tiles would come apart.
+    /// A sprite that is rotated by other than quarter turns keeps its shape, and its origin snaps instead.
+    /// Under a camera that is rotated so, only such sprites snap, since tiles would come apart.
     #[inline]
     pub fn snap(self, snap: bool) -> Self {
         Self { snap, ..self }
@@ -231,6 +233,8 @@ impl Sprite {
 
     #[inline(always)]
     pub(super) fn has_effects(&self) -> bool {
-        <[u8; 4]>::from(self.tint) != [255; 4] || self.flash.a != 0 || self.additive
+        // As an array, the four channels are compared at once.
+        let is_tinted = <[u8; 4]>::from(self.tint) != [255; 4];
+        is_tinted || self.flash.a != 0 || self.additive
     }
 }

@@ -31,6 +31,7 @@ mod attributes;
 mod batches;
 mod buffer;
 mod capabilities;
+mod commands;
 mod device;
 pub(crate) mod driver;
 mod guard;

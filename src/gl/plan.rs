@@ -1,9 +1,14 @@
-//! Decides how a pass draws sprites on this device: with which filter, and which shader.
+//! Decides how a pass draws sprites on this device: with which filter, in which order, by which shader.
+//!
+//! A [`Plan`] holds what follows from the pass and the device alone. [`Needs`] adds what follows from the
+//! batch, and the two together pick a [`Variant`].
 
 use super::capabilities::Capabilities;
+use super::commands::Order;
 use super::device::Device;
 use super::guard::Guard;
 use super::pass::{Depth, Drawing, Filter, Pass};
+use super::queries::Scalar;
 use super::target::{Target, has_depth_buffer};
 use super::uniforms::Uniforms;
 use super::variant::{Define, Variant};
@@ -11,18 +16,25 @@ use crate::batch::{DrawList, Filtering, View};
 use crate::color::Mode;
 use crate::store::Store;
 
-#[derive(Clone, Copy)]
+/// The filter that a pass gets: its own, or nearest where the device cannot do that.
+pub(super) fn filter_for(caps: &Capabilities, pass: &Pass, is_linear: bool) -> Filter {
+    let is_too_long = caps.short_shaders && (is_linear || pass.color_matrix.is_some());
+    if caps.precise_fragments && !is_too_long { pass.filter } else { Filter::Nearest }
+}
+
 pub(super) struct Plan<'a> {
     device: &'a Device,
     pass: &'a Pass,
-    pub filter: Filter,
-    /// Whether a cutout batch is drawn in reverse.
-    pub front_to_back: bool,
+    filter: Filter,
+    filtering: Filtering,
     is_linear: bool,
-    is_affine: bool,
+    /// Whether the shader may interpolate without perspective.
+    skips_perspective: bool,
+    may_be_multisampled: bool,
+    /// Whether a cutout batch is drawn with blending off.
     allows_cutout: bool,
-    /// Whether four lookups only fit for one mode at a time.
-    is_mode_by_mode: bool,
+    /// Whether a cutout batch is drawn in reverse.
+    allows_front_to_back: bool,
 }
 
 /// What a batch asks of a shader.
@@ -30,121 +42,157 @@ pub(super) struct Plan<'a> {
 pub(super) struct Needs {
     only_mode: Option<Mode>,
     has_effects: bool,
+    /// Every fragment is opaque or invisible, and the plan makes use of that.
     pub is_cutout: bool,
+    /// Some texels are smaller than pixels.
     shrinks: bool,
 }
 
 impl<'a> Plan<'a> {
+    /// For the framebuffer that is bound.
     pub fn new(guard: &Guard<'a>, pass: &'a Pass, is_linear: bool) -> Self {
         let device = guard.device;
-        let has = device.capabilities;
-        let filter = filter_for(&has, pass, is_linear);
+        let caps = &device.capabilities;
+        let filter = filter_for(caps, pass, is_linear);
+        let filtering = match filter {
+            Filter::Nearest => Filtering::Off,
+            _ if caps.short_shaders => Filtering::ModeByMode,
+            _ => Filtering::On,
+        };
+        // Linear output is too rare to be worth the variants that it would take.
+        let skips_perspective = pass.is_affine() && caps.interpolation_qualifiers() && !is_linear;
+        // Taking the target to be multisampled is never wrong, and costs only a batch that shrinks.
+        let may_be_multisampled =
+            !guard.queries_are_cheap() || device.integer(Scalar::SAMPLE_BUFFERS) > 0;
+
         let keeps_cutouts = pass.keeps_cutouts() && filter == Filter::Nearest;
-        let front_to_back = pass.front_to_back
+        let allows_front_to_back = pass.front_to_back
             && keeps_cutouts
             && pass.is_affine()
             && pass.depth_for(Drawing::Sprites) == Depth::Off
             && has_depth_buffer(device);
-        let is_affine = pass.is_affine() && !is_linear && has.interpolation_qualifiers();
-        // Tile-based GPUs blend for free and may discard slowly. They are mostly ES, or Apple's.
-        let allows_cutout =
-            front_to_back || keeps_cutouts && is_affine && !cfg!(target_vendor = "apple");
-        let is_mode_by_mode = filter != Filter::Nearest && has.short_shaders;
+        // Tile-based GPUs blend for free and may discard slowly. They are mostly Apple's, or run ES, which
+        // never skips perspective.
+        let gains_by_discard = skips_perspective && !cfg!(target_vendor = "apple");
+        let allows_cutout = allows_front_to_back || (keeps_cutouts && gains_by_discard);
         Self {
             device,
             pass,
             filter,
-            front_to_back,
+            filtering,
             is_linear,
-            is_affine,
+            skips_perspective,
+            may_be_multisampled,
             allows_cutout,
-            is_mode_by_mode,
+            allows_front_to_back,
         }
     }
 
     pub fn view(&self, target: &Target, max_rows: u32) -> View {
-        let filtering = match self.filter {
-            Filter::Nearest => Filtering::Off,
-            _ if self.is_mode_by_mode => Filtering::ModeByMode,
-            _ => Filtering::On,
-        };
-        // The rasterizer's rounding, as a power of two so that a zoom seldom changes it.
-        let rounding = 0.5f32.powi(self.device.capabilities.subpixel_bits.clamp(6, 8) as i32);
-        let overlap = (rounding / target.least_zoom()).log2().ceil().exp2();
-        let overlap = if self.pass.is_affine() && overlap.is_finite() { overlap } else { 0.0 };
-        View { max_rows, filtering, is_slanted: !target.is_axis_aligned(), overlap }
+        let zoom = target.least_zoom();
+        // Under perspective, anything may be far away. Otherwise, rounding must not make a scale of exactly
+        // one texel to a pixel count as shrinking.
+        let shrinks_below =
+            if self.pass.is_affine() { 1.0 / (zoom * 1.001) } else { f32::INFINITY };
+        View {
+            max_rows,
+            filtering: self.filtering,
+            is_axis_aligned: target.is_axis_aligned(),
+            overlap: self.overlap(zoom),
+            shrinks_below,
+            may_be_multisampled: self.may_be_multisampled,
+        }
     }
 
-    pub fn needs(&self, list: &DrawList, store: &Store, target: &Target) -> Needs {
+    /// The step that the rasterizer rounds corners to, in the world. It is a power of two, so that a zoom
+    /// seldom changes it.
+    fn overlap(&self, zoom: f32) -> f32 {
+        let step_in_pixels = 0.5f32.powi(self.device.capabilities.subpixel_bits.clamp(6, 8) as i32);
+        let overlap = (step_in_pixels / zoom).log2().ceil().exp2();
+        if self.pass.is_affine() && overlap.is_finite() { overlap } else { 0.0 }
+    }
+
+    pub fn needs(&self, list: &DrawList, store: &Store, view: &View) -> Needs {
         Needs {
             only_mode: list.only_mode(),
             has_effects: list.facts.has_effects,
             is_cutout: self.allows_cutout && list.is_cutout(store),
-            shrinks: !self.pass.is_affine() || list.facts.density > target.least_zoom() * 1.001,
+            shrinks: view.shrinks(list.facts.least_scale),
         }
     }
 
-    /// For a run whose first sprite has `mode`.
-    pub fn variant(&self, needs: Needs, mode: Mode) -> Variant {
-        // Linear output is rare enough to go without a variant for each mode.
-        let mode = if self.is_mode_by_mode {
-            Some(mode)
+    pub fn order(&self, needs: Needs) -> Order {
+        if needs.is_cutout && self.allows_front_to_back {
+            Order::FrontToBack
         } else {
-            needs.only_mode.filter(|_| !self.is_linear)
+            Order::BackToFront
+        }
+    }
+
+    /// For a run whose first sprite has `run_mode`.
+    pub fn variant(&self, needs: Needs, run_mode: Mode) -> Variant {
+        let mode = match self.filtering {
+            Filtering::ModeByMode => Some(run_mode),
+            // As above, linear output goes without a variant for each mode.
+            _ if self.is_linear => None,
+            _ => needs.only_mode,
         };
-        let filters = self.filter != Filter::Nearest;
+        let filters = self.filtering != Filtering::Off;
+        let has_loops = self.device.capabilities.has_modern_glsl();
         Variant::for_sprites(mode)
             .with(Define::EFFECTS, needs.has_effects)
             .with(Define::LINEAR, self.is_linear)
-            .with(Define::AFFINE, self.is_affine)
+            .with(Define::AFFINE, self.skips_perspective)
             .with(Define::CUTOUT, needs.is_cutout)
             .with(Define::GRADE, self.pass.color_matrix.is_some())
             .with(Define::FILTER, filters)
-            .with(
-                Define::SHRINKS,
-                filters && needs.shrinks && self.device.capabilities.has_modern_glsl(),
-            )
+            .with(Define::SHRINKS, filters && needs.shrinks && has_loops)
+            .with(Define::CLAMP, !filters && needs.shrinks && self.may_be_multisampled)
     }
 
-    /// What any batch of these modes can get, with repeats.
-    pub fn every_variant(self, modes: &[Mode]) -> impl Iterator<Item = Variant> {
-        let is_mixed = modes.len() > 1;
-        let variant = move |mode: Mode, choices: u8| {
-            let [mixes, has_effects, is_cutout, shrinks] =
-                [1, 2, 4, 8].map(|bit| choices & bit != 0);
-            let is_cutout = is_cutout && self.allows_cutout && !has_effects;
-            let (only_mode, shrinks) =
-                (Some(mode).filter(|_| !(mixes && is_mixed)), shrinks || !self.pass.is_affine());
-            self.variant(Needs { only_mode, has_effects, is_cutout, shrinks }, mode)
-        };
-        modes.iter().flat_map(move |&mode| (0..16).map(move |choices| variant(mode, choices)))
+    /// The variants that any batch of these modes can get. Some may be the same.
+    pub fn every_variant(&self, modes: &[Mode]) -> Vec<Variant> {
+        let mut variants = Vec::new();
+        for &mode in modes {
+            let plain = Needs {
+                only_mode: Some(mode),
+                has_effects: false,
+                is_cutout: false,
+                shrinks: !self.pass.is_affine(),
+            };
+            // A batch with effects is never a cutout.
+            let with_effects = Needs { has_effects: true, ..plain };
+            let cutout = Needs { is_cutout: self.allows_cutout, ..plain };
+            for needs in [plain, with_effects, cutout] {
+                for needs in [needs, Needs { shrinks: true, ..needs }] {
+                    variants.push(self.variant(needs, mode));
+                    if modes.len() > 1 {
+                        variants.push(self.variant(Needs { only_mode: None, ..needs }, mode));
+                    }
+                }
+            }
+        }
+        variants
     }
 
-    pub fn set_uniforms(&self, program: &Uniforms, variant: Variant, target: &Target, view: View) {
-        let (device, [width, height]) = (self.device, target.size);
-        program.u_matrix.set(device, target.matrix);
-        program.u_to_pixels.set(
-            device,
-            [width / 2.0, if self.pass.flip_y { height / 2.0 } else { -height / 2.0 }],
-        );
-        program.u_is_axis_aligned.set(device, f32::from(!view.is_slanted));
+    /// Sets the uniforms that follow from the pass. `glsl/sprite.vert` says what each means.
+    pub fn set_uniforms(&self, uniforms: &Uniforms, variant: Variant, target: &Target) {
+        let device = self.device;
+        let [half_width, half_height] = target.size.map(|side| side / 2.0);
+        let y_to_pixels = if self.pass.flip_y { half_height } else { -half_height };
+        let is_axis_aligned = target.is_axis_aligned();
         // More than the rasterizer and the texture unit round away, and too little to see.
         let margin = 0.5f32.powi(device.capabilities.subpixel_bits.clamp(4, 5) as i32);
-        program
-            .u_edge_margin
-            .set(device, if view.is_slanted || variant.has(Define::FILTER) { 0.0 } else { margin });
-        program.u_footprints.set(
-            device,
-            [
-                if self.filter == Filter::Linear { 1.0 } else { 1e-3 },
-                if variant.has(Define::SHRINKS) { 4.0 } else { 1.0 },
-            ],
-        );
-        program.set_grade(device, self.pass);
-    }
-}
+        let needs_margin = is_axis_aligned && !variant.has(Define::FILTER);
+        // Bilinear is the mean over a box of one texel, however large texels are on screen.
+        let least_footprint = if self.filter == Filter::Linear { 1.0 } else { 1e-3 };
+        let greatest_footprint = if variant.has(Define::SHRINKS) { 4.0 } else { 1.0 };
 
-pub(super) fn filter_for(caps: &Capabilities, pass: &Pass, is_linear: bool) -> Filter {
-    let is_too_long = caps.short_shaders && (is_linear || pass.color_matrix.is_some());
-    if caps.precise_fragments && !is_too_long { pass.filter } else { Filter::Nearest }
+        uniforms.u_matrix.set(device, target.matrix);
+        uniforms.u_to_pixels.set(device, [half_width, y_to_pixels]);
+        uniforms.u_is_axis_aligned.set(device, f32::from(is_axis_aligned));
+        uniforms.u_edge_margin.set(device, if needs_margin { margin } else { 0.0 });
+        uniforms.u_footprints.set(device, [least_footprint, greatest_footprint]);
+        uniforms.set_grade(device, self.pass);
+    }
 }

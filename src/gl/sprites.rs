@@ -1,11 +1,13 @@
-//! Draws a range of a batch.
+//! Draws a range of a batch: brings its mirror up to date, lists the commands, and issues them.
 
 use std::ops::Range;
 
 use glow::HasContext;
 
+use super::attributes::Pointer;
 use super::batches::Batches;
 use super::buffer::{Buffer, Contents};
+use super::commands::{Command, Commands, Order, QUADS_PER_WINDOW};
 use super::guard::Guard;
 use super::pass::{Drawing, Pass};
 use super::plan::Plan;
@@ -13,138 +15,175 @@ use super::queries::Scalar;
 use super::renderer::Resources;
 use super::report::Report;
 use super::state::State;
+use super::target::Target;
 use super::texture::exact_sampling;
-use super::textures::SpriteTexture;
-use crate::batch::{Batch, Run};
+use crate::batch::{Batch, DrawList, Inputs, Run};
 use crate::error::{Error, Result};
 use crate::store::{Source, Store};
 
-/// The most that 16-bit indices reach without using 65,535, the restart index.
-const QUADS_A_DRAW: usize = 16_383;
-type QuadIndices = [u16; 6];
+const VERTICES_PER_QUAD: usize = 4;
+/// A quad's two triangles, by its corners.
+const QUAD_INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
 
 #[derive(Default)]
 pub(super) struct Sprites {
     batches: Batches,
-    /// Shared by all batches: the quads in order, and in reverse.
-    indices: [Buffer; 2],
+    commands: Commands,
+    // All batches share these two. The second is filled on first use.
+    indices: Buffer,
+    reversed_indices: Buffer,
 }
 
 impl Sprites {
     pub fn new(guard: &mut Guard) -> Result<Self> {
         let mut sprites = Self::default();
-        bind_indices(guard, &mut sprites.indices, false).map(|()| sprites)
+        bind_indices(guard, &mut sprites.indices, Order::BackToFront)?;
+        Ok(sprites)
     }
 
-    /// Draws sprites whose textures are on the GPU.
+    /// Draws sprites whose textures are on the GPU. `range` must lie within the batch.
     pub fn draw(
         &mut self,
         guard: &mut Guard,
-        Resources { programs, textures }: &mut Resources,
+        resources: &mut Resources,
         store: &Store,
         batch: &Batch,
         range: Range<usize>,
         pass: &Pass,
     ) -> Result<Report> {
-        let device = guard.device;
         let target = guard.begin(pass, Drawing::Sprites)?;
         let plan = Plan::new(guard, pass, target.is_linear);
+        let textures = &mut resources.textures;
         let view = plan.view(&target, textures.max_rows);
-        let (mirror, vertex_bytes) =
-            self.batches.sync(guard, store, batch, (&textures.pages, view))?;
-        let (list, range) = (&mirror.list, range.start..range.end.min(batch.len()));
-        let mut report = Report { drawn: range.len(), vertex_bytes, ..Report::default() };
-        list.skipped_in(range.clone()).iter().for_each(|(index, error)| report.skip(*index, error));
+        let mut report = Report { drawn: range.len(), ..Report::default() };
+
+        let inputs = Inputs { batch, store, pages: &textures.pages, view };
+        let mirror = self.batches.sync(guard, inputs, &mut report)?;
         if range.is_empty() {
             return Ok(report);
         }
-        let needs = plan.needs(list, store, &target);
-        let in_reverse = needs.is_cutout && plan.front_to_back;
-        if in_reverse {
-            guard.let_first_fragments_win();
+        let list = &mirror.list;
+        for skipped in list.skipped_in(range.clone()) {
+            report.skip(skipped.index, &skipped.error);
         }
-        report.is_front_to_back = in_reverse;
-        guard.set(State::Blend(!needs.is_cutout));
-        bind_indices(guard, &mut self.indices, in_reverse)?;
 
-        // The variant in use, and the quads that the indices reach from where the attributes point.
-        let (mut in_use, mut window) = (None, 0..0);
-        for (Run { source, mode, .. }, run) in either_way(list.runs_in(range), in_reverse) {
-            let variant = plan.variant(needs, mode);
-            let program = programs.select(guard, variant)?;
-            if in_use.replace(variant) != Some(variant) {
-                plan.set_uniforms(program, variant, &target, view);
-                textures.bind_atlas(guard, program);
+        let needs = plan.needs(list, store, &view);
+        let order = plan.order(needs);
+        self.commands.start(order);
+        for run in order.arrange(list.runs_in(range)) {
+            if let Source::Host(sheet) = run.source {
+                textures.detach_if_deleted(guard.device, sheet);
             }
-            if let Source::Host(sheet) = source {
-                textures.detach_if_deleted(device, sheet);
-            }
-            let Some(SpriteTexture { name: texture, size }) = textures.for_source(source) else {
-                let is_its = |&index: &usize| {
-                    source == Source::Host(batch.sprites()[index].get_frame().sheet())
-                        && list.skipped_in(index..index + 1).is_empty()
-                };
-                run.filter(is_its).for_each(|index| report.skip(index, &Error::MissingHostTexture));
-                continue;
-            };
-            program.u_page.set(guard, texture);
-            program.u_inverse_page_size.set(device, size.map(|side| 1.0 / side as f32));
-            program.u_texel_size.set(device, size.map(|side| 1.0 / side as f32));
-            for start in either_way(run.clone().step_by(QUADS_A_DRAW), in_reverse) {
-                let end = run.end.min(start + QUADS_A_DRAW);
-                if start < window.start || end > window.end {
-                    let first = if in_reverse { end.saturating_sub(QUADS_A_DRAW) } else { start };
-                    window = first..first + QUADS_A_DRAW;
-                    guard.point_attributes(
-                        &mirror.pointers[..variant.attributes().len()],
-                        first * 4,
-                    );
-                }
-                let skipped_quads =
-                    if in_reverse { window.end - end } else { start - window.start };
-                let (count, offset) =
-                    ((end - start) as i32 * 6, (skipped_quads * size_of::<QuadIndices>()) as i32);
-                // SAFETY: current. The run lies within the batch, whose streams all hold every quad, and
-                // only attributes that point into them are enabled.
-                let draw = || unsafe {
-                    device.gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset)
-                };
-                match source {
-                    Source::Host(_) => {
-                        guard.while_set(host_sampling(device.capabilities.anisotropy), draw)
-                    }
-                    _ => draw(),
-                }
-                report.draw_calls += 1;
+            if textures.for_source(run.source).is_some() {
+                self.commands.add_run(&run, plan.variant(needs, run.mode));
+            } else {
+                skip_for_missing_texture(run, batch, list, &mut report);
             }
         }
+
+        guard.set(State::Blend(!needs.is_cutout));
+        match order {
+            Order::BackToFront => bind_indices(guard, &mut self.indices, order)?,
+            Order::FrontToBack => {
+                bind_indices(guard, &mut self.reversed_indices, order)?;
+                guard.let_first_fragments_win();
+                report.is_front_to_back = true;
+            }
+        }
+        let commands = self.commands.as_slice();
+        report.draw_calls = issue(commands, guard, resources, &mirror.pointers, &plan, &target)?;
         Ok(report)
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
-        self.batches.buffers().chain(&self.indices)
+        self.batches.buffers().chain([&self.indices, &self.reversed_indices])
     }
 }
 
-fn bind_indices(guard: &mut Guard, buffers: &mut [Buffer; 2], in_reverse: bool) -> Result<()> {
-    let buffer = &mut buffers[usize::from(in_reverse)];
+/// Makes the GL calls that the commands stand for, and returns how many were draw calls. The commands must
+/// be for the batch that `pointers` lead to, and their index buffer must be bound.
+fn issue(
+    commands: &[Command],
+    guard: &mut Guard,
+    Resources { programs, textures }: &mut Resources,
+    pointers: &[Pointer],
+    plan: &Plan,
+    target: &Target,
+) -> Result<usize> {
+    let device = guard.device;
+    let mut uniforms_in_use = None;
+    let mut attribute_count = 0;
+    let mut is_hosts_texture = false;
+    let mut draw_calls = 0;
+    for &command in commands {
+        match command {
+            Command::UseShader(variant) => {
+                let uniforms = programs.select(guard, variant)?;
+                plan.set_uniforms(uniforms, variant, target);
+                textures.bind_atlas(guard, uniforms);
+                uniforms_in_use = Some(uniforms);
+                attribute_count = variant.attributes().len();
+            }
+            Command::BindTexture(source) => {
+                let uniforms = uniforms_in_use.expect("a list starts with a shader");
+                let texture = textures.for_source(source).expect("a run without one is not listed");
+                let texel_size = texture.size.map(|side| 1.0 / side as f32);
+                uniforms.u_page.set(guard, texture.name);
+                uniforms.u_inverse_page_size.set(device, texel_size);
+                uniforms.u_texel_size.set(device, texel_size);
+                is_hosts_texture = matches!(source, Source::Host(_));
+            }
+            Command::MoveWindow { first_quad } => {
+                guard
+                    .point_attributes(&pointers[..attribute_count], first_quad * VERTICES_PER_QUAD);
+            }
+            Command::Draw { first, count } => {
+                let offset = (first * size_of_val(&QUAD_INDICES)) as i32;
+                let count = (count * QUAD_INDICES.len()) as i32;
+                // SAFETY: current. The quads lie within the batch, whose streams all hold every quad, and
+                // only attributes that point into them are enabled.
+                let draw = || unsafe {
+                    device.gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset)
+                };
+                if is_hosts_texture {
+                    guard.while_set(host_sampling(device.capabilities.anisotropy), draw);
+                } else {
+                    draw();
+                }
+                draw_calls += 1;
+            }
+        }
+    }
+    Ok(draw_calls)
+}
+
+/// Reports the sprites of a run whose sheet has no texture attached. Those among them that draw nothing
+/// may be of other sheets, or reported already.
+fn skip_for_missing_texture(run: Run, batch: &Batch, list: &DrawList, report: &mut Report) {
+    for index in run.sprites {
+        let sheet = batch.sprites()[index].get_frame().sheet();
+        if run.source == Source::Host(sheet) && list.error_of(index).is_none() {
+            report.skip(index, &Error::MissingHostTexture);
+        }
+    }
+}
+
+/// Binds the buffer that lists a window's quads in this order, and fills it on first use.
+fn bind_indices(guard: &mut Guard, buffer: &mut Buffer, order: Order) -> Result<()> {
     if let Some(name) = buffer.filled() {
         guard.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, name);
         return Ok(());
     }
-    let corners = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| quad * 4 + corner);
-    let indices: Vec<QuadIndices> =
-        either_way(0..QUADS_A_DRAW as u16, in_reverse).map(corners).collect();
-    buffer.fill(guard, Contents::Indices, bytemuck::cast_slice(&indices)).map(drop)
+    let mut indices = Vec::with_capacity(QUADS_PER_WINDOW);
+    for quad in order.arrange(0..QUADS_PER_WINDOW) {
+        let first_vertex = (quad * VERTICES_PER_QUAD) as u16;
+        indices.push(QUAD_INDICES.map(|corner| first_vertex + corner));
+    }
+    buffer.fill(guard, Contents::Indices, bytemuck::cast_slice(&indices))?;
+    Ok(())
 }
 
-fn either_way<I: DoubleEndedIterator>(
-    mut items: I,
-    in_reverse: bool,
-) -> impl Iterator<Item = I::Item> {
-    std::iter::from_fn(move || if in_reverse { items.next_back() } else { items.next() })
-}
-
+/// How a host's texture is set for the length of a draw.
 fn host_sampling(has_anisotropy: bool) -> impl Iterator<Item = State> {
     // Some drivers filter an anisotropic texture even when it is set to nearest.
     let isotropic = State::TextureParameter(Scalar::TEXTURE_MAX_ANISOTROPY, 1.0);

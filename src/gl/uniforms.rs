@@ -37,9 +37,10 @@ uniforms! {
     u_to_pixels: Uniform<[f32; 2]>,
     u_is_axis_aligned: Uniform<f32>,
     u_footprints: Uniform<[f32; 2]>,
+    // The same value twice, since ES wants a uniform that both stages read to have one precision.
     u_texel_size: Uniform<[f32; 2]>,
-    u_edge_margin: Uniform<f32>,
     u_inverse_page_size: Uniform<[f32; 2]>,
+    u_edge_margin: Uniform<f32>,
     // For meshes.
     u_to_light: Uniform<[f32; 3]>,
     u_light: Uniform<[f32; 3]>,

@@ -53,7 +53,7 @@ options! {
 
 /// By location. A variant reads these up to the last that it needs.
 const SPRITE_ATTRIBUTES: &[&str] =
-    &["a_position", "a_keys", "a_anchor", "a_tint", "a_flash", "a_box", "a_axes", "a_trimmed"];
+    &["a_position", "a_lookup", "a_anchor", "a_tint", "a_flash", "a_box", "a_axes", "a_trimmed"];
 const MESH_ATTRIBUTES: &[&str] = &[
     "a_position",
     "a_normal",
