@@ -11,7 +11,7 @@ use super::text::{Limit, text};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
 
-const LIMIT: Limit = Limit("palette file", 1);
+const LIMIT: Limit = Limit { kind: "palette file", mebibytes: 1 };
 
 /// Reads the colors of a GIMP `.gpl`, JASC or RIFF `.pal`, Lospec `.hex`, Paint.NET `.txt` or
 /// Photoshop `.act` file, or of an image or an Aseprite file, of at most 1 MiB.

@@ -27,14 +27,17 @@ impl Error {
     }
 }
 
-/// The size limit of a kind of file: what messages call the kind, and the most MiB.
+/// The size limit of a kind of file.
 #[derive(Clone, Copy)]
-pub(super) struct Limit(pub &'static str, pub usize);
+pub(super) struct Limit {
+    /// What messages call such a file.
+    pub kind: &'static str,
+    pub mebibytes: usize,
+}
 
 impl Limit {
     fn most_bytes(self) -> usize {
-        let Self(_, mebibytes) = self;
-        mebibytes << 20
+        self.mebibytes << 20
     }
 
     /// As `take`, from a path.
@@ -51,7 +54,7 @@ impl Limit {
     }
 
     pub fn check(self, bytes: &[u8]) -> Result<()> {
-        let Self(kind, mebibytes) = self;
+        let Self { kind, mebibytes } = self;
         if bytes.len() > self.most_bytes() {
             return Err(invalid!(
                 "a {kind} may be at most {mebibytes} MiB; is this the right file?"

@@ -26,7 +26,7 @@ use crate::image::Image;
 use crate::sheet::Region;
 use document::Document;
 
-const LIMIT: Limit = Limit("sprite from Aseprite", 64);
+const LIMIT: Limit = Limit { kind: "sprite from Aseprite", mebibytes: 64 };
 
 /// Reads an `.aseprite` or `.ase` file of at most 64 MiB and 32 Mi pixels: its frames side by side, and the
 /// list that cuts them and makes its tags into clips. An indexed file keeps its indices, unless its layers blend.

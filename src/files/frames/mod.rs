@@ -20,7 +20,7 @@ use crate::error::{Result, invalid};
 use crate::sheet::{Clip, Region, Sheet};
 use tags::{ExpandedTag, Tags};
 
-const LIMIT: Limit = Limit("frame list", 16);
+const LIMIT: Limit = Limit { kind: "frame list", mebibytes: 16 };
 
 /// The frames and tags of a sheet, as a packer or Aseprite exported them.
 ///

@@ -33,7 +33,7 @@ use crate::color::{Color, Part, Parts};
 use crate::error::{Error, Result, invalid};
 use crate::look::Look;
 
-const LIMIT: Limit = Limit("looks file", 1);
+const LIMIT: Limit = Limit { kind: "looks file", mebibytes: 1 };
 /// The version that is written. Every earlier one is read.
 const VERSION: i64 = 2;
 
