@@ -55,10 +55,23 @@ pub struct UvMesh {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     indices: Vec<u32>,
-    /// Each vertex's baked color and gain.
-    pub(crate) shades: Vec<(Color, f32)>,
-    /// Each part's vertices and color. The triangles are in the same order.
-    pub(crate) parts: Vec<(Range<usize>, Color)>,
+    /// By vertex.
+    pub(crate) shades: Vec<Shade>,
+    /// The triangles are in the same order.
+    pub(crate) parts: Vec<RemappedPart>,
+}
+
+/// What a vertex's new color is worked out from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Shade {
+    pub baked: Color,
+    pub gain: f32,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct RemappedPart {
+    pub vertices: Range<usize>,
+    pub color: Color,
 }
 
 /// A triangle of a baked mesh, with one color.
@@ -111,13 +124,14 @@ impl BakedMesh {
                         mesh.positions.push(self.positions()[vertex]);
                         mesh.normals.push(self.normals()[vertex]);
                         mesh.uvs.push(master_uv(color));
-                        mesh.shades.push((color, gain(color, part.color)));
+                        mesh.shades.push(Shade { baked: color, gain: gain(color, part.color) });
                     }
                     mesh.indices.push(copy as u32);
                 }
             }
             rest = &rest[count..];
-            mesh.parts.push((first_vertex..mesh.positions.len(), part.color));
+            let vertices = first_vertex..mesh.positions.len();
+            mesh.parts.push(RemappedPart { vertices, color: part.color });
         }
         mesh
     }
@@ -131,12 +145,12 @@ impl UvMesh {
     /// If there is no such part.
     pub fn set_part(&mut self, part: usize, color: Color) -> Result<Range<usize>> {
         let missing = Error::OutOfRange { kind: "part", index: part, count: self.parts.len() };
-        let (vertices, part_color) = self.parts.get(part).ok_or(missing)?;
-        for vertex in vertices.clone() {
-            let (shade, gain) = self.shades[vertex];
-            self.uvs[vertex] = master_uv(shaded(shade, gain, *part_color, color.opaque()));
+        let part = self.parts.get(part).ok_or(missing)?;
+        for vertex in part.vertices.clone() {
+            let Shade { baked, gain } = self.shades[vertex];
+            self.uvs[vertex] = master_uv(shaded(baked, gain, part.color, color.opaque()));
         }
-        Ok(vertices.clone())
+        Ok(part.vertices.clone())
     }
 
     /// Each vertex's position.

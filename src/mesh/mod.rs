@@ -36,7 +36,7 @@ mod swatches;
 
 pub(crate) use baked::check_part_count;
 pub use baked::{BakedMesh, MeshPart};
-pub(crate) use master::master_texel;
+pub(crate) use master::{RemappedPart, Shade, master_texel};
 pub use master::{UvMesh, master_texture};
 pub use names::SourceVertex;
 #[cfg(any(feature = "obj", feature = "gltf"))]

@@ -8,7 +8,7 @@ use super::geometry::{Geometry, MeshVertex, PartDetail};
 use super::{Handle, Stamp, Store, Surface, next_stamp};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
-use crate::mesh::{BakedMesh, Mesh, UvMesh, bounds_of, master_texel, shaded};
+use crate::mesh::{BakedMesh, Mesh, RemappedPart, Shade, UvMesh, bounds_of, master_texel, shaded};
 
 const STALE_MESH: Error = Error::StaleHandle { kind: "mesh" };
 
@@ -97,7 +97,7 @@ impl Store {
         let mut parts = Vec::new();
         // The mesh's vertices and triangles are both sorted by part.
         let mut later_indices = mesh.indices();
-        for &(ref vertices, color) in &mesh.parts {
+        for &RemappedPart { ref vertices, color } in &mesh.parts {
             let count = later_indices.partition_point(|&vertex| (vertex as usize) < vertices.end);
             let (indices, rest) = later_indices.split_at(count);
             later_indices = rest;
@@ -114,7 +114,7 @@ impl Store {
             }
             let mut shades = Vec::new();
             for run in sources.chunk_by(|&a, &b| mesh.shades[a] == mesh.shades[b]) {
-                let (baked, gain) = mesh.shades[run[0]];
+                let Shade { baked, gain } = mesh.shades[run[0]];
                 shades.push(ShadeRun { baked, gain, vertex_count: run.len() });
             }
             parts.push(UvPart { vertices: start..uvs.len(), stamp: 0, color, shades });
