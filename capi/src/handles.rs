@@ -12,7 +12,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use recolor_gl::mesh::{BakedMesh, MeshId};
-use recolor_gl::{Mode, RowId, SheetId, Store};
+use recolor_gl::{Look, RowId, SheetId, Store};
 
 use crate::failure::{Failure, Result};
 use crate::looks::LooksFile;
@@ -54,8 +54,8 @@ impl SharedStore {
 pub struct SheetEntry {
     pub store: SharedStore,
     pub id: SheetId,
-    /// The mode of a sheet that stands for a host's texture, and so has no art to ask.
-    pub host_mode: Option<Mode>,
+    /// The unedited look of a sheet that stands for a host's texture, and so has no art to ask.
+    pub host_look: Option<Arc<Look>>,
 }
 
 #[derive(Clone)]
@@ -72,6 +72,9 @@ pub struct MeshEntry {
     pub id: MeshId,
     /// The store keeps only vertices, and looks need the parts and their names.
     pub baked: Arc<BakedMesh>,
+    /// Its unedited look, or why it can have none. Making one allocates, and an effect may start from
+    /// it each frame.
+    pub look: Arc<recolor_gl::Result<Look>>,
 }
 
 /// What a handle stands for.

@@ -109,7 +109,8 @@ pub unsafe extern "C" fn recolor_mesh_new(
             None => source.bake(),
         };
         let id = store.write().add_baked_mesh(&baked);
-        Ok(table().add(Entry::Mesh(MeshEntry { store, id, baked: baked.into() })))
+        let entry = MeshEntry { store, id, look: baked.look().into(), baked: baked.into() };
+        Ok(table().add(Entry::Mesh(entry)))
     };
     // SAFETY: the header's terms.
     unsafe { answer(mesh, body) }

@@ -185,7 +185,7 @@ pub extern "C" fn recolor_attach_texture(
     run(|| {
         let sheet = table().sheet(sheet)?.clone();
         with_renderer(renderer, |call| {
-            if sheet.host_mode.is_none() {
+            if sheet.host_look.is_none() {
                 return Err(bad_argument!(
                     "the sheet has its own pixels; make one with recolor_sheet_new_host()"
                 ));

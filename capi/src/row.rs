@@ -6,12 +6,12 @@
 
 use std::ffi::c_char;
 
-use recolor_gl::{Band, Color, Look, Mode, Parts};
+use recolor_gl::{Band, Look, Parts};
 
 use crate::arguments::{self, array, choice, color, fill, packed, recolor_color, text};
 use crate::failure::{Result, bad_argument};
 use crate::handles::{
-    Entry, RowEntry, SharedStore, SheetEntry, recolor_handle, recolor_looks, recolor_row, table,
+    Entry, RowEntry, SharedStore, recolor_handle, recolor_looks, recolor_row, table,
 };
 use crate::sheet_queries::with_sheet;
 use crate::status::{answer, recolor_status, run};
@@ -47,11 +47,15 @@ impl Source {
         let entry = table().any(handle);
         match entry {
             Some(Entry::Sheet(sheet)) => {
-                let look = look_of_sheet(&sheet)?;
+                let look = match sheet.host_look {
+                    Some(look) => Look::clone(&look),
+                    None => sheet.store.read().sheet(sheet.id)?.look(),
+                };
                 Ok(Self { store: sheet.store, look, art: handle })
             }
             Some(Entry::Mesh(mesh)) => {
-                Ok(Self { store: mesh.store, look: mesh.baked.look()?, art: handle })
+                let look = mesh.look.as_ref().clone()?;
+                Ok(Self { store: mesh.store, look, art: handle })
             }
             Some(Entry::Row(row)) => {
                 let look = row.store.read().look(row.id)?.clone();
@@ -60,16 +64,6 @@ impl Source {
             _ => Err(table().wrong_handle(handle, "sheet, mesh or row")),
         }
     }
-}
-
-/// A look that leaves the sheet's colors as they are.
-fn look_of_sheet(sheet: &SheetEntry) -> Result<Look> {
-    Ok(match sheet.host_mode {
-        None => sheet.store.read().sheet(sheet.id)?.look(),
-        Some(Mode::RedKey) => Look::red_key(),
-        Some(Mode::AlphaBand) => Look::alpha_band(),
-        Some(_) => Look::gradient_fn(|_| Color::TRANSPARENT),
-    })
 }
 
 /// Fills a row with a source's look, as `effect` changes it.

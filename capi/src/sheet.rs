@@ -5,7 +5,7 @@
 //! while another thread draws. Indexing may add colors to another sheet's palette, so all that can be
 //! checked is checked before it. One sheet is loaded as a group of one.
 
-use recolor_gl::{Color, Image, Mode, Palette, Sheet, SheetId, Store};
+use recolor_gl::{Color, Image, Look, Mode, Palette, Sheet, SheetId, Store};
 
 use crate::arguments::{
     array, check_array, check_reserved, choice, color, fill, optional_array, recolor_color,
@@ -280,7 +280,7 @@ fn add(store: &SharedStore, sheets: Vec<Sheet>) -> Result<Vec<recolor_sheet>> {
     let ids = add_all_or_none(&mut store.write(), sheets)?;
     let mut handles = Vec::new();
     for id in ids {
-        let entry = SheetEntry { store: store.clone(), id, host_mode: None };
+        let entry = SheetEntry { store: store.clone(), id, host_look: None };
         handles.push(table().add(Entry::Sheet(entry)));
     }
     Ok(handles)
@@ -341,7 +341,13 @@ pub unsafe extern "C" fn recolor_sheet_new_host(
         let store = table().store(store)?.clone();
         let mode = choice(mode, &MODES, "recolor_mode")?;
         let id = store.write().add_host_sheet(width, height, mode)?;
-        Ok(table().add(Entry::Sheet(SheetEntry { store, id, host_mode: Some(mode) })))
+        let unedited = match mode {
+            Mode::RedKey => Look::red_key(),
+            Mode::AlphaBand => Look::alpha_band(),
+            _ => Look::gradient_fn(|_| Color::TRANSPARENT),
+        };
+        let entry = SheetEntry { store, id, host_look: Some(unedited.into()) };
+        Ok(table().add(Entry::Sheet(entry)))
     };
     // SAFETY: the header's terms.
     unsafe { answer(sheet, body) }

@@ -32,6 +32,7 @@ static void frame(int time) {
   OK(recolor_row_cross_fade(sprites[2].row, sheet, sprites[1].row, 0.5F));
   OK(recolor_row_cycle(sprites[3].row, sheet, art, 3, RECOLOR_CYCLE_BLENDED, (float)time / 3));
   OK(recolor_row_set_entries(sprites[4].row, time % 2, art, 2));
+  OK(recolor_row_fade(objects[1].row, objects[1].mesh, WHITE, 0.5F));
   if (time % 5 == 0) OK(recolor_row_flash(sprites[5].row, WHITE, 0.1));
   OK(recolor_draw_meshes(renderer, &(recolor_pass){.clear_color = GREEN}, objects, COUNT(objects), NULL));
   OK(recolor_draw_sprites(renderer, &(recolor_pass){0}, sprites, COUNT(sprites), NULL));
