@@ -76,6 +76,7 @@ fn a_bad_obj_names_what_is_wrong() {
         (OBJ.into(), MTL.replace("Kd 1 0.2 0", "Kd 1 0.2"), "my things.mtl, line 5"),
         (OBJ.into(), String::new(), "line 9: the material \"painted wood\""),
         ("v 0 0 0\n".into(), MTL.into(), "no triangles"),
+        ("\n".repeat(17 << 20), MTL.into(), "16 Mi lines"),
     ] {
         assert_fails(decode_obj(&obj, &mtl), &[words]);
     }
@@ -190,6 +191,13 @@ fn a_bad_gltf_names_what_is_wrong() {
         ("/scenes/0/nodes", json!((0..1000).collect::<Vec<_>>())),
     ];
     assert_fails(decode_gltf(&crowded), &["repeat more than 4 Mi"]);
+    let error = decode_gltf(&[("/nodes/0/children", json!(vec![9; 1000]))]).unwrap_err();
+    assert!(error.to_string().len() < 300, "{error}");
+    for (key, item, count) in [("materials", " [],", 1 << 19), ("extensionsUsed", "\"\",", 4 << 20)]
+    {
+        let text = format!("{{\"{key}\": [{}[]], \"a\": 0}}", item.repeat(count));
+        assert_fails(decode("a.gltf", text.as_bytes(), &[]), &["objects or 4 Mi values"]);
+    }
     let glb = glb();
     (0..glb.len())
         .for_each(|length| assert_fails(decode("a.glb", &glb[..length], &[]), &["a.glb"]));

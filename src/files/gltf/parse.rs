@@ -11,6 +11,8 @@ use crate::files::text::text;
 
 /// Each JSON object takes hundreds of bytes once parsed.
 const MAX_OBJECTS: usize = 1 << 19;
+/// Each other value takes tens of bytes, from as few as two in the file.
+const MAX_VALUES: usize = 4 << 20;
 const GLB_HEADER_BYTES: usize = 12;
 
 pub(super) struct Parsed {
@@ -35,18 +37,40 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Parsed> {
 }
 
 fn parse_json(json: &[u8]) -> Result<Document> {
-    if json.iter().filter(|&&byte| byte == b'{').count() > MAX_OBJECTS {
-        return Err(invalid!(
-            "its JSON has more than {MAX_OBJECTS} objects; export it without its animations"
-        ));
-    }
+    check_json_size(json)?;
     let mut root = Root::from_str(&text(json))
         .map_err(|error| invalid!("this is not glTF 2.0: {error}").at_line(error.line()))?;
     check_extensions(&root)?;
     check_position_accessors(&root)?;
     // The crate would refuse the extensions that it does not know itself.
     root.extensions_required.clear();
-    Document::from_json(root).map_err(|error| invalid!("{error}"))
+    Document::from_json(root).map_err(|mut error| {
+        // A damaged file can have millions of faults.
+        if let gltf::Error::Validation(faults) = &mut error {
+            faults.truncate(3);
+        }
+        invalid!("{error}")
+    })
+}
+
+/// Counts punctuation, which is quick. That inside strings counts too, but no real file has much.
+fn check_json_size(json: &[u8]) -> Result<()> {
+    let mut objects = 0;
+    let mut values = 0;
+    let mut previous = b' ';
+    for &byte in json.iter().filter(|byte| !byte.is_ascii_whitespace()) {
+        // serde also reads an object from a list of its fields, so a list within a list may be one.
+        let is_nested_list = byte == b'[' && matches!(previous, b'[' | b',');
+        objects += usize::from(byte == b'{' || is_nested_list);
+        values += usize::from(byte == b',');
+        previous = byte;
+    }
+    if objects > MAX_OBJECTS || values > MAX_VALUES {
+        return Err(invalid!(
+            "its JSON has more than {MAX_OBJECTS} objects or 4 Mi values; export it without its animations"
+        ));
+    }
+    Ok(())
 }
 
 fn check_extensions(root: &Root) -> Result<()> {

@@ -28,7 +28,7 @@ struct Count {
 impl Source {
     /// `earlier_names` counts the materials of other files toward the limit.
     pub fn new(text: &str, earlier_names: usize) -> Result<Self> {
-        let source = Self { text: tidy(text) };
+        let source = Self { text: tidy(text)? };
         let is_name = |statement: &Statement| {
             matches!(statement.keyword, "o" | "g" | "usemtl" | "newmtl" | "mtllib")
         };

@@ -2,13 +2,21 @@
 
 use std::borrow::Cow;
 
+use crate::error::{Result, invalid};
+use crate::files::neighbors::check_geometry;
+
+/// Twice what the largest model needs. Even an empty line takes time in every pass.
+const MAX_LINES: usize = 16 << 20;
+
+/// What must be known of the whole file before its first line is rewritten.
+struct Survey {
+    has_vertex_colors: bool,
+}
+
 /// One statement a line, with tobj's spelling of the keyword and one space after it. Statements that are
 /// not read become empty lines, so that every line keeps its number.
-pub(super) fn tidy(text: &str) -> String {
-    let has_vertex_colors = joined_lines(text).any(|line| {
-        let (keyword, argument) = split_keyword(&line);
-        keyword.eq_ignore_ascii_case("v") && word_count(without_comment(argument)) >= 6
-    });
+pub(super) fn tidy(text: &str) -> Result<String> {
+    let Survey { has_vertex_colors } = Survey::of(text)?;
     let mut tidy = String::with_capacity(text.len());
     for line in joined_lines(text) {
         let (keyword, argument) = split_keyword(&line);
@@ -30,7 +38,31 @@ pub(super) fn tidy(text: &str) -> String {
         }
         tidy.push('\n');
     }
-    tidy
+    Ok(tidy)
+}
+
+impl Survey {
+    /// Stops as soon as the file is past a limit, so that a huge one is refused quickly.
+    fn of(text: &str) -> Result<Self> {
+        let mut has_vertex_colors = false;
+        let mut vertices = 0;
+        let mut faces = 0;
+        for (number, line) in joined_lines(text).enumerate() {
+            if number > MAX_LINES {
+                return Err(invalid!("it has more than 16 Mi lines; split it"));
+            }
+            match split_keyword(&line) {
+                ("v" | "V", argument) => {
+                    vertices += 1;
+                    has_vertex_colors |= word_count(without_comment(argument)) >= 6;
+                }
+                ("f" | "F", _) => faces += 1,
+                _ => {}
+            }
+            check_geometry(vertices, faces)?;
+        }
+        Ok(Self { has_vertex_colors })
+    }
 }
 
 /// A `Kd` statement. tobj panics on too few numbers and accepts infinite ones, but it reports a "?" with
