@@ -100,7 +100,7 @@ impl Reading {
         looks: &Looks,
         frames: Vec<Image>,
     ) -> Result<Vec<Image>> {
-        let would_share_a_mask = frames.len() > 1 && looks.mask_path().is_some();
+        let would_share_a_mask = frames.len() > 1 && looks.mask_name().is_some();
         if (would_share_a_mask || !self.mask.is_empty()) && self.mask.len() != frames.len() {
             refuse_usage(&format!(
                 "a mask is for one image, so give --mask once for each of the {} frames",

@@ -226,6 +226,9 @@ impl Layout {
 fn recolored(frame: &Frame, look: &Look) -> Result<Image> {
     let art = &frame.image;
     let exported = frame.sheet.exported(look)?;
+    if art.pixels().iter().all(|pixel| pixel.a != 0) {
+        return Ok(exported);
+    }
     let pixel = |x: u32, y: u32| {
         let index = (y * art.width() + x) as usize;
         let original = art.pixels()[index];

@@ -15,7 +15,7 @@ use crate::coloring::Reading;
 use crate::disk::{Inputs, Outputs};
 use crate::names::UniqueNames;
 use crate::values::{self, PartPoints};
-use crate::{Result, in_file, note, print};
+use crate::{Result, extension_of, in_file, note, print};
 use roles::Role;
 
 #[derive(clap::Args)]
@@ -69,7 +69,7 @@ struct Art<'a> {
 pub fn run(arguments: &Arguments) -> Result {
     let mut inputs = Inputs::new(&arguments.reading.access);
     let mut looks = inputs.looks(arguments.looks.as_deref())?;
-    check_mask_stays_in_reach(arguments, &looks)?;
+    check_mask_is_still_found(arguments, &looks)?;
     if let Some(key) = arguments.reading.color_key {
         looks = looks.with_color_key(key);
     }
@@ -78,7 +78,12 @@ pub fn run(arguments: &Arguments) -> Result {
     looks = add_parts(arguments, looks.soft(is_soft), &art).map_err(in_file(&arguments.image))?;
 
     let frames = arguments.reading.prepare(&mut inputs, &looks, art.frames)?;
-    let sheets = looks.sheets(frames.clone()).map_err(in_file(&arguments.image))?;
+    // Loading exact art also checks that it fits a palette. Soft art always fits, and loads slowly.
+    let needs_sheets = !is_soft || !art.copies.is_empty() || arguments.picture.is_some();
+    let mut sheets = Vec::new();
+    if needs_sheets {
+        sheets = looks.sheets(frames.clone()).map_err(in_file(&arguments.image))?;
+    }
     for (path, copy) in art.copy_paths.iter().zip(&art.copies) {
         add_look(&mut looks, &sheets[0], path, copy)?;
     }
@@ -117,7 +122,7 @@ fn read_art<'a>(arguments: &'a Arguments, inputs: &mut Inputs, looks: &Looks) ->
     let copies = arguments.copy.iter().map(|path| (path, Some(Role::Copy)));
     for (path, given_role) in unsaid.chain(frames).chain(copies) {
         // A copy of some layers is most often a flat image.
-        let has_layers = matches!(crate::extension_of(path).as_str(), "aseprite" | "ase");
+        let has_layers = matches!(extension_of(path).as_str(), "aseprite" | "ase");
         let image = if has_layers { reading.image(inputs, path)? } else { inputs.image(path)? };
         let image = keyed_out(image);
         let role = given_role.unwrap_or_else(|| Role::guess(&art.frames[0], &image));
@@ -213,10 +218,10 @@ fn add_looks_file(outputs: &mut Outputs, path: &Path, text: &str, may_replace: b
 }
 
 /// A looks file names its mask relative to itself, so in another folder it would name another file.
-fn check_mask_stays_in_reach(arguments: &Arguments, looks: &Looks) -> Result {
+fn check_mask_is_still_found(arguments: &Arguments, looks: &Looks) -> Result {
     let (Some(old), Some(new)) = (&arguments.looks, &arguments.output) else { return Ok(()) };
     let folder_of = |file: &Path| Path::new(".").join(file.parent()?).canonicalize().ok();
-    if looks.mask_path().is_some() && folder_of(old) != folder_of(new) {
+    if looks.mask_name().is_some() && folder_of(old) != folder_of(new) {
         let error = format!("it would not find its mask; write it beside {}", old.display());
         return Err(in_file(new)(error).into());
     }
