@@ -62,5 +62,7 @@ pub(super) fn check_sizes(scene: &Scene, buffer_bytes: usize) -> Result<()> {
             }
         }
     }
-    check_geometry(vertices.0, triangles.0)
+    let Saturating(vertices) = vertices;
+    let Saturating(triangles) = triangles;
+    check_geometry(vertices, triangles)
 }

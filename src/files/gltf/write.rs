@@ -64,8 +64,8 @@ impl Geometry {
         let mut vertices = Vec::new();
         let mut indices = Vec::new();
         let mut written = HashMap::new();
-        for triangle in mesh.indices().as_chunks::<3>().0 {
-            let corners = triangle.map(|vertex| vertex as usize);
+        for triangle in mesh.indices().chunks_exact(3) {
+            let corners = [0, 1, 2].map(|corner| triangle[corner] as usize);
             let [a, b, c] = corners.map(|vertex| Vec3::from(mesh.positions()[vertex]));
             let flat_normal =
                 if has_normals { (b - a).cross(c - a).normalize_or(Vec3::Y) } else { Vec3::Y };

@@ -31,7 +31,9 @@ struct Entry<'a> {
 }
 
 /// The entries of a table whose keys are all known ones, each at most once.
-struct Fields<'a>(Vec<Entry<'a>>);
+struct Fields<'a> {
+    entries: Vec<Entry<'a>>,
+}
 
 struct Reader {
     /// The offset of each line feed.
@@ -108,7 +110,7 @@ impl Entry<'_> {
 
 impl<'a> Fields<'a> {
     fn get(&self, key: &str) -> Option<Entry<'a>> {
-        self.0.iter().copied().find(|entry| entry.is(key))
+        self.entries.iter().copied().find(|entry| entry.is(key))
     }
 }
 
@@ -286,7 +288,7 @@ impl Reader {
     }
 
     fn fields<'a>(&self, entries: Vec<Entry<'a>>, known: &[&str]) -> Result<Fields<'a>> {
-        let mut fields = Fields(Vec::new());
+        let mut fields = Fields { entries: Vec::new() };
         for entry in entries {
             let key = entry.key.to_ascii_lowercase();
             let error = if !known.contains(&key.as_str()) {
@@ -299,7 +301,7 @@ impl Reader {
             } else if fields.get(&key).is_some() {
                 invalid!("{key} is given twice")
             } else {
-                fields.0.push(entry);
+                fields.entries.push(entry);
                 continue;
             };
             return Err(error.at_line(entry.line));
