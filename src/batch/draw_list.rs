@@ -1,5 +1,6 @@
 //! What is known of a batch once it is compiled: its runs, the sprites left out, and a few facts.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::Batch;
@@ -162,8 +163,8 @@ struct RunBuilder<'a> {
     sprite_count: usize,
     splits_by_mode: bool,
     modes: ModeSet,
-    // These two are those of the sprite before. No resolved sprite has the source that they start with.
-    last_source: Source,
+    // These two are those of the sprite before, once there is one.
+    last_texture: Option<NonZeroU32>,
     last_mode: Mode,
 }
 
@@ -175,26 +176,26 @@ impl<'a> RunBuilder<'a> {
             sprite_count,
             splits_by_mode: filtering == Filtering::ModeByMode,
             modes: ModeSet::default(),
-            last_source: Source::Nothing,
+            last_texture: None,
             last_mode: Mode::Plain,
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, index: usize, &Resolved { source, mode, .. }: &Resolved) {
-        let is_new_source = source != self.last_source;
-        if !is_new_source && mode == self.last_mode {
+    fn add(&mut self, index: usize, &Resolved { spot, mode, .. }: &Resolved) {
+        let is_new_texture = spot.source.texture_id() != self.last_texture;
+        if !is_new_texture && mode == self.last_mode {
             return;
         }
-        self.last_source = source;
+        self.last_texture = spot.source.texture_id();
         self.last_mode = mode;
         self.modes.insert(mode);
-        if is_new_source || self.splits_by_mode {
+        if is_new_texture || self.splits_by_mode {
             // A run reaches to the end of the batch until another starts.
             if let Some(last) = self.runs.last_mut() {
                 last.sprites.end = index;
             }
-            self.runs.push(Run { sprites: index..self.sprite_count, source, mode });
+            self.runs.push(Run { sprites: index..self.sprite_count, source: spot.source, mode });
         }
     }
 }

@@ -5,16 +5,14 @@
 use super::Sprite;
 use crate::color::Mode;
 use crate::error::{Error, Result};
-use crate::store::{Outline, PackedSheet, Pages, SheetId, Source, Store, StoredSheet};
+use crate::store::{Outline, PackedSheet, Pages, SheetId, Source, Spot, Store, StoredSheet};
 
 /// A sprite's frame and row, as the GPU has them.
 #[derive(Clone, Copy)]
 pub(super) struct Resolved<'a> {
     pub outline: &'a Outline,
-    /// A page, or the host's texture.
-    pub source: Source,
-    /// The left, top, right and bottom of the frame's visible pixels there.
-    pub texels: [u16; 4],
+    /// Its source is a page, or the host's texture.
+    pub spot: &'a Spot,
     /// The row's line in the atlas.
     pub line: u16,
     pub mode: Mode,
@@ -62,9 +60,7 @@ impl<'a> Resolver<'a> {
                 let limit = self.pages.limits.max_texture_size;
                 Err(Error::TextureTooLarge { kind: "frame", width, height, limit })
             }
-            source => {
-                Ok(Some(Resolved { outline, source, texels: spot.texels, line, mode: stored.mode }))
-            }
+            _ => Ok(Some(Resolved { outline, spot, line, mode: stored.mode })),
         }
     }
 
@@ -131,7 +127,7 @@ mod tests {
 
         let sprite = Sprite::new(sheet.frame(0)).row(fit);
         let resolved = resolver.resolve(&sprite).unwrap().unwrap();
-        assert_eq!(resolved.texels, [1, 1, 3, 2]);
+        assert_eq!(resolved.spot.texels, [1, 1, 3, 2]);
         assert_eq!(resolved.outline.visible, [1.0, 1.0, 3.0, 2.0]);
         assert_eq!(resolved.line, 1);
         // The default row has taken the line of the row that was removed.

@@ -93,7 +93,7 @@ pub(crate) struct Streams {
 }
 
 /// What writing found out about a batch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct VertexFacts {
     /// Whether any sprite is tinted, flashed or additive.
     pub has_effects: bool,
@@ -104,17 +104,6 @@ pub(crate) struct VertexFacts {
     pub uses_overlap: bool,
 }
 
-impl Default for VertexFacts {
-    fn default() -> Self {
-        Self {
-            has_effects: false,
-            has_translucent_texels: false,
-            least_scale: f32::INFINITY,
-            uses_overlap: false,
-        }
-    }
-}
-
 /// Fills the streams for one batch. Call `write` or `write_nothing` for each sprite, and then `finish`.
 pub(super) struct VertexWriter<'a> {
     base: &'a mut [[Vertex; 4]],
@@ -123,8 +112,14 @@ pub(super) struct VertexWriter<'a> {
     boxes: &'a mut Vec<[TexelBox; 4]>,
     footprints: &'a mut [[Footprint; 4]],
     view: View,
-    facts: VertexFacts,
-    needs_anchors: bool,
+    // The rest is what has been seen of the sprites so far.
+    has_translucent_texels: bool,
+    uses_overlap: bool,
+    snaps_by_origin: bool,
+    /// The bits of every z, or-ed together, which is quicker than comparing each with 0.
+    z_bits: u32,
+    /// Along x and along y. Both are compared in one instruction.
+    least_scales: [f32; 2],
 }
 
 // These run for each sprite of each frame, and calls between them would show in the benchmark.
@@ -141,9 +136,19 @@ impl<'a> VertexWriter<'a> {
         if view.filtering != Filtering::Off {
             footprints.resize(sprite_count, Zeroable::zeroed());
         }
-        let base = &mut base[..sprite_count];
-        let facts = VertexFacts::default();
-        Self { base, anchors, effects, boxes, footprints, view, facts, needs_anchors: false }
+        Self {
+            base: &mut base[..sprite_count],
+            anchors,
+            effects,
+            boxes,
+            footprints,
+            view,
+            has_translucent_texels: false,
+            uses_overlap: false,
+            snaps_by_origin: false,
+            z_bits: 0,
+            least_scales: [f32::INFINITY; 2],
+        }
     }
 
     /// Gives a sprite a quad with no area.
@@ -154,7 +159,7 @@ impl<'a> VertexWriter<'a> {
 
     #[inline(always)]
     pub fn write(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved) {
-        let Some(quad) = Quad::new(sprite, resolved.outline, resolved.texels) else {
+        let Some(quad) = Quad::new(sprite, resolved.outline, resolved.spot.texels) else {
             return self.write_nothing(index);
         };
         let Placement { corners, is_axis_aligned } = self.place(sprite, &quad, resolved);
@@ -189,14 +194,21 @@ impl<'a> VertexWriter<'a> {
     /// Writes the streams that only the whole batch shows a need for. They follow from the base.
     #[inline(always)]
     pub fn finish(self, sprites: &[Sprite]) -> VertexFacts {
-        if self.needs_anchors {
+        if self.z_bits != 0 || self.snaps_by_origin {
             let quads = sprites.iter().zip(&*self.base);
             self.anchors.extend(quads.map(|(sprite, vertices)| anchors_of(sprite, vertices)));
         }
-        if self.view.needs_boxes(self.facts.least_scale) {
+        let [least_x, least_y] = self.least_scales;
+        let least_scale = least_x.min(least_y);
+        if self.view.needs_boxes(least_scale) {
             self.boxes.extend(self.base.iter().map(|vertices| [box_of(vertices); 4]));
         }
-        VertexFacts { has_effects: !self.effects.is_empty(), ..self.facts }
+        VertexFacts {
+            has_effects: !self.effects.is_empty(),
+            has_translucent_texels: self.has_translucent_texels,
+            least_scale,
+            uses_overlap: self.uses_overlap,
+        }
     }
 
     #[inline(always)]
@@ -208,28 +220,25 @@ impl<'a> VertexWriter<'a> {
         }
         let rotation = Rotation::new(sprite.rotation);
         let is_axis_aligned = rotation.is_axis_aligned();
+        self.snaps_by_origin |= sprite.snap && !is_axis_aligned;
         let may_leave_gaps = !(is_axis_aligned && self.view.is_axis_aligned);
         // An overlap of translucent tiles shows as much as a gap does, so they get none unless they snap.
         let is_opaque =
             !resolved.outline.is_translucent && sprite.tint.a == 255 && !sprite.additive;
         if may_leave_gaps && (is_opaque || sprite.snap) {
             edges = grown(edges, self.view.overlap);
-            self.facts.uses_overlap = true;
+            self.uses_overlap = true;
         }
         Placement { corners: rotated_corners(sprite.position, edges, rotation), is_axis_aligned }
     }
 
     #[inline(always)]
     fn note_facts(&mut self, sprite: &Sprite, resolved: &Resolved) {
-        self.facts.has_translucent_texels |= resolved.outline.is_translucent;
-        for scale in sprite.scale {
+        self.has_translucent_texels |= resolved.outline.is_translucent;
+        self.z_bits |= sprite.z.to_bits();
+        for (least, scale) in self.least_scales.iter_mut().zip(sprite.scale) {
             // `f32::min` would also handle NaN, at a cost, and none gets this far.
-            if scale.abs() < self.facts.least_scale {
-                self.facts.least_scale = scale.abs();
-            }
-        }
-        if sprite.z != 0.0 || (sprite.snap && sprite.rotation != 0.0) {
-            self.needs_anchors = true;
+            *least = if *least < scale.abs() { *least } else { scale.abs() };
         }
     }
 }
@@ -271,7 +280,7 @@ mod tests {
     use std::f32::consts::FRAC_PI_2;
 
     use super::*;
-    use crate::store::Source;
+    use crate::store::{Source, Spot};
     use crate::{Image, Mode, Sheet, Store};
 
     /// Writes changed sprites of an 8 x 8 frame whose visible pixels are 2..6 across and 1..3 down.
@@ -283,8 +292,7 @@ mod tests {
         let sheet = store.add_sheet(art).unwrap();
         let resolved = Resolved {
             outline: &store.stored_sheet(sheet).unwrap().frames[0],
-            source: Source::Host(sheet),
-            texels: [50, 70, 54, 72],
+            spot: &Spot { source: Source::Host(sheet), texels: [50, 70, 54, 72] },
             line: 9,
             mode: Mode::RedKey,
         };

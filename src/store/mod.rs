@@ -53,7 +53,7 @@ use std::fmt;
 pub(crate) use atlas::KeySpace;
 #[cfg(feature = "mesh")]
 pub use meshes::MeshId;
-pub(crate) use pages::{PackedSheet, PageLimits, Pages, Source};
+pub(crate) use pages::{PackedSheet, PageLimits, Pages, Source, Spot};
 pub use rows::RowId;
 pub use sheets::{Frame, SheetId};
 pub(crate) use sheets::{Outline, StoredSheet};

@@ -20,7 +20,7 @@ fn next_serial() -> NonZeroU32 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Handle {
     pub slot: u32,
-    serial: NonZeroU32,
+    pub serial: NonZeroU32,
 }
 
 struct Occupant<T> {

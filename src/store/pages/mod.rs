@@ -22,6 +22,8 @@
 mod page;
 mod strips;
 
+use std::num::NonZeroU32;
+
 use page::{PADDING, Page, Space};
 use strips::strips;
 
@@ -69,6 +71,17 @@ pub(crate) enum Source {
     Nothing,
     /// It is larger than the device's textures.
     TooLarge,
+}
+
+impl Source {
+    /// A number that no other texture has, if there is a texture. It is quicker to compare than a source.
+    #[inline]
+    pub fn texture_id(self) -> Option<NonZeroU32> {
+        match self {
+            Self::Page(handle) | Self::Host(SheetId(handle)) => Some(handle.serial),
+            Self::Nothing | Self::TooLarge => None,
+        }
+    }
 }
 
 /// Where a frame's visible pixels are.
