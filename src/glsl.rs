@@ -5,6 +5,9 @@
 //! Each mode takes the atlas, the row's coordinate and a straight-alpha texel, sampled with nearest
 //! filtering, and returns a straight-alpha color.
 //!
+//! On ES, ask for `highp` floats where `GL_FRAGMENT_PRECISION_HIGH` is defined, and for `mediump`
+//! samplers. 16-bit floats misread lines of a sheet or an atlas that is taller than 1,024.
+//!
 //! If your engine has its own function to sample a texture, name it before [`ENTRY`], as in
 //! `#define RECOLOR_SAMPLE Texel`.
 //!

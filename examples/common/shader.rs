@@ -4,6 +4,17 @@ use glow::HasContext;
 
 use super::Result;
 
+/// 16-bit floats would misread lines of a texture that is taller than 1,024, so it asks for more.
+const ES_FRAGMENT_PRELUDE: &str = "
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+precision mediump sampler2D;
+#define COLOR gl_FragColor
+";
+
 /// Builds and uses a program from GLSL 120 that writes `COLOR`, and binds a vertex array if one is needed.
 ///
 /// # Safety
@@ -19,7 +30,7 @@ pub unsafe fn use_new_program(
             "#version 330\n#define attribute in\n#define varying out\n",
             "#version 330\n#define varying in\n#define texture2D texture\nout vec4 COLOR;\n",
         ],
-        (_, true) => ["", "precision mediump float;\n#define COLOR gl_FragColor\n"],
+        (_, true) => ["", ES_FRAGMENT_PRELUDE],
         _ => ["#version 120\n", "#version 120\n#define COLOR gl_FragColor\n"],
     };
     // SAFETY: the context is current.
@@ -34,9 +45,9 @@ pub unsafe fn use_new_program(
             gl.compile_shader(shader);
             gl.attach_shader(program, shader);
         }
-        (0..)
-            .zip(attributes)
-            .for_each(|(index, name)| gl.bind_attrib_location(program, index, name));
+        for (index, name) in (0..).zip(attributes) {
+            gl.bind_attrib_location(program, index, name);
+        }
         gl.link_program(program);
         if !gl.get_program_link_status(program) {
             return Err(gl.get_program_info_log(program).into());

@@ -12,7 +12,7 @@
 // For many looks in one SpriteBatch, attach a float attribute named SpriteRow, which is added to `row`.
 // With gamma-correct rendering, load the sheet with {linear = true}.
 
-varying float v_row;
+varying LOVE_HIGHP_OR_MEDIUMP float v_row;
 
 #ifdef VERTEX
 uniform float row;
@@ -27,12 +27,37 @@ vec4 position(mat4 transform, vec4 vertex) {
 #endif
 
 #ifdef PIXEL
-uniform Image atlas;
+uniform mediump Image atlas;
 
+// On phones LÖVE's floats are mediump, and 16 bits would misread lines of a sheet or an atlas that is taller
+// than 1,024. `Texel` and the `uv` of `effect` are declared so, and this goes around both.
+#if !defined(GL_ES)
 #define RECOLOR_SAMPLE Texel
+#elif __VERSION__ >= 130
+// LÖVE hides this function behind a macro.
+#undef texture
+#define RECOLOR_SAMPLE texture
+#else
+#define RECOLOR_SAMPLE texture2D
+#endif
+#ifdef GL_ES
+precision LOVE_HIGHP_OR_MEDIUMP float;
+precision mediump sampler2D;
+#endif
+
 {{functions}}
 
+vec4 recolored(Image sheet) {
+    return recolor_{{mode}}(atlas, v_row, RECOLOR_SAMPLE(sheet, VaryingTexCoord.st));
+}
+
+// `effect` must have the precision that LÖVE declared it with.
+#ifdef GL_ES
+precision mediump float;
+precision lowp sampler2D;
+#endif
+
 vec4 effect(vec4 color, Image sheet, vec2 uv, vec2 pixel) {
-    return recolor_{{mode}}(atlas, v_row, Texel(sheet, uv)) * color;
+    return recolored(sheet) * color;
 }
 #endif

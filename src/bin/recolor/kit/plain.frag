@@ -2,7 +2,14 @@
 // Load both textures top line first, with nearest filtering, not as sRGB, and not premultiplied.
 // The output has straight alpha.
 #ifdef GL_ES
+// 16 bits would misread lines of a sheet or an atlas that is taller than 1,024.
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
 precision mediump float;
+#endif
+// A sampler's default is too coarse for a key.
+precision mediump sampler2D;
 #endif
 #if __VERSION__ >= 130
 #define varying in

@@ -1,0 +1,88 @@
+//! The shaders of an exported kit, on ES, where floats have 16 bits unless a shader asks for more.
+
+mod support;
+
+use glow::HasContext;
+use recolor_gl::{Image, files};
+use support::command::Folder;
+use support::*;
+
+const HEIGHT: u32 = 4096;
+
+/// A column of texels in which each differs from its neighbors.
+fn stripes() -> Image {
+    Image::from_fn(1, HEIGHT, |_, y| [RED, GREEN, BLUE][y as usize % 3]).unwrap()
+}
+
+fn lines_misread(found: &Image) -> usize {
+    found.pixels().iter().zip(stripes().pixels()).filter(|(found, wanted)| found != wanted).count()
+}
+
+/// llvmpipe keeps a coordinate that is sampled untouched in full precision, whatever the shader says. Most
+/// phones do not, and passing the coordinate through this makes it behave as they do.
+const TOUCH: &str = "uniform float u_zero;\nvec2 touched(vec2 uv) { return uv + u_zero; }\n";
+
+#[test]
+fn a_glsl_kit_reads_every_line_of_a_tall_sheet() {
+    on_profiles(&["es2", "es3"], |gl| {
+        let folder = Folder::with(&stripes());
+        assert_eq!(folder.run("export in.png --kit glsl -o kit").code, Some(0));
+        let version = if gl.version().0 >= 3 { "#version 300 es\n" } else { "" };
+        let [vertex, fragment] = ["kit/recolor.vert", "kit/recolor.frag"]
+            .map(|name| version.to_owned() + &std::fs::read_to_string(folder.path(name)).unwrap());
+        assert!(fragment.contains("(u_sheet, v_uv)"));
+        let fragment = fragment
+            .replace("(u_sheet, v_uv)", "(u_sheet, touched(v_uv))")
+            .replace("void main", &format!("{TOUCH}void main"));
+        let program =
+            host::link_as_written(gl, &vertex, &fragment, &["a_position", "a_uv", "a_row"]);
+        let target = Target::new(gl, [1, HEIGHT], Format::Plain);
+        let raw = &gl.raw;
+        // SAFETY: current, and the buffer holds the three vertices that are drawn.
+        unsafe {
+            let uniform = |name: &str| raw.get_uniform_location(program, name);
+            raw.use_program(Some(program));
+            for (unit, name) in (0..).zip(["sheet", "atlas"]) {
+                raw.active_texture(glow::TEXTURE0 + unit);
+                gl.texture(&files::load_image(folder.path(&format!("kit/{name}.png"))).unwrap());
+                for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                    raw.tex_parameter_i32(glow::TEXTURE_2D, filter, glow::NEAREST as i32);
+                }
+                raw.uniform_1_i32(uniform(&format!("u_{name}")).as_ref(), unit as i32);
+            }
+            let unit_square = glam::Mat4::from_translation(glam::vec3(-1.0, 1.0, 0.0))
+                * glam::Mat4::from_scale(glam::vec3(2.0, -2.0, 1.0));
+            let matrix = unit_square.to_cols_array();
+            raw.uniform_matrix_4_f32_slice(uniform("u_matrix").as_ref(), false, &matrix);
+            let corners: [f32; 6] = [0.0, 0.0, 2.0, 0.0, 0.0, 2.0];
+            raw.bind_buffer(glow::ARRAY_BUFFER, raw.create_buffer().ok());
+            let bytes = bytemuck::cast_slice(&corners);
+            raw.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STATIC_DRAW);
+            for attribute in [0, 1] {
+                raw.enable_vertex_attrib_array(attribute);
+                raw.vertex_attrib_pointer_f32(attribute, 2, glow::FLOAT, false, 0, 0);
+            }
+            raw.draw_arrays(glow::TRIANGLES, 0, 3);
+        }
+        assert_eq!(lines_misread(&target.read()), 0);
+    });
+}
+
+#[test]
+#[ignore = "needs love and xvfb-run"]
+fn a_love_kit_reads_every_line_of_a_tall_sheet_on_es() {
+    let folder = Folder::with(&stripes());
+    assert_eq!(folder.run("export in.png --kit love -o kit").code, Some(0));
+    folder.write("kit/main.lua", include_bytes!("kits/main.lua"));
+    folder.write("kit/conf.lua", b"function love.conf(t) t.modules.audio = false end");
+    for version in ["2.0", "3.0"] {
+        let mut love = std::process::Command::new("xvfb-run");
+        love.args(["-a", "love", "kit", "love.png"]);
+        love.envs([("LOVE_GRAPHICS_USE_OPENGLES", "1"), ("MESA_GLES_VERSION_OVERRIDE", version)]);
+        let outcome = folder.outcome_of(&mut love);
+        assert_eq!(outcome.code, Some(0), "{}", outcome.errors);
+        assert!(outcome.output.contains("OpenGL ES"), "{}", outcome.output);
+        let drawn = files::load_image(folder.path("love.png")).unwrap();
+        assert_eq!(lines_misread(&drawn), 0, "on ES {version}");
+    }
+}
