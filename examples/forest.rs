@@ -141,15 +141,16 @@ impl Forest {
             let colors: Vec<_> =
                 model.parts().iter().filter(|_| place > 0).map(|_| art::vivid(rng)).collect();
             let object = if let Ok(mut look) = model.look() {
-                (0..=255).zip(colors).for_each(|(part, color)| look.set_entry(part, color));
+                for (part, color) in (0..=255).zip(colors) {
+                    look.set_entry(part, color);
+                }
                 Object::new(baked).row(self.store.add_row(look)?)
             } else {
                 // It has more parts than a row has entries.
                 let mesh = self.store.add_uv_mesh(&model.remap());
-                colors
-                    .into_iter()
-                    .enumerate()
-                    .try_for_each(|(part, color)| self.store.set_mesh_part(mesh, part, color))?;
+                for (part, color) in colors.into_iter().enumerate() {
+                    self.store.set_mesh_part(mesh, part, color)?;
+                }
                 Object::new(mesh)
             };
             let position =

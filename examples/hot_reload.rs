@@ -61,7 +61,9 @@ impl Watcher {
         if let Some(old) = self.sheet.replace(self.store.add_sheet(art)?) {
             self.store.remove_sheet(old)?;
         }
-        self.rows.drain(..).try_for_each(|(_, row)| self.store.remove_row(row))?;
+        for (_, row) in self.rows.drain(..) {
+            self.store.remove_row(row)?;
+        }
         for (name, look) in named {
             self.rows.push((name, self.store.add_row(look)?));
         }

@@ -134,8 +134,8 @@ impl Crowd {
     /// Outlines the character whose pixel is at this point of the town, and no other.
     pub fn pick(&mut self, store: &Store, point: [f32; 2]) {
         let picked = self.shown.pick(store, point).map(|pick| pick.index);
-        (0..)
-            .zip(&mut self.characters)
-            .for_each(|(index, character)| character.is_picked = picked == Some(index));
+        for (index, character) in self.characters.iter_mut().enumerate() {
+            character.is_picked = picked == Some(index);
+        }
     }
 }

@@ -86,9 +86,9 @@ pub fn link_as_written(
             );
             gl.raw.attach_shader(program, shader);
         }
-        (0..)
-            .zip(attributes)
-            .for_each(|(index, name)| gl.raw.bind_attrib_location(program, index, name));
+        for (index, name) in (0..).zip(attributes) {
+            gl.raw.bind_attrib_location(program, index, name);
+        }
         gl.raw.link_program(program);
         assert!(
             gl.raw.get_program_link_status(program),

@@ -78,7 +78,9 @@ pub fn random_look(rng: &mut Rng, sheet: &Sheet, art: &Image, exact: bool) -> (L
     if sheet.mode() == Mode::Indexed {
         let swaps: Vec<_> =
             art.colors().into_iter().step_by(2).map(|color| (color, entry())).collect();
-        swaps.iter().for_each(|&(from, to)| look.swap(from, to).unwrap());
+        for &(from, to) in &swaps {
+            look.swap(from, to).unwrap();
+        }
         return (
             look,
             Recolor::Indexed(
@@ -87,7 +89,9 @@ pub fn random_look(rng: &mut Rng, sheet: &Sheet, art: &Image, exact: bool) -> (L
         );
     }
     let entries: Vec<_> = (0..256).map(|_| entry()).collect();
-    (0..=255).zip(&entries).for_each(|(key, &entry)| look.set_entry(key, entry));
+    for (key, &entry) in (0..=255).zip(&entries) {
+        look.set_entry(key, entry);
+    }
     (look, with_entries(sheet.mode(), entries.into_iter().map(Into::into).collect()))
 }
 

@@ -48,9 +48,9 @@ impl<'a> Target<'a> {
                     ),
                     _ => raw.renderbuffer_storage(RENDERBUFFER, storage, width, height),
                 }
-                points.iter().for_each(|&point| {
-                    raw.framebuffer_renderbuffer(FRAMEBUFFER, point, RENDERBUFFER, Some(buffer))
-                });
+                for &point in points {
+                    raw.framebuffer_renderbuffer(FRAMEBUFFER, point, RENDERBUFFER, Some(buffer));
+                }
                 buffer
             });
             assert_eq!(raw.check_framebuffer_status(FRAMEBUFFER), glow::FRAMEBUFFER_COMPLETE);
@@ -132,7 +132,9 @@ impl Drop for Target<'_> {
         // SAFETY: current.
         unsafe {
             self.gl.raw.delete_framebuffer(self.framebuffer);
-            self.renderbuffers.iter().for_each(|&buffer| self.gl.raw.delete_renderbuffer(buffer));
+            for buffer in self.renderbuffers {
+                self.gl.raw.delete_renderbuffer(buffer);
+            }
         }
     }
 }

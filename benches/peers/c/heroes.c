@@ -30,12 +30,17 @@ const char *heroes_open(recolor_loader loader, const uint8_t *rgba, const uint32
 }
 
 const char *heroes_draw(const actor *actors, uint32_t time) {
+  const recolor_sprite plain = recolor_make_sprite(sheet);
   for (int i = 0; i < 10000; i++) {
     const actor *own = &actors[i];
-    sprites[i] = (recolor_sprite){.sheet = sheet, .frame = own->frame, .row = rows[own->row],
-                                  .x = (float)((own->start[0] + own->speed[0] * time) % own->room[0]),
-                                  .y = (float)((own->start[1] + own->speed[1] * time) % own->room[1]),
-                                  .scale_x = own->scale, .scale_y = own->scale};
+    recolor_sprite *sprite = &sprites[i];
+    *sprite = plain;
+    sprite->frame = own->frame;
+    sprite->row = rows[own->row];
+    sprite->x = (float)((own->start[0] + own->speed[0] * time) % own->room[0]);
+    sprite->y = (float)((own->start[1] + own->speed[1] * time) % own->room[1]);
+    sprite->scale_x = own->scale;
+    sprite->scale_y = own->scale;
   }
   TRY(recolor_draw_sprites(renderer, &(recolor_pass){.clear_color = 0x000000ff}, sprites, 10000, NULL));
   return NULL;
