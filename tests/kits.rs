@@ -18,9 +18,15 @@ fn lines_misread(found: &Image) -> usize {
     found.pixels().iter().zip(stripes().pixels()).filter(|(found, wanted)| found != wanted).count()
 }
 
-/// llvmpipe keeps a coordinate that is sampled untouched in full precision, whatever the shader says. Most
-/// phones do not, and passing the coordinate through this makes it behave as they do.
-const TOUCH: &str = "uniform float u_zero;\nvec2 touched(vec2 uv) { return uv + u_zero; }\n";
+/// llvmpipe keeps a coordinate that is sampled untouched in full precision, whatever the shader says, and a
+/// phone need not. Adding a uniform that is 0 makes llvmpipe use the precision that was declared.
+fn with_coordinate_touched(shader: &str, coordinate: &str, declare_before: &str) -> String {
+    let sampled = format!("sheet, {coordinate})");
+    assert!(shader.contains(&sampled) && shader.contains(declare_before), "{shader}");
+    shader
+        .replace(&sampled, &format!("sheet, {coordinate} + u_zero)"))
+        .replace(declare_before, &format!("uniform mediump float u_zero;\n{declare_before}"))
+}
 
 #[test]
 fn a_glsl_kit_reads_every_line_of_a_tall_sheet() {
@@ -30,10 +36,7 @@ fn a_glsl_kit_reads_every_line_of_a_tall_sheet() {
         let version = if gl.version().0 >= 3 { "#version 300 es\n" } else { "" };
         let [vertex, fragment] = ["kit/recolor.vert", "kit/recolor.frag"]
             .map(|name| version.to_owned() + &std::fs::read_to_string(folder.path(name)).unwrap());
-        assert!(fragment.contains("(u_sheet, v_uv)"));
-        let fragment = fragment
-            .replace("(u_sheet, v_uv)", "(u_sheet, touched(v_uv))")
-            .replace("void main", &format!("{TOUCH}void main"));
+        let fragment = with_coordinate_touched(&fragment, "v_uv", "void main");
         let program =
             host::link_as_written(gl, &vertex, &fragment, &["a_position", "a_uv", "a_row"]);
         let target = Target::new(gl, [1, HEIGHT], Format::Plain);
@@ -73,6 +76,9 @@ fn a_glsl_kit_reads_every_line_of_a_tall_sheet() {
 fn a_love_kit_reads_every_line_of_a_tall_sheet_on_es() {
     let folder = Folder::with(&stripes());
     assert_eq!(folder.run("export in.png --kit love -o kit").code, Some(0));
+    let shader = std::fs::read_to_string(folder.path("kit/recolor.glsl")).unwrap();
+    let shader = with_coordinate_touched(&shader, "VaryingTexCoord.st", "vec4 recolored");
+    folder.write("kit/recolor.glsl", shader.as_bytes());
     folder.write("kit/main.lua", include_bytes!("kits/main.lua"));
     folder.write("kit/conf.lua", b"function love.conf(t) t.modules.audio = false end");
     for version in ["2.0", "3.0"] {

@@ -40,7 +40,9 @@ fn a_games_art_is_one_call_and_a_small_device_draws_the_same() {
                     [count as u32, 1],
                 );
                 assert_eq!(image.pixels(), (0..count).map(numbered).collect::<Vec<_>>());
-                assert_eq!(report.draw_calls == 1, device.is_none(), "{} calls", report.draw_calls);
+                // On ES a page stops at 4,096, and the larger set needs a little more for its padding.
+                let fits = device.is_none() && !(gl.is_es() && side == 512);
+                assert_eq!(report.draw_calls == 1, fits, "{} calls", report.draw_calls);
             }
         }
     });
