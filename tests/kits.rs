@@ -19,12 +19,13 @@ fn lines_misread(found: &Image) -> usize {
 }
 
 /// llvmpipe keeps a coordinate that is sampled untouched in full precision, whatever the shader says, and a
-/// phone need not. Adding a uniform that is 0 makes llvmpipe use the precision that was declared.
+/// phone need not. Multiplying it by 1, in a way that cannot be optimized out, has llvmpipe use the
+/// precision that was declared.
 fn with_coordinate_touched(shader: &str, coordinate: &str, declare_before: &str) -> String {
     let sampled = format!("sheet, {coordinate})");
     assert!(shader.contains(&sampled) && shader.contains(declare_before), "{shader}");
     shader
-        .replace(&sampled, &format!("sheet, {coordinate} + u_zero)"))
+        .replace(&sampled, &format!("sheet, {coordinate} * (1.0 + u_zero))"))
         .replace(declare_before, &format!("uniform mediump float u_zero;\n{declare_before}"))
 }
 
