@@ -106,7 +106,7 @@ fn no_neighboring_frame_shows_when_art_shrinks_on_a_multisampled_target() {
             for zoom in [1.0, 0.6, 0.25, 0.11, 1.0 / 32.0] {
                 for filter in [Filter::Nearest, Filter::Smooth] {
                     let target = Target::new(gl, [24, 24], Format::Multisampled);
-                    let camera = [0.3, 0.7, 24.0, 24.0].map(|pixels| pixels / zoom);
+                    let camera = [0.2, 0.8, 24.0, 24.0].map(|pixels| pixels / zoom);
                     renderer.draw(&store, &batch, &Pass::view(camera).filter(filter)).unwrap();
                     for &pixel in target.read().pixels() {
                         assert!(distance(pixel, GREEN) <= 1, "{pixel} at {zoom} with {filter:?}");
