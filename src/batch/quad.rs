@@ -18,15 +18,15 @@ pub(super) struct Quad {
 }
 
 impl Quad {
-    /// `texels` are those of the frame's visible pixels. `None` if a crop leaves none of them.
+    /// All of a frame's visible pixels, which are at `texels`.
     #[inline(always)]
-    pub fn new(sprite: &Sprite, outline: &Outline, texels: [u16; 4]) -> Option<Self> {
-        let whole = Self { texels, edges: outline.visible, frame_size: outline.size };
-        if sprite.is_cropped { whole.cropped(sprite.crop) } else { Some(whole) }
+    pub fn new(outline: &Outline, texels: [u16; 4]) -> Self {
+        Self { texels, edges: outline.visible, frame_size: outline.size }
     }
 
+    /// `None` if the crop leaves no visible pixel.
     #[inline(always)]
-    fn cropped(mut self, [x, y, width, height]: [u16; 4]) -> Option<Self> {
+    pub fn cropped(mut self, [x, y, width, height]: [u16; 4]) -> Option<Self> {
         for (axis, start, length) in [(0, x, width), (1, y, height)] {
             // Left and right, or top and bottom.
             let near = axis;

@@ -159,10 +159,19 @@ impl<'a> VertexWriter<'a> {
 
     #[inline(always)]
     pub fn write(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved) {
-        let Some(quad) = Quad::new(sprite, resolved.outline, resolved.spot.texels) else {
-            return self.write_nothing(index);
-        };
-        let Placement { corners, is_axis_aligned } = self.place(sprite, &quad, resolved);
+        let whole = Quad::new(resolved.outline, resolved.spot.texels);
+        if !sprite.is_cropped {
+            self.write_quad(index, sprite, resolved, &whole);
+        } else if let Some(cropped) = whole.cropped(sprite.crop) {
+            self.write_quad(index, sprite, resolved, &cropped);
+        } else {
+            self.write_nothing(index);
+        }
+    }
+
+    #[inline(always)]
+    fn write_quad(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved, quad: &Quad) {
+        let Placement { corners, is_axis_aligned } = self.place(sprite, quad, resolved);
         if !is_finite(&corners, sprite.z) {
             return self.write_nothing(index);
         }
