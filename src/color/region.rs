@@ -18,8 +18,8 @@ const RICHER_TOLERANCE: f32 = 0.6;
 const CHROMA_NOISE: f32 = 0.007;
 /// One unit of misfit in lightness, past the darkest or lightest sample. A colorful material is known by
 /// its hue, and may range far. A gray one has only its lightness to be known by.
-const COLORFUL_LIGHTNESS_TOLERANCE: f32 = 0.25;
-const GRAY_LIGHTNESS_TOLERANCE: f32 = 0.11;
+const COLORFUL_LIGHTNESS_TOLERANCE: f32 = 0.27;
+const GRAY_LIGHTNESS_TOLERANCE: f32 = 0.1;
 /// The chroma over lightness from which a material counts as wholly colorful.
 const COLORFUL_SATURATION: f32 = 0.12;
 /// Oklab spreads the darkest bytes over much lightness, though they all look black.
@@ -85,7 +85,7 @@ fn misfit_to_sample(color: Oklab, sample: Oklab) -> f32 {
     let chroma_misfit = (along_hue - expected) / tolerance(chroma_tolerance);
 
     let saturation = chroma / sample.lightness.max(BLACK_LIGHTNESS);
-    let colorfulness = (saturation / COLORFUL_SATURATION).min(1.0);
+    let colorfulness = (saturation / COLORFUL_SATURATION).min(1.0).sqrt();
     let lightness_tolerance = GRAY_LIGHTNESS_TOLERANCE
         + (COLORFUL_LIGHTNESS_TOLERANCE - GRAY_LIGHTNESS_TOLERANCE) * colorfulness;
     let lightness_step =
@@ -94,7 +94,7 @@ fn misfit_to_sample(color: Oklab, sample: Oklab) -> f32 {
 
     // Every curve ends in black, so near black a good fit says nothing about a colorful material.
     let blackness = (1.0 - color.lightness / BLACK_LIGHTNESS).max(0.0);
-    let black_misfit = blackness * colorfulness * ColorRegion::FOREIGN;
+    let black_misfit = blackness * colorfulness * colorfulness * ColorRegion::FOREIGN;
 
     let misfits = [hue_misfit, chroma_misfit, lightness_misfit, black_misfit];
     misfits.iter().map(|misfit| misfit * misfit).sum::<f32>().sqrt()

@@ -94,8 +94,9 @@ impl Members {
         let rivals: Vec<_> =
             others.filter_map(|(_, other)| ColorRegion::new(other.named_shades())).collect();
         // If its shades were named as main colors, loading has found their mixes, and done it better.
-        let has_named_shades = self.direct != [0; KEYS];
-        let mut has_sure_entry = has_named_shades;
+        let mut knots = table.ramps.iter().flat_map(|ramp| &ramp.knots);
+        let has_named_shades = knots.any(|knot| self.direct[usize::from(knot.key)] > 0);
+        let mut has_sure_entry = self.direct != [0; KEYS];
 
         for key in (0..table.len()).filter(|&key| !is_under_a_part(table, parts, key)) {
             let is_main = table.role(key).is_main;

@@ -1,15 +1,16 @@
 //! Finds the materials of soft art, one at a time.
 //!
 //! The art is reduced to a few hundred *tones*, each a group of close colors with its area. The tone with the
-//! most area near it starts a material. That takes the tones that fit its region of color, picks its shades from
-//! them, and repeats until it settles. What it took is then out of play for the next.
+//! most area near it starts a material. That spreads to the tones that fit its region of color and that the artist
+//! blended into it, picks its shades from them, and repeats. What it took is then out of play for the next. Going
+//! by color alone, it would creep from brown hair over tan trousers to the skin.
 //!
 //! The test of fit is the one that loading uses, so a proposed part gets the pixels that it was proposed for.
 
 use super::{Proposal, quantile};
 use crate::color::{Color, ColorRegion, Oklab};
 use crate::image::Image;
-use crate::sheet::soft::census::{Census, INVISIBLE};
+use crate::sheet::soft::census::{Census, Grid, INVISIBLE};
 use crate::sheet::soft::cluster::{Point, split};
 use crate::sheet::soft::flat;
 
@@ -17,8 +18,17 @@ const MOST_PARTS: usize = 12;
 const MOST_TONES: usize = 512;
 /// A material with less than one in this many of the art's pixels is a detail.
 const DETAIL: u64 = 300;
+/// The same, for one that is near another in color.
+const FRINGE: u64 = 16;
 /// A material takes the tones up to this misfit out of play. Loading would give it most of them too.
 const TAKEN_MISFIT: f32 = 2.2;
+/// Up to this misfit a tone is part of a material even across an edge, as the shadows of flat art are.
+const PLAIN_MISFIT: f32 = 1.1;
+/// A material may drift this many times as far from the tone that it started with as from its own shades.
+const DRIFT: f32 = 1.75;
+/// The contrast across a pixel, in Oklab, from which it is on an edge, and up to which it is in a gradient.
+const EDGE: f32 = 0.08;
+const GENTLE: f32 = 0.05;
 /// The most flat colors that a part lists.
 const MOST_FLAT_SHADES: usize = 6;
 
@@ -30,56 +40,106 @@ struct Tone {
     is_flat: bool,
     /// A bit for each copy that repaints it.
     changes: u64,
+    /// The places of the tones that it passes into smoothly somewhere in the picture.
+    blends_into: Vec<usize>,
 }
 
 pub(super) fn find(frames: &[Image], copies: &[Image]) -> Vec<Proposal> {
-    let mut tones = tones_of(frames, copies);
+    let tones = tones_of(frames, copies);
     let total: u64 = tones.iter().map(|tone| tone.area).sum();
+    let mut is_free = vec![true; tones.len()];
     let mut proposals = Vec::new();
-    while !tones.is_empty() && proposals.len() < MOST_PARTS {
-        let (proposal, rest) = take_material(tones);
-        tones = rest;
-        if proposal.area * DETAIL >= total {
+    while proposals.len() < MOST_PARTS {
+        let free: Vec<_> =
+            (0..tones.len()).filter(|&place| is_free[place]).map(|place| &tones[place]).collect();
+        if free.iter().map(|tone| tone.area).sum::<u64>() * DETAIL <= total {
+            break;
+        }
+        let free_places = (0..tones.len()).filter(|&place| is_free[place]);
+        let Some(seed) = free_places.max_by_key(|&place| appeal(&tones[place], &free)) else {
+            break;
+        };
+        let (proposal, taken) = Growth { tones: &tones, is_free: &is_free, seed }.run();
+        for place in taken {
+            is_free[place] = false;
+        }
+        // What is near an earlier material is mostly the fringe of it, and would take its pixels at loading.
+        let is_near = |earlier: &Proposal| {
+            region_of(&earlier.shades).misfit(proposal.main.into()) <= TAKEN_MISFIT
+        };
+        let is_repainted_apart = tones[seed].changes != 0;
+        let is_fringe = !is_repainted_apart && proposals.iter().any(is_near);
+        let least_area = total / if is_fringe { FRINGE } else { DETAIL };
+        if proposal.area >= least_area {
             proposals.push(proposal);
         }
     }
     proposals
 }
 
-/// The likeliest material among the tones, and the tones that are left. It takes at least one.
-fn take_material(tones: Vec<Tone>) -> (Proposal, Vec<Tone>) {
-    const ROUNDS: usize = 4;
-    let seed = tones.iter().max_by_key(|seed| appeal(seed, &tones)).expect("there is a tone");
-    let seed_color = seed.color;
-    let changes = seed.changes;
-    let fits = |tone: &Tone, region: &ColorRegion, limit: f32| {
-        tone.changes == changes && (tone.color == seed_color || region.misfit(tone.oklab) <= limit)
-    };
-    let region_of =
-        |shades: &[Color]| ColorRegion::new(shades.iter().copied()).expect("there is a shade");
+/// A material that grows from one tone.
+struct Growth<'a> {
+    tones: &'a [Tone],
+    is_free: &'a [bool],
+    seed: usize,
+}
 
-    let mut shades = vec![seed_color];
-    let mut main = seed_color;
-    for _ in 0..ROUNDS {
-        let region = region_of(&shades);
-        let members: Vec<_> =
-            tones.iter().filter(|tone| fits(tone, &region, ColorRegion::LIKELY)).collect();
-        main = quantile(members.iter().map(|tone| (tone.color, tone.area)), 0.5);
-        shades = shades_of(&members, main);
+impl Growth<'_> {
+    /// The material, and the places of the tones that it takes. The seed is one of them.
+    fn run(&self) -> (Proposal, Vec<usize>) {
+        const ROUNDS: usize = 3;
+        let mut main = self.tones[self.seed].color;
+        let mut shades = vec![main];
+        for _ in 0..ROUNDS {
+            let members: Vec<_> = self
+                .reach(&shades, ColorRegion::LIKELY)
+                .into_iter()
+                .map(|place| &self.tones[place])
+                .collect();
+            main = quantile(members.iter().map(|tone| (tone.color, tone.area)), 0.5);
+            shades = shades_of(&members, main);
+        }
+        let taken = self.reach(&shades, TAKEN_MISFIT);
+        let area = taken.iter().map(|&place| self.tones[place].area).sum();
+        (Proposal { shades, main, area, is_outline: false }, taken)
     }
-    let region = region_of(&shades);
-    let is_taken = |tone: &Tone| {
-        fits(tone, &region, if tone.is_flat { ColorRegion::LIKELY } else { TAKEN_MISFIT })
-    };
-    let (taken, rest): (Vec<_>, Vec<_>) = tones.into_iter().partition(is_taken);
-    let area = taken.iter().map(|tone| tone.area).sum();
-    (Proposal { shades, main, area, is_outline: false }, rest)
+
+    /// The tones that are plainly these shades, and those up to `most_misfit` that blend into them.
+    fn reach(&self, shades: &[Color], most_misfit: f32) -> Vec<usize> {
+        let seed = &self.tones[self.seed];
+        let region = region_of(shades);
+        let seed_region = region_of(&[seed.color]);
+        let fits = |place: usize, limit: f32| {
+            let tone = &self.tones[place];
+            let is_eligible = self.is_free[place] && tone.changes == seed.changes;
+            is_eligible
+                && region.misfit(tone.oklab) <= limit
+                && seed_region.misfit(tone.oklab) <= DRIFT * most_misfit
+        };
+        let mut reached: Vec<_> = (0..self.tones.len())
+            .filter(|&place| place == self.seed || fits(place, PLAIN_MISFIT))
+            .collect();
+        let mut explored = 0;
+        while let Some(&place) = reached.get(explored) {
+            explored += 1;
+            for &next in &self.tones[place].blends_into {
+                if !reached.contains(&next) && fits(next, most_misfit) {
+                    reached.push(next);
+                }
+            }
+        }
+        reached
+    }
+}
+
+fn region_of(shades: &[Color]) -> ColorRegion {
+    ColorRegion::new(shades.iter().copied()).expect("there is a shade")
 }
 
 /// The area that surely is one material with a tone. Colorful ones count more: they are what artists recolor,
 /// and a gray that went first would take their darkest shadows.
-fn appeal(seed: &Tone, tones: &[Tone]) -> u64 {
-    let region = ColorRegion::new([seed.color]).expect("there is a shade");
+fn appeal(seed: &Tone, tones: &[&Tone]) -> u64 {
+    let region = region_of(&[seed.color]);
     let closeness = |tone: &Tone| (1.0 - region.misfit(tone.oklab) / ColorRegion::LIKELY).max(0.0);
     let area: f32 = tones.iter().map(|tone| tone.area as f32 * closeness(tone)).sum();
     (area * (1.0 + 40.0 * seed.oklab.chroma())) as u64
@@ -127,12 +187,15 @@ fn tones_of(frames: &[Image], copies: &[Image]) -> Vec<Tone> {
         area,
         is_flat: flat_colors.contains(&census.shades[shade].color),
         changes: changes[shade],
+        blends_into: Vec::new(),
     };
 
     let mut tones = Vec::new();
+    let mut tone_of_shade = vec![0; census.shades.len()];
     let mut points = Vec::new();
     for (number, shade) in census.shades.iter().enumerate() {
         if flat_colors.contains(&shade.color) {
+            tone_of_shade[number] = tones.len();
             tones.push(tone(number, areas[number]));
         } else {
             // Materials differ more in hue than in lightness.
@@ -151,25 +214,60 @@ fn tones_of(frames: &[Image], copies: &[Image]) -> Vec<Tone> {
     let seeds = if points.is_empty() { Vec::new() } else { vec![points] };
     for group in split(seeds, MOST_TONES) {
         let area = group.points.iter().map(|point| areas[point.sample as usize]).sum();
+        for point in &group.points {
+            tone_of_shade[point.sample as usize] = tones.len();
+        }
         tones.push(tone(group.typical_point().sample as usize, area));
     }
+    link_blending_tones(&mut tones, &census, &tone_of_shade);
     tones
+}
+
+fn link_blending_tones(tones: &mut [Tone], census: &Census, tone_of_shade: &[usize]) {
+    /// Fewer places than this where two tones meet gently are chance.
+    const LEAST_MEETINGS: u32 = 3;
+    let mut meetings = vec![vec![0; tones.len()]; tones.len()];
+    for grid in &census.grids {
+        let is_inner = |position: usize| {
+            grid.shades[position] != INVISIBLE && !is_on_edge(census, grid, position, GENTLE)
+        };
+        for (position, shade) in grid.visible() {
+            for next in [position + 1, position + grid.stride]
+                .into_iter()
+                .filter(|&next| grid.shades[next] != INVISIBLE)
+            {
+                let [own, other] =
+                    [shade, grid.shades[next].into()].map(|shade| tone_of_shade[shade]);
+                if own != other && is_inner(position) && is_inner(next) {
+                    meetings[own][other] += 1;
+                    meetings[other][own] += 1;
+                }
+            }
+        }
+    }
+    for (tone, meetings) in tones.iter_mut().zip(meetings) {
+        tone.blends_into =
+            (0..meetings.len()).filter(|&other| meetings[other] >= LEAST_MEETINGS).collect();
+    }
+}
+
+/// Whether the pixels on two opposite sides of this one are more than `contrast` apart in Oklab.
+fn is_on_edge(census: &Census, grid: &Grid, position: usize, contrast: f32) -> bool {
+    [1, grid.stride].into_iter().any(|axis| {
+        let sides = [position - axis, position + axis].map(|at| grid.shades[at]);
+        let oklab = |shade: u16| census.shades[usize::from(shade)].oklab;
+        sides.contains(&INVISIBLE) || oklab(sides[0]).distance(oklab(sides[1])) > contrast
+    })
 }
 
 /// Each shade's area, in which a pixel on an edge counts far less, as it is a blend and no material. None is 0.
 fn inner_areas(frames: &[Image], census: &Census) -> Vec<u64> {
-    /// The Oklab distance between the colors on either side of an edge.
-    const EDGE: f32 = 0.08;
     let mut areas = vec![1; census.shades.len()];
     for (frame, grid) in frames.iter().zip(&census.grids) {
         for (position, pixel) in
             grid.positions().zip(frame.pixels()).filter(|(_, pixel)| pixel.a != 0)
         {
-            let is_edge = [1, grid.stride].into_iter().any(|axis| {
-                let sides = [position - axis, position + axis].map(|at| grid.shades[at]);
-                let oklab = |shade: u16| census.shades[usize::from(shade)].oklab;
-                sides.contains(&INVISIBLE) || oklab(sides[0]).distance(oklab(sides[1])) > EDGE
-            });
+            let is_edge = is_on_edge(census, grid, position, EDGE);
             areas[usize::from(grid.shades[position])] +=
                 u64::from(pixel.a) * if is_edge { 1 } else { 5 };
         }

@@ -11,6 +11,10 @@ const FEWEST_COLORS: usize = 16;
 /// A pixel artist uses a few levels of alpha, and a renderer's edges use many.
 const MANY_ALPHAS: usize = 16;
 
+/// A pixel artist who uses this many colors has drawn a large sheet, and uses each at least this often.
+const MANY_COLORS: usize = 128;
+const PIXELS_OF_A_DRAWN_COLOR: usize = 32;
+
 impl Image {
     /// Whether the art is anti-aliased, pre-rendered or painted, and so is best loaded
     /// [soft](crate::Sheet::soft). Art with more than 256 colors always is.
@@ -25,7 +29,9 @@ impl Image {
             has_alpha[usize::from(pixel.a)] = true;
         }
         let alpha_count = has_alpha.iter().filter(|&&is_used| is_used).count();
-        alpha_count >= MANY_ALPHAS || self.blended_color_count() * 2 > count
+        let visible = self.pixels().iter().filter(|pixel| pixel.a != 0).count();
+        let is_rendered = count >= MANY_COLORS && visible < count * PIXELS_OF_A_DRAWN_COLOR;
+        alpha_count >= MANY_ALPHAS || is_rendered || self.blended_color_count() * 2 > count
     }
 
     /// How many colors mostly lie between two neighbors, and are just a blend of them.

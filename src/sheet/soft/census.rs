@@ -42,6 +42,11 @@ impl Grid {
         visible.map(|(position, &shade)| (position, shade.into()))
     }
 
+    /// The eight positions around a pixel's.
+    pub fn neighbors(&self, position: usize) -> impl Iterator<Item = usize> + use<> {
+        self.axes().into_iter().flat_map(move |axis| [position - axis, position + axis])
+    }
+
     /// The steps to the right, down, and along both diagonals.
     pub fn axes(&self) -> [usize; 4] {
         [1, self.stride, self.stride + 1, self.stride - 1]

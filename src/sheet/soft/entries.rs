@@ -33,10 +33,9 @@ pub(super) fn choose(census: &Census, mains: Mains, samples: &Samples) -> Fitted
     {
         match space.main_key_of(sample) {
             Some(key) => keys[number] = key,
-            // The root keeps large areas from taking every entry. Faint pixels still count a little.
             None => points.push(Point {
                 place: space.place_of(census.shades[usize::from(sample.shade)].color, &sample.mix),
-                weight: (sample.weight as f32 / 255.0).sqrt() + 0.1,
+                weight: importance(sample),
                 sample: number as u32,
             }),
         }
@@ -69,6 +68,12 @@ pub(super) fn choose(census: &Census, mains: Mains, samples: &Samples) -> Fitted
     }
     measure_ramps(&mut table, &space);
     Fitted { table, keys }
+}
+
+/// Its area to the power of 3/4, which keeps large areas from taking every entry. Faint pixels count a little.
+fn importance(sample: &Sample) -> f32 {
+    let root = (sample.weight as f32 / 255.0).sqrt();
+    root * root.sqrt() + 0.1
 }
 
 /// The group's mean color, with the mix of its most typical sample.

@@ -55,11 +55,17 @@ fn count_blocks(images: &[Image]) -> FxHashMap<Color, Candidate> {
     let mut candidates: FxHashMap<Color, Candidate> = FxHashMap::default();
     for image in images {
         for y in 1..image.height() {
-            let blocks = image.line(y - 1).windows(2).zip(image.line(y).windows(2));
-            for (upper, lower) in blocks.filter(|(upper, _)| upper[0].a != 0) {
-                if [upper[1], lower[0], lower[1]].iter().all(|&other| is_same(upper[0], other)) {
-                    candidates.entry(upper[0].opaque()).or_default().blocks += 1;
+            let mut x = 0;
+            for run in image.line(y).chunk_by(|&left, &right| left.a != 0 && is_same(left, right)) {
+                let above = &image.line(y - 1)[x..x + run.len()];
+                let blocks = above
+                    .windows(2)
+                    .filter(|pair| is_same(run[0], pair[0]) && is_same(run[0], pair[1]))
+                    .count();
+                if blocks > 0 {
+                    candidates.entry(run[0].opaque()).or_default().blocks += blocks;
                 }
+                x += run.len();
             }
         }
     }

@@ -18,8 +18,16 @@ pub(super) struct ShadeRole {
     pub main: Option<u8>,
     /// Whether that main color is an area with edges, and not one shade among many of a ramp.
     pub is_flat: bool,
+    /// Whether it is exactly that main color.
+    pub is_exact: bool,
     /// The ramps of its two candidates.
     pub ramps: [Option<u8>; 2],
+}
+
+impl ShadeRole {
+    pub fn is_exact_flat(self) -> bool {
+        self.is_exact && self.is_flat
+    }
 }
 
 pub(super) struct Mains {
@@ -76,6 +84,7 @@ impl Mains {
             let flat_color = materials.flat_color_of(color);
             let exact = key_of(color);
             ShadeRole {
+                is_exact: exact.is_some(),
                 main: exact.or_else(|| flat_color.and_then(key_of)),
                 is_flat: flat_color.and_then(key_of).is_some()
                     || exact.is_some() && !is_knot(color),

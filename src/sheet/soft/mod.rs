@@ -18,6 +18,7 @@
 //! Each step takes time in proportion to the pixels, even for noise. None depends on a hash order or on more
 //! than the basic operations on floats, so the same input gives the same entries on every platform.
 
+mod blend;
 pub(super) mod census;
 pub(super) mod cluster;
 mod edges;

@@ -5,6 +5,9 @@
 //! then goes to the *claimant* that it is nearest to, where a path through the image is short if its steps of
 //! color are gentle and long if it crosses an edge. The claimants are the two materials that its color fits
 //! best, and "neither". Where two are about as near, they share it, so that what was smooth stays smooth.
+//!
+//! Last, *islands* with hardly a sure pixel are given up. A cheek's deepest shadow may just reach the red of a
+//! cloak, but a piece of the cloak is that red for the most part.
 
 use super::census::{Census, Grid, INVISIBLE};
 use super::materials::{Candidate, Materials};
@@ -22,6 +25,11 @@ const CHROMA_WEIGHT: f32 = 500.0;
 const SHARING: f32 = 200.0;
 /// A material whose misfit is this much less than another's wins by color alone.
 const CLEAR_LEAD: f32 = 0.8;
+
+/// An island stays if this fraction of its pixels, or this many, have at most the typical misfit.
+const TYPICAL_MISFIT: f32 = 0.9;
+const LEAST_TYPICAL_FRACTION: f32 = 0.2;
+const ENOUGH_TYPICAL: usize = 200;
 
 /// The places of the claimants in a pixel's arrays. The first two are as in its shade's candidates.
 const NEITHER: usize = 2;
@@ -50,6 +58,8 @@ struct Prior {
     distances: [u16; 3],
     /// Its shares, if they are beyond doubt.
     verdict: Option<Claim>,
+    /// Whether it is typical of its best material, and not just within reach of it.
+    is_typical: bool,
 }
 
 impl Prior {
@@ -78,6 +88,7 @@ impl Prior {
             claimants: [claimant(best), claimant(second), 256],
             distances: evidence.map(|evidence| (UNDECIDED * (1.0 - evidence)) as u16),
             verdict,
+            is_typical: best.misfit <= TYPICAL_MISFIT,
         }
     }
 
@@ -130,7 +141,45 @@ impl Spread<'_> {
             claims[position] =
                 self.priors[usize::from(self.grid.shades[position])].claim(distances[position]);
         }
+        self.give_up_islands(&mut claims);
         claims
+    }
+
+    fn give_up_islands(&self, claims: &mut [Claim]) {
+        let prior = |position: usize| &self.priors[usize::from(self.grid.shades[position])];
+        let mut is_seen = vec![false; claims.len()];
+        let mut island = Vec::new();
+        for start in 0..claims.len() {
+            if is_seen[start] || claims[start][0] == 0 {
+                continue;
+            }
+            let material = prior(start).claimants[0];
+            is_seen[start] = true;
+            island.clear();
+            island.push(start);
+            let mut explored = 0;
+            while let Some(&position) = island.get(explored) {
+                explored += 1;
+                for next in self.grid.neighbors(position) {
+                    if !is_seen[next] && claims[next][0] > 0 && prior(next).claimants[0] == material
+                    {
+                        is_seen[next] = true;
+                        island.push(next);
+                    }
+                }
+            }
+            let typical = island.iter().filter(|&&position| prior(position).is_typical).count();
+            if typical < ENOUGH_TYPICAL
+                && (typical as f32) < island.len() as f32 * LEAST_TYPICAL_FRACTION
+            {
+                for &position in &island {
+                    let [given_up, second] = claims[position];
+                    // The runner-up takes it, if that had a share at all.
+                    claims[position] =
+                        [0, if second > 0 { second.saturating_add(given_up) } else { 0 }];
+                }
+            }
+        }
     }
 
     /// Shortens a pixel's distances, where the way through a neighbor is shorter.
