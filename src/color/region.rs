@@ -16,6 +16,8 @@ const PALER_TOLERANCE: f32 = 0.27;
 const RICHER_TOLERANCE: f32 = 0.6;
 /// What rounding to bytes and a painter's hand add to those, in Oklab's units. Grays have only this.
 const CHROMA_NOISE: f32 = 0.007;
+/// How much chroma a pale material may gain in its shadows. With more, blond hair would take in gold.
+const MOST_UNWHITENING: f32 = 0.04;
 /// One unit of misfit in lightness, past the darkest or lightest sample. A colorful material is known by
 /// its hue, and may range far. A gray one has only its lightness to be known by.
 const COLORFUL_LIGHTNESS_TOLERANCE: f32 = 0.27;
@@ -69,12 +71,12 @@ fn misfit_to_sample(color: Oklab, sample: Oklab) -> f32 {
     let along_hue = (color.a * sample.a + color.b * sample.b) / chroma;
     let across_hue = (color.chroma() * color.chroma() - along_hue * along_hue).max(0.0).sqrt();
 
-    // More light raises the chroma, and a sheen of white lowers it, so a highlight may have either.
+    // Light scales the chroma along with the lightness. White, as in a sheen or a pale tint, trades the one for the
+    // other. A shade may have come about in either way, so anything between the two is expected.
     let lit = chroma * color.lightness / sample.lightness.max(BLACK_LIGHTNESS);
-    let whitened = chroma * (1.0 - color.lightness) / (1.0 - sample.lightness).max(0.01);
-    let is_highlight = color.lightness > sample.lightness;
-    let palest = if is_highlight { whitened.max(chroma / 2.0).min(lit) } else { lit };
-    let expected = along_hue.clamp(palest, lit);
+    let white_ratio = (1.0 - color.lightness) / (1.0 - sample.lightness).max(0.01);
+    let whitened = (chroma * white_ratio.clamp(0.5, 2.5)).min(chroma + MOST_UNWHITENING);
+    let expected = along_hue.clamp(lit.min(whitened), lit.max(whitened));
 
     let tolerance = |fraction: f32| {
         let relative = expected * fraction;

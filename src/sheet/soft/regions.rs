@@ -26,11 +26,6 @@ const SHARING: f32 = 200.0;
 /// A material whose misfit is this much less than another's wins by color alone.
 const CLEAR_LEAD: f32 = 0.8;
 
-/// An island stays if this fraction of its pixels, or this many, have at most the typical misfit.
-const TYPICAL_MISFIT: f32 = 0.9;
-const LEAST_TYPICAL_FRACTION: f32 = 0.2;
-const ENOUGH_TYPICAL: usize = 200;
-
 /// The places of the claimants in a pixel's arrays. The first two are as in its shade's candidates.
 const NEITHER: usize = 2;
 
@@ -58,8 +53,8 @@ struct Prior {
     distances: [u16; 3],
     /// Its shares, if they are beyond doubt.
     verdict: Option<Claim>,
-    /// Whether it is typical of its best material, and not just within reach of it.
-    is_typical: bool,
+    /// To its best material.
+    misfit: f32,
 }
 
 impl Prior {
@@ -88,7 +83,7 @@ impl Prior {
             claimants: [claimant(best), claimant(second), 256],
             distances: evidence.map(|evidence| (UNDECIDED * (1.0 - evidence)) as u16),
             verdict,
-            is_typical: best.misfit <= TYPICAL_MISFIT,
+            misfit: best.misfit,
         }
     }
 
@@ -168,10 +163,7 @@ impl Spread<'_> {
                     }
                 }
             }
-            let typical = island.iter().filter(|&&position| prior(position).is_typical).count();
-            if typical < ENOUGH_TYPICAL
-                && (typical as f32) < island.len() as f32 * LEAST_TYPICAL_FRACTION
-            {
+            if !is_convincing(island.iter().map(|&position| prior(position).misfit)) {
                 for &position in &island {
                     let [given_up, second] = claims[position];
                     // The runner-up takes it, if that had a share at all.
@@ -202,6 +194,19 @@ impl Spread<'_> {
             }
         }
     }
+}
+
+/// Whether an island whose pixels have these misfits is really of its material.
+fn is_convincing(misfits: impl ExactSizeIterator<Item = f32>) -> bool {
+    /// An island of up to this many pixels is easily chance, so its colors must fit more closely.
+    const SPECK: usize = 24;
+    /// An island stays if one in `FRACTION` of its pixels fits closely, or if `ENOUGH` do.
+    const FRACTION: usize = 5;
+    const ENOUGH: usize = 200;
+    let area = misfits.len();
+    let close = if area <= SPECK { 0.75 } else { 0.9 };
+    let close_count = misfits.filter(|&misfit| misfit <= close).count();
+    close_count >= ENOUGH || close_count * FRACTION >= area
 }
 
 fn step_length(from: Oklab, to: Oklab) -> u16 {
