@@ -259,7 +259,7 @@ fn soft_swaps_come_close_to_the_artists_colorways() {
     };
     let mean = pairs.iter().map(wrong).sum::<f64>() / pairs.len() as f64;
     println!("{:.2}% wrong", mean * 100.0);
-    assert!(pairs.len() == 5 && mean <= 0.0175);
+    assert!(pairs.len() == 5 && mean <= 0.01);
 }
 
 #[test]
@@ -302,9 +302,8 @@ fn shades_from_one_color_come_close_to_the_artists_ramps() {
         .flat_map(|own| ramps.iter().map(move |target| (own, target)))
         .filter(|pair| pair.0 != pair.1)
     {
-        let off_middle =
-            |&i: &usize| (oklab(own[i])[0] * 2.0 - oklab(own[0])[0] - oklab(own[5])[0]).abs();
-        let main = (0..6).min_by(|a, b| off_middle(a).total_cmp(&off_middle(b))).unwrap();
+        // With a pixel of each of the six, the fourth is the median.
+        let main = 3;
         let mut look = sheet_of(own, Mode::Indexed).look();
         look.set_part(&recolor_gl::Parts::new().with("hair", own.clone()), "hair", target[main])
             .unwrap();
@@ -319,6 +318,20 @@ fn shades_from_one_color_come_close_to_the_artists_ramps() {
     let mean = distances.iter().sum::<f64>() / distances.len() as f64;
     println!("{mean:.4} from the artists' ramps");
     assert!(distances.len() == 462 * 6 && mean <= 0.080);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_pick_for_a_shirt_lands_on_its_median_pixel() {
+    let shirt = files::load_sheet(path("lpc/shirt.png")).unwrap();
+    let parts = recolor_gl::Parts::new().with("shirt", shirt.palette().main_colors());
+    let pick = Color::hex(0xc03030);
+    let mut look = shirt.look();
+    look.set_part(&parts, "shirt", pick).unwrap();
+    let mut drawn = shirt.recolored(&look).unwrap().pixels().to_vec();
+    drawn.retain(|pixel| pixel.a > 0);
+    drawn.sort_by(|&a, &b| oklab(a)[0].total_cmp(&oklab(b)[0]));
+    assert_eq!(drawn[drawn.len() / 2].with_alpha(255), pick);
 }
 
 #[test]

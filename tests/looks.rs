@@ -265,10 +265,15 @@ fn ramps_map_by_lightness_and_other_lengths_are_interpolated() {
         shown(&sheet, &look)
     };
     assert_eq!(with(&[BLUE, GREEN, RED]), [GREEN, RED, BLUE]);
-    assert_eq!(with(&[10, 50, 90, 130, 170].map(gray)), [170, 90, 10].map(gray));
-    let between = with(&[gray(40), gray(200)]);
-    assert_eq!([between[0], between[2]], [gray(200), gray(40)]);
-    assert!((oklab(between[1])[0] * 2.0 - oklab(gray(40))[0] - oklab(gray(200))[0]).abs() < 0.005);
+    let position = |colors: &[Color]| {
+        let [light, middle, dark] = [0, 1, 2].map(|place| oklab(colors[place])[0]);
+        (middle - dark) / (light - dark)
+    };
+    for ramp in [&[10, 20, 30, 130, 170].map(gray)[..], &[gray(170), gray(10)]] {
+        let drawn = with(ramp);
+        assert_eq!([drawn[0], drawn[2]], [gray(170), gray(10)]);
+        assert!((position(&drawn) - position(&SHADES)).abs() < 0.01, "{drawn:?}");
+    }
     assert_eq!(with(&[RED]), dyed(Mode::Indexed, RED)[..3]);
 }
 

@@ -35,6 +35,48 @@ fn too_many_colors_are_counted_and_leave_the_palette_alone() {
 }
 
 #[test]
+fn sheets_that_are_gone_give_their_keys_back() {
+    let palette = Palette::new();
+    let load = |first: usize| {
+        let colors: Vec<_> = (first..first + 100).map(numbered).collect();
+        Sheet::with_palette(strip(&colors), Mode::Indexed, &palette)
+    };
+    let resident = load(0).unwrap();
+    let mut look = resident.look();
+    look.swap(numbered(0), RED).unwrap();
+    let mut store = recolor_gl::Store::new();
+    for first in (100..1000).step_by(100) {
+        let id = store.add_sheet(load(first).unwrap()).unwrap();
+        look.swap(numbered(first), BLUE).unwrap();
+        let drawn = store.sheet(id).unwrap().recolored(&look).unwrap();
+        let wanted: Vec<_> =
+            [BLUE].into_iter().chain((first + 1..first + 100).map(numbered)).collect();
+        assert_eq!(drawn.pixels(), wanted);
+        store.remove_sheet(id).unwrap();
+    }
+    assert_eq!(resident.recolored(&look).unwrap().pixels()[..2], [RED, numbered(1)]);
+
+    let clone = load(2000).unwrap().clone();
+    assert_fails(load(3000), &["300 colors"]);
+    drop(clone);
+    assert!(load(3000).is_ok());
+}
+
+#[test]
+fn a_load_that_fails_at_its_frames_leaves_no_colors() {
+    let palette = Palette::new();
+    let load =
+        |colors: &[Color]| Sheet::with_palette(strip(colors), Mode::Indexed, &palette).unwrap();
+    let hero = load(&[RED, GREEN]);
+    assert_fails(load(&[BLUE, GREEN, MAGENTA]).grid(2, 1), &["leave out"]);
+    assert_fails(load(&[BLUE]).regions([[0, 0, 2, 2]]), &["outside"]);
+    assert_fails(hero.clone().grid(0, 1), &["0x1"]);
+    assert_eq!(palette.colors(), [RED, GREEN]);
+    assert_fails(hero.look().swap(BLUE, RED), &["0000ff"]);
+    assert_eq!(hero.look().swap(GREEN, RED), Ok(()));
+}
+
+#[test]
 fn paletted_images_share_a_palette_whatever_their_order() {
     let palette = Palette::new();
     let [first, second] =

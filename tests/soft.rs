@@ -1,8 +1,8 @@
-//! Soft art and masks.
+//! Soft art: main colors, edges and reloads. `parts.rs` has its parts, and `masks.rs` its masks.
 
 mod support;
 
-use recolor_gl::{Color, Image, Look, Mode, Palette, Parts, Sheet, Sprite, Store, files};
+use recolor_gl::{Color, Image, Look, Mode, Sheet, Sprite, Store, files};
 use support::*;
 
 /// Hair, skin, a coat's two shades, an outline, and a badge that lies halfway from hair to skin.
@@ -32,8 +32,16 @@ fn anti_aliased(size: u32, color_at: impl Fn(f32, f32) -> Option<Color>) -> Imag
     Image::from_fn(size, size, pixel).unwrap()
 }
 
-fn character([hair, skin, coat, shadow, outline, badge]: [Color; 6]) -> Image {
-    anti_aliased(96, |x, y| match (x - 0.5).hypot(y - 0.5) {
+fn character(colors: [Color; 6]) -> Image {
+    anti_aliased(96, |x, y| character_color(colors, x, y))
+}
+
+fn character_color(
+    [hair, skin, coat, shadow, outline, badge]: [Color; 6],
+    x: f32,
+    y: f32,
+) -> Option<Color> {
+    match (x - 0.5).hypot(y - 0.5) {
         0.47.. => None,
         0.44.. => Some(outline),
         _ if (x - 0.4).hypot(y - 0.75) < 0.07 => Some(badge),
@@ -42,7 +50,7 @@ fn character([hair, skin, coat, shadow, outline, badge]: [Color; 6]) -> Image {
         }
         _ if y < 0.3 + (x * 23.0).sin() * 0.07 => Some(hair),
         _ => Some(skin),
-    })
+    }
 }
 
 fn swapped(sheet: &Sheet, swaps: impl IntoIterator<Item = (Color, Color)>) -> Look {
@@ -135,9 +143,10 @@ fn edits_name_main_colors_only_and_never_drift() {
         .palette()
         .colors()
         .into_iter()
-        .find(|&color| (1..30).contains(&distance(color, OWN[0])))
+        .find(|&color| (10..30).contains(&distance(color, OWN[0])))
         .unwrap();
     assert_fails(look.swap(edge, RED), &["nearest is 8c3c14"]);
+    assert_eq!(swapped(&sheet, [(Color::hex(0x8e3b17), RED)]), swapped(&sheet, [(OWN[0], RED)]));
     assert_eq!(sheet.recolored(&look.faded_to(BLUE, 1.0)).unwrap().colors(), [BLUE]);
     assert_eq!(sheet.palette().main_color_of(sheet.key_at(0, 48, 40).unwrap()), Some(OWN[1]));
 }
@@ -198,66 +207,127 @@ fn hot_reload_keeps_a_soft_looks_edits() {
 }
 
 #[test]
-fn a_mask_splits_a_color_and_a_look_on_it_can_be_saved() {
-    let (tan, parts) = (OWN[1], Parts::new().with_mask("belt", RED).with_mask("cape", BLUE));
-    let masked = |art: &[Color], mask: &[Color]| strip(art).with_mask(&strip(mask)).unwrap();
-    for load in [|image| Sheet::new(image, Mode::Indexed), |image| Sheet::soft(image, &[OWN[1]])] {
-        let sheet = load(masked(&[tan, tan, OWN[4]], &[CLEAR, RED, CLEAR])).unwrap();
-        let mut look = sheet.look();
-        look.set_part(&parts, "belt", GREEN).unwrap();
-        assert_eq!(sheet.recolored(&look).unwrap().pixels(), [tan, GREEN, OWN[4]]);
-        assert_fails(look.set_part(&parts, "cape", GREEN), &["0000ff", "cape", "mask"]);
-
-        let redrawn = load(masked(&[tan, OWN[4], tan], &[RED, CLEAR, CLEAR])).unwrap();
-        let mut loaded = redrawn.look();
-        assert_eq!(loaded.apply_edits(&look.edits()), []);
-        assert_eq!(redrawn.recolored(&loaded).unwrap().pixels(), [GREEN, OWN[4], tan]);
-        look.swap(tan, BLUE).unwrap();
-        assert_eq!(sheet.recolored(&look).unwrap().pixels(), [BLUE, BLUE, OWN[4]]);
-    }
-    let (palette, image) = (Palette::new(), masked(&[tan], &[RED]));
-    assert_fails(Sheet::with_palette(image, Mode::RedKey, &palette), &["red-key", "mask"]);
-}
-
-#[test]
-fn a_painted_cape_of_thousands_of_colors_is_one_part() {
-    let mut rng = fastrand::Rng::with_seed(3);
-    let paint = |x: u32, y: u32| {
-        Color::rgb(
-            90 + y as u8 + rng.u8(..6),
-            20 + (x % 128 / 4 + y / 3) as u8 + rng.u8(..4),
-            30 + (x % 128 / 3) as u8 + rng.u8(..4),
-        )
-    };
-    let art = Image::from_fn(256, 128, paint).unwrap();
-    let mask = Image::from_fn(256, 128, |x, _| if x < 128 { RED } else { CLEAR }).unwrap();
-    assert!(art.colors().len() > 10_000);
-    let sheet = Sheet::soft(art.with_mask(&mask).unwrap(), &[]).unwrap();
-    let (mut look, mut loaded) = (sheet.look(), sheet.look());
-    look.set_part(&Parts::new().with_mask("cape", RED), "cape", gray(120)).unwrap();
-    let [before, after] = [&loaded, &look].map(|look| sheet.recolored(look).unwrap());
-    for ((&before, &after), mark) in before.pixels().iter().zip(after.pixels()).zip(mask.pixels()) {
-        if mark.a == 0 { assert_eq!(after, before) } else { assert_near(after, gray(after.g), 12) }
-    }
-    assert!(
-        after.pixel(64, 5).unwrap().g + 50 < after.pixel(64, 120).unwrap().g,
-        "its shading stays"
-    );
-    assert_eq!((loaded.apply_edits(&look.edits()), loaded), (vec![], look));
-}
-
-#[test]
-fn bad_masks_and_too_many_names_are_refused() {
+fn too_many_names_are_refused_and_names_that_the_art_lacks_are_skipped() {
     let colors: Vec<_> = (0..300).map(numbered).collect();
-    assert_fails(strip(&[RED]).with_mask(&strip(&[RED; 2])), &["2x1", "1x1"]);
-    assert_fails(strip(&[RED; 300]).with_mask(&strip(&colors)), &["300 colors", "255 parts"]);
     assert_fails(Sheet::soft(strip(&colors), &colors), &["256"]);
-    let art = Image::from_fn(200, 2, |_, y| [RED, BLUE][y as usize]).unwrap();
-    let art = art.with_mask(&Image::from_fn(200, 2, |x, _| colors[x as usize]).unwrap()).unwrap();
-    assert_fails(Sheet::new(art.clone(), Mode::Indexed), &["400 colors"]);
-    assert_fails(Sheet::soft(art.clone(), &[RED, BLUE]), &["400 entries"]);
-    assert!(Sheet::soft(art, &[]).unwrap().palette().colors().len() <= 256);
+    let full = Sheet::soft(strip(&colors), &colors[..256]).unwrap();
+    assert_eq!(full.recolored(&full.look()).unwrap().pixels()[..256], colors[..256]);
     assert_eq!(Sheet::soft(strip(&[CLEAR]), &[RED]).unwrap().palette().colors(), []);
+    assert_fails(
+        Sheet::soft(solid(4, 4, BLUE), &[RED]).unwrap().look().swap(RED, GREEN),
+        &["ff0000"],
+    );
+}
+
+/// The character with a coat of this color.
+fn with_coat(coat: Color) -> Sheet {
+    let mut colors = OWN;
+    colors[2] = coat;
+    Sheet::soft(character(colors), &[OWN[0]]).unwrap()
+}
+
+const COAT_PIXEL: [u32; 2] = [25, 65];
+const HAIR_PIXEL: [u32; 2] = [48, 12];
+
+fn pixel_of(sheet: &Sheet, look: &Look, [x, y]: [u32; 2]) -> Color {
+    sheet.recolored(look).unwrap().pixel(x, y).unwrap()
+}
+
+#[test]
+fn a_reload_is_a_fresh_load_while_a_clone_lives() {
+    on_profiles(&["gl33"], |gl| {
+        let old = with_coat(OWN[2]);
+        let old_look = swapped(&old, [(OWN[0], MAGENTA)]);
+        let mut store = Store::new();
+        let id = store.add_sheet(old.clone()).unwrap();
+        let row = store.add_row(old_look.clone()).unwrap();
+        store.replace_sheet(id, with_coat(Color::hex(0x10c814))).unwrap();
+        let late_row = store.add_row(old_look.clone()).unwrap();
+
+        let fresh = with_coat(Color::hex(0x10c814));
+        let wanted = fresh.recolored(&swapped(&fresh, [(OWN[0], MAGENTA)])).unwrap();
+        assert_eq!(
+            store.sheet(id).unwrap().recolored(store.look(row).unwrap()),
+            Ok(wanted.clone())
+        );
+        for row in [row, late_row] {
+            let drawn = gl.draw(&store, [Sprite::new(id.frame(0)).row(row)], [96, 96]);
+            assert_eq!(drawn.pixel(COAT_PIXEL[0], COAT_PIXEL[1]), Some(Color::hex(0x10c814)));
+            assert_eq!(share_wrong(&premultiplied(&wanted), &drawn), 0.0);
+        }
+        assert_eq!(pixel_of(&old, &old_look, COAT_PIXEL), OWN[2], "the clone is as it was");
+    });
+}
+
+#[test]
+fn a_reload_refits_the_sheets_that_share_its_rows() {
+    let repainted = character([OWN[0], OWN[1], Color::hex(0x10c814), OWN[3], OWN[4], OWN[5]]);
+    let sibling = character([OWN[0], OWN[1], BLUE, OWN[3], OWN[4], OWN[5]]);
+    let load =
+        |first: &Image| Sheet::soft_together([first.clone(), sibling.clone()], &[OWN[0]]).unwrap();
+    let fresh = load(&repainted);
+    let fresh_look = swapped(&fresh[0], [(OWN[0], MAGENTA)]);
+
+    for is_sibling_stored_first in [true, false] {
+        let old = load(&character(OWN));
+        let mut store = Store::new();
+        let row = store.add_row(swapped(&old[0], [(OWN[0], MAGENTA)])).unwrap();
+        let first = store.add_sheet(old[0].clone().grid(48, 96).unwrap()).unwrap();
+        let early = is_sibling_stored_first.then(|| store.add_sheet(old[1].clone()).unwrap());
+        store
+            .replace_sheet(
+                first,
+                Sheet::soft(repainted.clone(), &[OWN[0]]).unwrap().grid(48, 96).unwrap(),
+            )
+            .unwrap();
+        let second = early.unwrap_or_else(|| store.add_sheet(old[1].clone()).unwrap());
+
+        for (id, fresh) in [first, second].into_iter().zip(&fresh) {
+            let stored = store.sheet(id).unwrap();
+            assert_eq!(stored.recolored(store.look(row).unwrap()), fresh.recolored(&fresh_look));
+            assert_eq!(
+                &stored.look().cross_faded(store.look(row).unwrap(), 1.0).unwrap(),
+                store.look(row).unwrap()
+            );
+        }
+        assert_eq!(store.sheet(first).unwrap().frames().len(), 2);
+        assert_fails(
+            store.replace_sheet(first, sheet_of(&[RED], Mode::Indexed)),
+            &["exact and soft"],
+        );
+    }
+}
+
+#[test]
+fn a_reload_keeps_a_fade_and_may_change_between_exact_and_soft() {
+    let old = with_coat(OWN[2]);
+    let mut store = Store::new();
+    let faded = store.add_row(old.look().faded_to(BLUE, 0.5)).unwrap();
+    let edited = store.add_row(swapped(&old, [(OWN[0], MAGENTA)])).unwrap();
+    let id = store.add_sheet(old).unwrap();
+    let new = Sheet::soft(anti_aliased(80, |x, y| character_color(OWN, x, y)), &[OWN[0]]).unwrap();
+    let wanted = new.recolored(&new.look().faded_to(BLUE, 0.5)).unwrap();
+    store.replace_sheet(id, new).unwrap();
+    let drawn =
+        |store: &Store, row| store.sheet(id).unwrap().recolored(store.look(row).unwrap()).unwrap();
+    assert!(share_wrong(&drawn(&store, faded), &wanted) < 0.002);
+
+    store.replace_sheet(id, sheet_of(&[OWN[0], RED], Mode::Indexed)).unwrap();
+    assert_eq!(drawn(&store, edited), strip(&[MAGENTA, RED]));
+    store.replace_sheet(id, with_coat(RED)).unwrap();
+    assert_eq!(
+        pixel_of(store.sheet(id).unwrap(), store.look(edited).unwrap(), HAIR_PIXEL),
+        MAGENTA
+    );
+}
+
+#[test]
+fn exact_art_cannot_join_a_soft_palette() {
+    let soft = with_coat(OWN[2]);
+    assert_fails(
+        Sheet::with_palette(strip(&[RED]), Mode::Indexed, soft.palette()),
+        &["halos", "soft_together"],
+    );
 }
 
 #[test]
@@ -276,11 +346,15 @@ fn the_command_loads_soft_art_and_lists_its_main_colors() {
 /// A change here changes which keys users' art gets, so it is made on purpose or not at all.
 #[test]
 fn the_same_art_gives_the_same_entries_everywhere() {
-    let sheet = Sheet::soft(files::load_image("examples/assets/mage.png").unwrap(), &[]).unwrap();
-    let colors = sheet.palette().colors();
+    let parts = recolor_gl::Parts::new().with("robe", [0x8f7ff0, 0x6a58d8].map(Color::hex));
+    let mage = files::load_image("examples/assets/mage.png").unwrap().with_parts(&parts);
+    let sheet = Sheet::soft(mage, &[]).unwrap();
+    let mut look = sheet.look();
+    look.set_part(&parts, "robe", GREEN).unwrap();
+    let colors = look.entries();
     let bytes = sheet.keyed_image().as_bytes().iter().chain(bytemuck::cast_slice(&colors));
     assert_eq!(
         bytes.fold(0u32, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into())),
-        938_808_767
+        2_064_646_897
     );
 }

@@ -86,11 +86,8 @@ impl Look {
         }
         let unmatched = self.wish_for_masked_shades(unmatched, &mut wishes);
 
-        let mut entries = std::array::from_fn(|key| wishes[key].unwrap_or(self.entries[key]));
-        self.commit(entries);
-        // An entry that was saved as it already is must not have followed the others.
-        entries = std::array::from_fn(|key| wishes[key].unwrap_or(self.entries[key]));
-        self.entries = entries;
+        let entries = std::array::from_fn(|key| wishes[key].unwrap_or(self.entries[key]));
+        self.commit_keys(entries, &wishes.map(|wish| wish.is_some()));
         unmatched
     }
 

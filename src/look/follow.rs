@@ -11,19 +11,33 @@ type Entries = [Color; KEYS];
 
 /// The ramps that setting a part has given new colors.
 pub(super) struct Repaint<'a> {
-    /// By the ramp's number.
-    pub is_repainted: &'a [bool; KEYS],
+    /// By the ramp's number: how much of it is the part, of 255.
+    pub shares: &'a [u8; KEYS],
     /// What each of their shades becomes, where that is more than their knots can tell.
     pub shade_to_color: Option<&'a dyn Fn(Color) -> Color>,
 }
 
+impl Repaint<'_> {
+    /// What a shade of a ramp becomes, unless its knots are to say that.
+    fn color_of(&self, ramp: u8, shade: Color) -> Option<Color> {
+        let share = self.shares[usize::from(ramp)];
+        let shade_to_color = self.shade_to_color.filter(|_| share > 0)?;
+        Some(shade.lerp(shade_to_color(shade), f32::from(share) / 255.0))
+    }
+}
+
 impl Look {
     /// Takes new entries, and moves the mixes of those that changed. What a fade added stays added.
-    pub(super) fn commit(&mut self, mut entries: Entries) {
-        for key in self.table.following_keys() {
-            let is_set_itself = entries[key] != self.entries[key];
+    pub(super) fn commit(&mut self, entries: Entries) {
+        let is_set = std::array::from_fn(|key| entries[key] != self.entries[key]);
+        self.commit_keys(entries, &is_set);
+    }
+
+    /// As `commit`, where a key may have been set to what it already was. It then stays so.
+    pub(super) fn commit_keys(&mut self, mut entries: Entries, is_set: &[bool; KEYS]) {
+        for key in self.table.following_keys().filter(|&key| !is_set[key]) {
             let has_moved = |source| source_has_moved(&self.table, source, &self.entries, &entries);
-            if !is_set_itself && self.sources_of(key).any(has_moved) {
+            if self.sources_of(key).any(has_moved) {
                 entries[key] = self.deviation(key).added_to(follow(&self.table, &entries, key));
             }
         }
@@ -42,7 +56,7 @@ impl Look {
             is_fresh[key] = self.sources_of(key).any(|source| match source {
                 Source::Main(main_key) => is_fresh[usize::from(main_key)],
                 Source::Ramp { number, .. } => {
-                    repaint.is_repainted[usize::from(number)]
+                    repaint.shares[usize::from(number)] > 0
                         || source_has_moved(&self.table, source, &self.entries, &entries)
                 }
             });
@@ -89,14 +103,9 @@ fn follow_repainted(
                 (table.color(main_key.into()), entries[usize::from(main_key)])
             }
             Source::Ramp { number, shade } => {
-                let repaint = repaint.filter(|repaint| repaint.is_repainted[usize::from(number)]);
-                match repaint.and_then(|repaint| repaint.shade_to_color) {
-                    Some(shade_to_color) => (shade, shade_to_color(shade)),
-                    None => (
-                        shade,
-                        follow_knots(table, entries, &table.ramps[usize::from(number)], shade),
-                    ),
-                }
+                let ramp = &table.ramps[usize::from(number)];
+                let repainted = repaint.and_then(|repaint| repaint.color_of(number, shade));
+                (shade, repainted.unwrap_or_else(|| follow_knots(table, entries, ramp, shade)))
             }
         };
         let old = old.to_unit();

@@ -19,8 +19,8 @@ use crate::image::missing_color;
 pub(crate) struct Members {
     /// By key: how much of the entry is set directly, of 255. Mixes that follow these are not counted.
     pub direct: [u8; KEYS],
-    /// By number: the ramps that the part is.
-    pub ramps: [bool; KEYS],
+    /// By number: how much of each ramp is the part, of 255.
+    pub ramps: [u8; KEYS],
 }
 
 impl Members {
@@ -28,7 +28,7 @@ impl Members {
     /// If there is no such part, or the art has none of it.
     pub fn find(table: &Table, parts: &Parts, name: &str) -> Result<Self> {
         let part = parts.part(name)?;
-        let mut members = Self { direct: [0; KEYS], ramps: [false; KEYS] };
+        let mut members = Self { direct: [0; KEYS], ramps: [0; KEYS] };
         match &part.selector {
             Selector::Shades(_) => members.add_shades(table, parts, part),
             &Selector::Mask(mask) => members.add_mask(table, parts, mask),
@@ -42,8 +42,13 @@ impl Members {
         if members.direct == [0; KEYS] {
             return Err(absent(table, part, name));
         }
-        for (is_member, ramp) in members.ramps.iter_mut().zip(&table.ramps) {
-            *is_member = ramp.knots.iter().all(|knot| members.direct[usize::from(knot.key)] > 0);
+        for (share, ramp) in members.ramps.iter_mut().zip(&table.ramps) {
+            *share = ramp
+                .knots
+                .iter()
+                .map(|knot| members.direct[usize::from(knot.key)])
+                .min()
+                .unwrap_or(0);
         }
         Ok(members)
     }

@@ -91,10 +91,14 @@ impl Look {
     }
 
     pub(crate) fn blank(rules: &'static Rules, palette: Option<Palette>) -> Self {
-        let entries = [Color::TRANSPARENT; KEYS];
-        let mut look = Self { rules, palette, table: Arc::default(), entries };
-        look.catch_up();
-        look
+        let table = palette.as_ref().map_or_else(Arc::default, Palette::table);
+        let mut entries = [Color::TRANSPARENT; KEYS];
+        if rules.replaces_texels() {
+            for (entry, swatch) in entries.iter_mut().zip(&table.swatches) {
+                *entry = swatch.color;
+            }
+        }
+        Self { rules, palette, table, entries }
     }
 
     /// A look that changes nothing, for a baked mesh with parts of these colors. `places` are those that

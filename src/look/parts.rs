@@ -124,10 +124,10 @@ impl Look {
                 shade.lerp(shade_to_color(shade), f32::from(members.direct[key]) / 255.0);
         }
         let mut own_ramps =
-            self.table.ramps.iter().zip(members.ramps).filter(|&(_, is_own)| is_own);
+            self.table.ramps.iter().zip(members.ramps).filter(|&(_, share)| share > 0);
         let knots_suffice = own_ramps.all(|(ramp, _)| knots == Knots::AsShaded(ramp.shading));
         let repaint = Repaint {
-            is_repainted: &members.ramps,
+            shares: &members.ramps,
             shade_to_color: (!knots_suffice).then_some(shade_to_color),
         };
         self.commit_part(entries, &members.direct.map(|share| share > 0), &repaint);
@@ -187,7 +187,7 @@ impl Selection<'_> {
 
     fn lightness_range(&self, table: &Table) -> [f32; 2] {
         let is_own =
-            |number: usize| self.members.as_ref().is_some_and(|members| members.ramps[number]);
+            |number: usize| self.members.as_ref().is_some_and(|members| members.ramps[number] > 0);
         let own_ramps = (0..table.ramps.len()).filter(|&number| is_own(number));
         let of_pixels = own_ramps.flat_map(|number| table.ramps[number].lightness_range);
         let tones = self.tones(table);

@@ -110,7 +110,7 @@ impl MaskReader {
         let is_simple = named_count == 0 && colors.len() <= SIMPLE_MASK_COLORS;
         if !is_simple {
             // The brightest first, so that a gradient is explained by its top and not the other way around.
-            colors.sort_by_key(|color| Reverse(color.distance(Color::BLACK) / 8));
+            colors.sort_by_key(|color| Reverse(color.distance(Color::BLACK)));
         }
         for &color in colors.iter().filter(|&&color| color != Color::BLACK) {
             let is_explained = explain(color, &corners).is_some_and(|blend| {

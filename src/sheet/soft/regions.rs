@@ -9,7 +9,7 @@
 //! Last, *islands* with hardly a sure pixel are given up. A cheek's deepest shadow may just reach the red of a
 //! cloak, but a piece of the cloak is that red for the most part.
 
-use super::census::{Census, Grid, INVISIBLE};
+use super::census::{Census, Grid, INVISIBLE, Shade};
 use super::materials::{Candidate, Materials};
 use crate::color::{ColorRegion, Oklab};
 
@@ -26,6 +26,10 @@ const SHARING: f32 = 200.0;
 /// A material whose misfit is this much less than another's wins by color alone.
 const CLEAR_LEAD: f32 = 0.8;
 
+/// A flat color that stands apart was chosen on its own, as a staff's wood is beside skin. To keep an island, its
+/// misfit counts this many times.
+const FLAT_ISLAND: f32 = 1.8;
+
 /// The places of the claimants in a pixel's arrays. The first two are as in its shade's candidates.
 const NEITHER: usize = 2;
 
@@ -34,15 +38,14 @@ pub(super) type Claim = [u8; 2];
 
 /// By image, and then by position in its grid. Empty for art with no materials.
 pub(super) fn claim(census: &Census, materials: &Materials) -> Vec<Vec<Claim>> {
-    let priors: Vec<_> =
-        materials.candidates.iter().map(|&candidates| Prior::new(candidates)).collect();
-    let claim_grid = |grid| {
-        if materials.list.is_empty() {
-            return Vec::new();
-        }
-        Spread { census, grid, priors: &priors }.run()
+    if materials.list.is_empty() {
+        return vec![Vec::new(); census.grids.len()];
+    }
+    let prior = |(shade, &candidates): (&Shade, _)| {
+        Prior::new(candidates, materials.flat_color_of(shade.color).is_some())
     };
-    census.grids.iter().map(claim_grid).collect()
+    let priors: Vec<_> = census.shades.iter().zip(&materials.candidates).map(prior).collect();
+    census.grids.iter().map(|grid| Spread { census, grid, priors: &priors }.run()).collect()
 }
 
 /// What a shade's color says on its own.
@@ -53,12 +56,12 @@ struct Prior {
     distances: [u16; 3],
     /// Its shares, if they are beyond doubt.
     verdict: Option<Claim>,
-    /// To its best material.
-    misfit: f32,
+    /// Its misfit to its best material, as it counts toward keeping an island.
+    island_misfit: f32,
 }
 
 impl Prior {
-    fn new([best, second]: [Candidate; 2]) -> Self {
+    fn new([best, second]: [Candidate; 2], is_flat: bool) -> Self {
         // From -1 for surely not, to 1 for surely.
         let evidence = |misfit: f32| {
             let limit =
@@ -83,7 +86,7 @@ impl Prior {
             claimants: [claimant(best), claimant(second), 256],
             distances: evidence.map(|evidence| (UNDECIDED * (1.0 - evidence)) as u16),
             verdict,
-            misfit: best.misfit,
+            island_misfit: if is_flat { best.misfit * FLAT_ISLAND } else { best.misfit },
         }
     }
 
@@ -163,7 +166,7 @@ impl Spread<'_> {
                     }
                 }
             }
-            if !is_convincing(island.iter().map(|&position| prior(position).misfit)) {
+            if !is_convincing(island.iter().map(|&position| prior(position).island_misfit)) {
                 for &position in &island {
                     let [given_up, second] = claims[position];
                     // The runner-up takes it, if that had a share at all.
