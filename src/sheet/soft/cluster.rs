@@ -1,7 +1,7 @@
 //! Divides weighted points into groups, by splitting the widest group in two until there are enough.
 //!
-//! Unlike k-means over all points, this never moves a point out of the group that it started in, and its time
-//! hardly grows with the number of groups.
+//! A few rounds of k-means between neighboring groups then mend the cuts. Unlike k-means over all groups, this
+//! never mixes the points of two seeds, and its time hardly grows with the number of groups.
 
 pub(in crate::sheet) const DIMENSIONS: usize = 7;
 pub(in crate::sheet) type Place = [f32; DIMENSIONS];
@@ -10,6 +10,9 @@ pub(in crate::sheet) type Place = [f32; DIMENSIONS];
 const TRIAL_POINTS: usize = 256;
 /// Rounds of 2-means that improve each split.
 const ROUNDS: usize = 4;
+/// Rounds of k-means at the end, and among how many of the nearest groups.
+const MENDING_ROUNDS: usize = 3;
+const NEIGHBORS: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(in crate::sheet) struct Point {
@@ -25,11 +28,14 @@ pub(in crate::sheet) struct Group {
     pub center: Place,
     /// The weighted sum of squared distances from the center. It is 0 for a group that cannot be split.
     spread: f32,
+    /// The number of the seed that it was split from.
+    seed: usize,
 }
 
 /// Splits the `seeds` until there are `most` groups, or none can be split.
 pub(in crate::sheet) fn split(seeds: Vec<Vec<Point>>, most: usize) -> Vec<Group> {
-    let mut groups: Vec<_> = seeds.into_iter().map(Group::new).collect();
+    let mut groups: Vec<_> =
+        seeds.into_iter().zip(0..).map(|(points, seed)| Group::new(points, seed)).collect();
     while groups.len() < most {
         let splittable = (0..groups.len()).filter(|&number| groups[number].spread > 0.0);
         let Some(widest) =
@@ -45,15 +51,39 @@ pub(in crate::sheet) fn split(seeds: Vec<Vec<Point>>, most: usize) -> Vec<Group>
             None => groups[widest].spread = 0.0,
         }
     }
+    for _ in 0..MENDING_ROUNDS {
+        groups = mended(&groups);
+    }
     groups
 }
 
+/// Moves each point to the nearest center among its own group's and that group's neighbors'.
+fn mended(groups: &[Group]) -> Vec<Group> {
+    let mut members = vec![Vec::new(); groups.len()];
+    for group in groups {
+        let to_center =
+            |number: usize, place: &Place| distance_squared(&groups[number].center, place);
+        let mut neighbors: Vec<_> =
+            (0..groups.len()).filter(|&other| groups[other].seed == group.seed).collect();
+        // Floats that are not negative sort as their bits do.
+        neighbors.sort_by_cached_key(|&other| to_center(other, &group.center).to_bits());
+        neighbors.truncate(NEIGHBORS);
+        for point in &group.points {
+            let nearest =
+                neighbors.iter().min_by_key(|&&other| to_center(other, &point.place).to_bits());
+            members[*nearest.expect("a group is its own neighbor")].push(*point);
+        }
+    }
+    let filled = members.into_iter().zip(groups).filter(|(points, _)| !points.is_empty());
+    filled.map(|(points, old)| Group::new(points, old.seed)).collect()
+}
+
 impl Group {
-    fn new(points: Vec<Point>) -> Self {
+    fn new(points: Vec<Point>, seed: usize) -> Self {
         let center = center_of(points.iter());
         let spread =
             points.iter().map(|point| point.weight * distance_squared(&point.place, &center)).sum();
-        Self { points, center, spread }
+        Self { points, center, spread, seed }
     }
 
     /// The point that is nearest to the center.
@@ -84,7 +114,8 @@ impl Group {
         let cut = Cut::between(&centers);
         let (first, second): (Vec<_>, Vec<_>) =
             self.points.iter().partition(|point| cut.is_nearer_first(point));
-        (!first.is_empty() && !second.is_empty()).then(|| [first, second].map(Self::new))
+        (!first.is_empty() && !second.is_empty())
+            .then(|| [first, second].map(|points| Self::new(points, self.seed)))
     }
 }
 

@@ -70,10 +70,10 @@ pub(super) fn choose(census: &Census, mains: Mains, samples: &Samples) -> Fitted
     Fitted { table, keys }
 }
 
-/// Its area to the power of 3/4, which keeps large areas from taking every entry. Faint pixels count a little.
+/// Its area to the power of 5/8, which keeps large areas from taking every entry. Faint pixels count a little.
 fn importance(sample: &Sample) -> f32 {
     let root = (sample.weight as f32 / 255.0).sqrt();
-    root * root.sqrt() + 0.1
+    root * root.sqrt().sqrt() + 0.3
 }
 
 /// The group's mean color, with the mix of its most typical sample.
