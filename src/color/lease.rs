@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::palette::State;
+use super::palette::{KeyCounts, State};
 use super::{KEYS, Mode, Naming, Palette, Role, Source, Swatch, Table};
 use crate::error::{Error, Result, invalid};
 
@@ -50,7 +50,7 @@ impl Lease {
             };
             keys.sort_unstable();
             keys.dedup();
-            state.holders.resize(table.len(), 0);
+            count_load(state, &table, &keys);
             state.table = table.into();
             state.mode = Some(mode);
             take(state, &keys);
@@ -64,7 +64,8 @@ impl Lease {
     pub fn fill(palette: Palette, table: Arc<Table>) -> Self {
         let keys: Vec<_> = (0..table.len() as u32).collect();
         palette.change(|state| {
-            *state = State { holders: vec![1; table.len()], table, mode: Some(Mode::Indexed) };
+            let counts = vec![KeyCounts { holders: 1, loads: 1 }; table.len()];
+            *state = State { table, counts, mode: Some(Mode::Indexed) };
         });
         Self { palette, keys: keys.into() }
     }
@@ -90,13 +91,15 @@ impl Lease {
     }
 
     /// Gives the keys back for art that a reload has replaced, or that failed to load. Unlike a drop,
-    /// this forgets the colors that nobody else holds, so that a swap of one is an error.
+    /// this forgets the colors that no other sheet has had, so that a swap of one is an error.
     pub fn withdraw(self) {
         self.palette.change(|state| {
             let mut table = Table::clone(&state.table);
             for key in self.keys.iter().map(|&key| key as usize) {
-                let is_last_holder = state.holders[key] == 1;
-                if is_last_holder {
+                let counts = &mut state.counts[key];
+                counts.loads = counts.loads.saturating_sub(1);
+                let is_last_holder = counts.holders == 1;
+                if is_last_holder && counts.loads == 0 {
                     table.swatches[key].pixels = 0;
                 }
             }
@@ -129,15 +132,25 @@ impl Drop for Lease {
     }
 }
 
+/// Counts one more load of each key. `table` is about to become the palette's.
+fn count_load(state: &mut State, table: &Table, keys: &[u32]) {
+    state.counts.resize(table.len(), KeyCounts::default());
+    for key in keys.iter().map(|&key| key as usize) {
+        let is_same_color = state.table.means(key, table.color(key), table.role(key));
+        let earlier_loads = if is_same_color { state.counts[key].loads } else { 0 };
+        state.counts[key].loads = earlier_loads.saturating_add(1);
+    }
+}
+
 fn take(state: &mut State, keys: &[u32]) {
     for &key in keys {
-        state.holders[key as usize] += 1;
+        state.counts[key as usize].holders += 1;
     }
 }
 
 fn give_back(state: &mut State, keys: &[u32]) {
     for &key in keys {
-        state.holders[key as usize] -= 1;
+        state.counts[key as usize].holders -= 1;
     }
 }
 
@@ -157,7 +170,7 @@ fn check_can_join(state: &State, mode: Mode) -> Result<()> {
 fn held_keys(state: &State, leaving: Option<&Lease>) -> [bool; KEYS] {
     let is_leaving = |key: usize| leaving.is_some_and(|lease| lease.keys.contains(&(key as u32)));
     std::array::from_fn(|key| {
-        state.holders.get(key).is_some_and(|&holders| holders > u32::from(is_leaving(key)))
+        state.counts.get(key).is_some_and(|counts| counts.holders > u32::from(is_leaving(key)))
     })
 }
 

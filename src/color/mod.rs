@@ -13,7 +13,8 @@
 //!    of the palette. The palette counts the leases on each key, and a clone of a sheet is one more.
 //! 3. **Given back.** Dropping a lease lowers the counts. A key that nobody holds keeps its color,
 //!    because looks outlive sheets and the art may be loaded again. It is handed to another color
-//!    only when all 256 keys have one.
+//!    only when all 256 keys have one. Art that a reload has replaced is *withdrawn* instead: the
+//!    colors that only it had are forgotten, so that a swap of one is an error.
 //!
 //! The invariant is that **a key never changes its meaning while a sheet holds it**. So loading art
 //! never changes how other art is drawn. Renumbering the colors on each load would be simpler, but

@@ -49,10 +49,18 @@ struct Shared {
 #[derive(Default)]
 pub(super) struct State {
     pub table: Arc<Table>,
-    /// How many leases there are on each swatch.
-    pub holders: Vec<u32>,
+    /// One for each swatch.
+    pub counts: Vec<KeyCounts>,
     /// Of the first sheet that joined.
     pub mode: Option<Mode>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct KeyCounts {
+    /// The live leases on the key. With none, another color can have it.
+    pub holders: u32,
+    /// The sheets that have had its color, live or not, and were not withdrawn. With none, no look can name it.
+    pub loads: u32,
 }
 
 impl Palette {

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::Duration;
 
-use recolor_gl::{Color, Image, Mode, Sheet, Store, files};
+use recolor_gl::{Color, Image, Mode, Parts, Sheet, Store, files};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -98,47 +98,66 @@ fn soft_images(side: u32) -> Result<[(&'static str, Image); 4]> {
     ])
 }
 
-/// The time to load a 2048 x 2048 image soft, over that for `image` to decode its PNG.
+/// The time to load a 2048 x 2048 image soft, over that for `image` to decode its PNG: with no parts, and with
+/// the mage's five.
 pub fn soft(_: &Gpu, _: Option<&Path>) -> Result<Value> {
+    let looks = files::load_looks(Path::new(ASSETS).join("mage.toml"))?;
     let mut figures = json!({});
     for (name, image) in soft_images(2048)? {
-        let (png, decoded) = (files::encode_png(&image)?, Cell::new(Vec::new()));
-        let mut decode = |_| {
-            decoded.replace(image::load_from_memory(&png)?.into_bytes());
-            Ok(())
-        };
-        let mut load =
-            |_| match Sheet::soft(Image::new(2048, 2048, decoded.take())?, &[])?.load_error() {
-                [0.0..32.0, _] => Ok(()),
-                error => Err(format!("{name} came out {error:?} off").into()),
+        let png = files::encode_png(&image)?;
+        for (suffix, parts) in [("", &Parts::new()), ("-parts", looks.parts())] {
+            let decoded = Cell::new(Vec::new());
+            let mut decode = |_| {
+                decoded.replace(image::load_from_memory(&png)?.into_bytes());
+                Ok(())
             };
-        let [decoding, loading] = microseconds(1, [&mut decode, &mut load])?;
-        figures[name] = (loading / decoding).into();
+            let mut load = |_| {
+                let image = Image::new(2048, 2048, decoded.take())?.with_parts(parts);
+                match Sheet::soft(image, &[])?.load_error() {
+                    [0.0..32.0, _] => Ok(()),
+                    error => Err(format!("{name} came out {error:?} off").into()),
+                }
+            };
+            let [decoding, loading] = microseconds(1, [&mut decode, &mut load])?;
+            figures[format!("{name}{suffix}")] = (loading / decoding).into();
+        }
     }
     Ok(figures)
 }
 
-/// Microseconds for a swap on a look of soft art, and on one of exact art.
+/// Microseconds for a swap on a look of soft art and on one of exact art, and to set a part that has every entry.
 pub fn soft_swap(_: &Gpu, _: Option<&Path>) -> Result<Value> {
-    let (load, outline) =
-        (|name| files::load_image(Path::new(ASSETS).join(name)), Color::hex(0x2b2140));
+    let load = |name| files::load_image(Path::new(ASSETS).join(name));
+    let outline = Color::hex(0x2b2140);
     let sheets = [
         Sheet::soft(load("mage.png")?, &[outline])?,
         Sheet::new(load("hero.png")?, Mode::Indexed)?,
     ];
+    let check = |look: &recolor_gl::Look, color: Color| -> Result {
+        if look.entries()[0] == color { Ok(()) } else { Err("an edit did nothing".into()) }
+    };
     let [mut soft, mut exact] = sheets.each_ref().map(|sheet| {
-        let (mut look, color) = (sheet.look(), sheet.palette().colors()[0]);
+        let mut look = sheet.look();
+        let color = sheet.palette().colors()[0];
         move |call| -> Result {
             look.swap(color, Color::hex(call))?;
-            if look.entries()[0] == Color::hex(call) {
-                Ok(())
-            } else {
-                Err("a swap did nothing".into())
-            }
+            check(&look, Color::hex(call))
         }
     });
-    let [soft, exact] = microseconds(200, [&mut soft, &mut exact])?;
-    Ok(json!({"soft": soft, "exact": exact}))
+
+    let cloth = Image::from_fn(200, 8, |x, y| {
+        Color::rgb(50 + x as u8, (x / 5 + y) as u8, 10 + x as u8 / 5)
+    })?;
+    let shades = [100, 20, 180].map(|x| cloth.pixel(x, 4).unwrap_or_default());
+    let parts = Parts::new().with("cloth", shades);
+    let mut look = Sheet::soft(cloth.with_parts(&parts), &[])?.look();
+    let mut part = |call: u32| -> Result {
+        let pick = Color::hex(0xe8c000 + call % 256);
+        look.set_part(&parts, "cloth", pick)?;
+        check(&look, pick)
+    };
+    let [soft, exact, part] = microseconds(200, [&mut soft, &mut exact, &mut part])?;
+    Ok(json!({"soft": soft, "exact": exact, "soft-part": part}))
 }
 
 /// The time to load each kind of file over that for one a tenth of its size.
@@ -176,7 +195,18 @@ pub fn tenfold(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
     let [[.., (_, small)], [.., (_, large)]] = [soft_images(640)?, soft_images(2024)?];
     let load_noise =
         |bytes: &[u8]| Ok(Sheet::soft(files::decode_image("noise", bytes)?, &[]).map(drop)?);
+    let head = "version = 2\n[parts]\ntunic = ['#5aa0e6', '#3c6ec8', '#2d4691']\n";
+    let looks_files = text(1000, head, &|n| format!("[looks.n{n}]\ntunic = '#{n:06x}'\n"), "");
+    let hero = files::load_sheet(Path::new(ASSETS).join("hero.png"))?;
+    let build_looks = |bytes: &[u8]| {
+        let looks = files::decode_looks("looks.toml", bytes)?;
+        for name in looks.names() {
+            black_box(looks.look(&hero, name)?);
+        }
+        Ok(())
+    };
     Ok(json!({
+        "looks": ratio(looks_files, &build_looks)?,
         "soft-noise": ratio([files::encode_png(&small)?, files::encode_png(&large)?], &load_noise)?,
         "small-sheets": many / few,
         "sheet": ratio(images, &load_sheet)?,

@@ -26,7 +26,8 @@ pub(in crate::sheet) struct Group {
     /// There is at least one.
     pub points: Vec<Point>,
     pub center: Place,
-    /// The weighted sum of squared distances from the center. It is 0 for a group that cannot be split.
+    /// The weighted sum of the cubes of its points' distances from the center. Squares would leave a few pixels far
+    /// off, which shows more than many that are a little off. It is 0 for a group that cannot be split.
     spread: f32,
     /// The number of the seed that it was split from.
     seed: usize,
@@ -81,8 +82,11 @@ fn mended(groups: &[Group]) -> Vec<Group> {
 impl Group {
     fn new(points: Vec<Point>, seed: usize) -> Self {
         let center = center_of(points.iter());
-        let spread =
-            points.iter().map(|point| point.weight * distance_squared(&point.place, &center)).sum();
+        let cost = |point: &Point| {
+            let squared = distance_squared(&point.place, &center);
+            point.weight * squared * squared.sqrt()
+        };
+        let spread = points.iter().map(cost).sum();
         Self { points, center, spread, seed }
     }
 

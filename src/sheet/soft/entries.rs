@@ -15,7 +15,7 @@ use crate::sheet::fit::rgb;
 
 /// The size of the made-up edit, in steps of 255: for what the user named, and for a flat color that was found.
 const NAMED_EDIT: f32 = 120.0;
-const FOUND_EDIT: f32 = 30.0;
+const FOUND_EDIT: f32 = 15.0;
 /// The same for a part's shading, which a white pick stretches over the whole range.
 const SHADING_EDIT: f32 = 250.0;
 
@@ -70,10 +70,13 @@ pub(super) fn choose(census: &Census, mains: Mains, samples: &Samples) -> Fitted
     Fitted { table, keys }
 }
 
-/// Its area to the power of 5/8, which keeps large areas from taking every entry. Faint pixels count a little.
+/// A root of its area, which keeps large areas from taking every entry. In a ramp, where a band of one color
+/// would show after a strong edit, area counts more. Faint pixels count a little.
 fn importance(sample: &Sample) -> f32 {
     let root = (sample.weight as f32 / 255.0).sqrt();
-    root * root.sqrt().sqrt() + 0.3
+    let is_in_ramp =
+        sample.mix.ingredients().any(|ingredient| matches!(ingredient.source, Source::Ramp { .. }));
+    0.3 + if is_in_ramp { root * root.sqrt() } else { root }
 }
 
 /// The group's mean color, with the mix of its most typical sample.
