@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use super::census::Census;
 use super::cluster::{Group, Place, Point, distance_squared, split};
+use super::flat::NOISE;
 use super::mains::Mains;
 use super::samples::{Sample, Samples};
 use crate::color::{Color, KEYS, Mix, Oklab, Role, Source, Swatch, Table};
@@ -15,7 +16,7 @@ use crate::sheet::fit::rgb;
 
 /// The size of the made-up edit, in steps of 255: for what the user named, and for a flat color that was found.
 const NAMED_EDIT: f32 = 120.0;
-const FOUND_EDIT: f32 = 15.0;
+const FOUND_EDIT: f32 = 12.0;
 /// The same for a part's shading, which a white pick stretches over the whole range.
 const SHADING_EDIT: f32 = 250.0;
 
@@ -71,12 +72,12 @@ pub(super) fn choose(census: &Census, mains: Mains, samples: &Samples) -> Fitted
 }
 
 /// A root of its area, which keeps large areas from taking every entry. In a ramp, where a band of one color
-/// would show after a strong edit, area counts more. Faint pixels count a little.
+/// would show after a strong edit, area counts more.
 fn importance(sample: &Sample) -> f32 {
     let root = (sample.weight as f32 / 255.0).sqrt();
     let is_in_ramp =
         sample.mix.ingredients().any(|ingredient| matches!(ingredient.source, Source::Ramp { .. }));
-    0.3 + if is_in_ramp { root * root.sqrt() } else { root }
+    if is_in_ramp { root * root.sqrt() } else { root }
 }
 
 /// The group's mean color, with the mix of its most typical sample.
@@ -170,15 +171,16 @@ impl<'a> Space<'a> {
         Self { census, table, owners }
     }
 
-    /// The key of the main color that a sample is, if it is exactly one.
+    /// The key of the main color that a sample is. Where the art cannot stay exact anyway, nearly is enough.
     fn main_key_of(&self, sample: &Sample) -> Option<u8> {
-        let Source::Main(key) =
-            sample.mix.ingredients().next().filter(|used| used.share == 255)?.source
-        else {
-            return None;
-        };
-        (self.table.color(key.into()) == self.census.shades[usize::from(sample.shade)].color)
-            .then_some(key)
+        let may_round = self.census.shades.len() > KEYS;
+        let least_share = if may_round { 250 } else { 255 };
+        let tolerance = if may_round { NOISE } else { 0 };
+        let largest =
+            sample.mix.ingredients().next().filter(|largest| largest.share >= least_share)?;
+        let Source::Main(key) = largest.source else { return None };
+        let color = self.census.shades[usize::from(sample.shade)].color;
+        (self.table.color(key.into()).distance(color) <= tolerance).then_some(key)
     }
 
     fn owner_of(&self, source: Source) -> Owner {

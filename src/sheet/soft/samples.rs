@@ -8,6 +8,9 @@ use super::regions::Claim;
 use crate::color::{Mix, Source};
 use crate::image::Image;
 
+/// Fainter pixels count as if they had this alpha. Their color still shows against a background of its own.
+const FAINTEST: u8 = 160;
+
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
     pub shade: u16,
@@ -66,7 +69,7 @@ impl Samples {
                 for (pixel, &number) in
                     image.line(y).iter().zip(numbers).filter(|(pixel, _)| pixel.a != 0)
                 {
-                    self.list[number as usize].weight += u64::from(pixel.a);
+                    self.list[number as usize].weight += u64::from(pixel.a.max(FAINTEST));
                 }
             }
         }
