@@ -77,6 +77,26 @@ fn a_load_that_fails_at_its_frames_leaves_no_colors() {
 }
 
 #[test]
+fn replaced_colors_are_forgotten_once_their_last_clone_is_gone() {
+    let mut store = recolor_gl::Store::new();
+    let old = sheet_of(&[RED, GREEN], Mode::Indexed);
+    let palette = old.palette().clone();
+    let id = store.add_sheet(old.clone()).unwrap();
+    store.replace_sheet(id, sheet_of(&[BLUE, GREEN], Mode::Indexed)).unwrap();
+    assert_eq!(palette.main_colors(), [RED, GREEN, BLUE]);
+    drop(old);
+    assert_eq!(palette.main_colors(), [GREEN, BLUE]);
+
+    // Neither a clone in its own place nor a failed load of the same colors makes art that was there forgotten.
+    store.replace_sheet(id, store.sheet(id).unwrap().clone()).unwrap();
+    store.remove_sheet(id).unwrap();
+    assert!(
+        Sheet::with_palette(strip(&[BLUE]), Mode::Indexed, &palette).unwrap().grid(0, 0).is_err()
+    );
+    assert_eq!(palette.main_colors(), [GREEN, BLUE]);
+}
+
+#[test]
 fn paletted_images_share_a_palette_whatever_their_order() {
     let palette = Palette::new();
     let [first, second] =

@@ -1,18 +1,28 @@
 //! A sheet's hold on keys of a palette. The module above tells how keys are taken and given back.
+//!
+//! There are two counts. Each joining is one [`Load`], which counts its leases: the sheet and its clones. The
+//! palette counts the loads that hold each key. A load gives its keys back when its last lease is dropped.
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use super::palette::{KeyCounts, State};
 use super::{KEYS, Mode, Naming, Palette, Role, Source, Swatch, Table};
 use crate::error::{Error, Result, invalid};
 
-/// Counts as one holder of each of its keys, from when it is made or cloned until it is dropped.
+/// Keeps a load's keys from being given to other colors.
 #[derive(Debug)]
-pub(crate) struct Lease {
+pub(crate) struct Lease(Arc<Load>);
+
+#[derive(Debug)]
+struct Load {
     palette: Palette,
     /// Each once, in rising order.
-    keys: Arc<Vec<u32>>,
+    keys: Vec<u32>,
+    leases: AtomicUsize,
+    /// Whether its colors are to be forgotten once it ends.
+    is_withdrawn: AtomicBool,
 }
 
 /// What a sheet gets for joining a palette.
@@ -23,8 +33,10 @@ pub(crate) struct Joined {
 }
 
 impl Lease {
-    /// Adds the shown colors of `art` to a palette. The keys that only `leaving` holds count as free.
-    /// On an error the palette is unchanged.
+    /// Adds the shown colors of `art` to a palette. On an error the palette is unchanged.
+    ///
+    /// The keys that only `leaving` holds count as free, and may get other colors. So on success the caller must
+    /// [`withdraw`](Self::withdraw) `leaving`, before its sheet is used again.
     pub fn join(
         palette: &Palette,
         art: Table,
@@ -34,15 +46,17 @@ impl Lease {
         let mut new_keys = [0; KEYS];
         let naming = mode.rules().naming;
         if naming == Naming::Never {
-            let lease = Self { palette: palette.clone(), keys: Arc::default() };
-            return Ok(Joined { lease, new_keys });
+            return Ok(Joined { lease: Self::first_of(palette.clone(), Vec::new()), new_keys });
         }
         let keys = palette.change(|state| {
             check_can_join(state, mode)?;
+            // A clone of the leaving sheet may still be drawn, and then its keys are not free.
+            let leaving =
+                leaving.filter(|lease| lease.is_only_one()).map(|lease| &lease.0.keys[..]);
             let mut table = Table::clone(&state.table);
             let mut keys = if naming == Naming::ByIndex {
-                let is_held = held_keys(state, leaving);
-                let placed = place_indexed(&mut table, &art, &is_held, leaving.is_some())?;
+                let is_held = held_keys(state, leaving.unwrap_or_default());
+                let placed = place_indexed(&mut table, &art, &is_held)?;
                 new_keys = placed.map(|key| key.unwrap_or(0));
                 placed.into_iter().flatten().map(u32::from).collect()
             } else {
@@ -50,13 +64,12 @@ impl Lease {
             };
             keys.sort_unstable();
             keys.dedup();
-            count_load(state, &table, &keys);
+            take(state, &table, &keys, leaving.unwrap_or_default());
             state.table = table.into();
             state.mode = Some(mode);
-            take(state, &keys);
             Ok::<_, Error>(keys)
         })?;
-        Ok(Joined { lease: Self { palette: palette.clone(), keys: keys.into() }, new_keys })
+        Ok(Joined { lease: Self::first_of(palette.clone(), keys), new_keys })
     }
 
     /// Fills an empty palette with a whole table, key for key, and holds all of it.
@@ -67,90 +80,109 @@ impl Lease {
             let counts = vec![KeyCounts { holders: 1, loads: 1 }; table.len()];
             *state = State { table, counts, mode: Some(Mode::Indexed) };
         });
-        Self { palette, keys: keys.into() }
+        Self::first_of(palette, keys)
+    }
+
+    /// The palette must have counted the load already.
+    fn first_of(palette: Palette, keys: Vec<u32>) -> Self {
+        Self(Arc::new(Load { palette, keys, leases: 1.into(), is_withdrawn: false.into() }))
     }
 
     pub fn palette(&self) -> &Palette {
-        &self.palette
+        &self.0.palette
     }
 
     /// How many of the palette's first keys a look must agree on, to fit the sheet.
     pub fn key_count(&self) -> usize {
-        self.keys.last().map_or(0, |&last| last as usize + 1)
+        self.0.keys.last().map_or(0, |&last| last as usize + 1)
     }
 
     /// The palette's table, in which only this lease's colors are shown.
     pub fn own_table(&self) -> Table {
-        let mut table = Table::clone(&self.palette.table());
-        for (key, swatch) in (0..).zip(&mut table.swatches) {
-            if self.keys.binary_search(&key).is_err() {
-                swatch.pixels = 0;
+        let mut table = Table::clone(&self.palette().table());
+        for key in 0..table.len() {
+            if self.0.keys.binary_search(&(key as u32)).is_err() {
+                table.forget(key);
             }
         }
         table
     }
 
-    /// Gives the keys back for art that a reload has replaced, or that failed to load. Unlike a drop,
-    /// this forgets the colors that no other sheet has had, so that a swap of one is an error.
+    /// Whether its sheet has no clones.
+    pub fn is_only_one(&self) -> bool {
+        self.0.leases.load(Ordering::Acquire) == 1
+    }
+
+    /// Whether the two sheets are clones of each other.
+    pub fn is_of_same_load(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Drops the lease of art that a reload has replaced, or that failed to load. Once its clones are gone too, the
+    /// palette forgets the colors that no other load has had, so that a swap of one is an error.
     pub fn withdraw(self) {
-        self.palette.change(|state| {
-            let mut table = Table::clone(&state.table);
-            for key in self.keys.iter().map(|&key| key as usize) {
-                let counts = &mut state.counts[key];
-                counts.loads = counts.loads.saturating_sub(1);
-                let is_last_holder = counts.holders == 1;
-                if is_last_holder && counts.loads == 0 {
-                    table.swatches[key].pixels = 0;
-                }
-            }
-            let shown = table.swatches.iter().rposition(|swatch| swatch.pixels > 0);
-            let new_len = shown.map_or(0, |last| last + 1);
-            table.swatches.truncate(new_len);
-            table.roles.truncate(new_len);
-            state.table = table.into();
-            if new_len == 0 {
-                state.mode = None;
-            }
-            // The counts go down under the same lock, before another sheet can take a forgotten key.
-            give_back(state, &self.keys);
-        });
-        let mut spent = self;
-        spent.keys = Arc::default();
+        self.0.is_withdrawn.store(true, Ordering::Release);
     }
 }
 
 impl Clone for Lease {
     fn clone(&self) -> Self {
-        self.palette.change(|state| take(state, &self.keys));
-        Self { palette: self.palette.clone(), keys: self.keys.clone() }
+        self.0.leases.fetch_add(1, Ordering::AcqRel);
+        Self(self.0.clone())
     }
 }
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.palette.change(|state| give_back(state, &self.keys));
+        let load = &self.0;
+        let leases_before = load.leases.fetch_sub(1, Ordering::AcqRel);
+        if leases_before > 1 {
+            return;
+        }
+        load.palette.change(|state| {
+            for &key in &load.keys {
+                state.counts[key as usize].holders -= 1;
+            }
+            // A soft palette is closed, and stays whole for the looks that were made for it.
+            if load.is_withdrawn.load(Ordering::Acquire) && !state.table.is_soft {
+                forget_load(state, &load.keys);
+            }
+        });
     }
 }
 
-/// Counts one more load of each key. `table` is about to become the palette's.
-fn count_load(state: &mut State, table: &Table, keys: &[u32]) {
+/// Counts a new load on each of its keys. `table` is about to become the palette's.
+fn take(state: &mut State, table: &Table, keys: &[u32], leaving: &[u32]) {
     state.counts.resize(table.len(), KeyCounts::default());
+    for &key in keys {
+        let place = key as usize;
+        let counts = &mut state.counts[place];
+        if !state.table.means(place, table.color(place), table.role(place)) {
+            // The loads of the key's old color no longer count, but for the one that is about to take itself off.
+            counts.loads = leaving.binary_search(&key).is_ok().into();
+        }
+        counts.holders += 1;
+        counts.loads = counts.loads.saturating_add(1);
+    }
+}
+
+/// Takes a withdrawn load off its keys, and forgets the colors that no other has had.
+fn forget_load(state: &mut State, keys: &[u32]) {
+    let mut table = Table::clone(&state.table);
     for key in keys.iter().map(|&key| key as usize) {
-        let is_same_color = state.table.means(key, table.color(key), table.role(key));
-        let earlier_loads = if is_same_color { state.counts[key].loads } else { 0 };
-        state.counts[key].loads = earlier_loads.saturating_add(1);
+        state.counts[key].loads -= 1;
+        if state.counts[key].loads == 0 {
+            table.forget(key);
+        }
     }
-}
-
-fn take(state: &mut State, keys: &[u32]) {
-    for &key in keys {
-        state.counts[key as usize].holders += 1;
-    }
-}
-
-fn give_back(state: &mut State, keys: &[u32]) {
-    for &key in keys {
-        state.counts[key as usize].holders -= 1;
+    let is_needed = |&key: &usize| table.is_shown(key) || state.counts[key].holders > 0;
+    let new_len = (0..table.len()).rfind(is_needed).map_or(0, |last| last + 1);
+    table.swatches.truncate(new_len);
+    table.roles.truncate(new_len);
+    state.counts.truncate(new_len);
+    state.table = table.into();
+    if new_len == 0 {
+        state.mode = None;
     }
 }
 
@@ -166,11 +198,11 @@ fn check_can_join(state: &State, mode: Mode) -> Result<()> {
     }
 }
 
-/// For each key, whether a lease other than `leaving` holds it.
-fn held_keys(state: &State, leaving: Option<&Lease>) -> [bool; KEYS] {
-    let is_leaving = |key: usize| leaving.is_some_and(|lease| lease.keys.contains(&(key as u32)));
+/// For each key, whether a load holds it, other than the one with the keys `leaving`.
+fn held_keys(state: &State, leaving: &[u32]) -> [bool; KEYS] {
     std::array::from_fn(|key| {
-        state.counts.get(key).is_some_and(|counts| counts.holders > u32::from(is_leaving(key)))
+        let leaving_count = u32::from(leaving.binary_search(&(key as u32)).is_ok());
+        state.counts.get(key).is_some_and(|counts| counts.holders > leaving_count)
     })
 }
 
@@ -195,7 +227,6 @@ fn place_indexed(
     table: &mut Table,
     art: &Table,
     is_held: &[bool; KEYS],
-    is_reload: bool,
 ) -> Result<[Option<u8>; KEYS]> {
     keep_file_indices(table, art);
     let mut placed = [None; KEYS];
@@ -212,7 +243,8 @@ fn place_indexed(
             let mut candidates = [own].into_iter().chain(0..table.len());
             match candidates.find(|&key| table.means(key, art.color(own), &role)) {
                 Some(key) => {
-                    let known_area = if is_reload { 0 } else { table.swatches[key].pixels };
+                    // This also brings back a color that was forgotten.
+                    let known_area = if is_held[key] { table.swatches[key].pixels } else { 0 };
                     table.swatches[key].pixels = art.swatches[own].pixels.max(known_area);
                     is_taken[key] = true;
                     placed[own] = Some(key as u8);
@@ -241,7 +273,7 @@ fn place_indexed(
     Ok(placed)
 }
 
-/// While the palette is the start of a file's table, the file keeps its own indices. Editors pad tables
+/// While the palette's colors are just the first of a file's table, the file keeps its own indices. Editors pad tables
 /// to 256 entries, which would leave no room for other sheets, so the padding is left off.
 fn keep_file_indices(table: &mut Table, art: &Table) {
     let needed = (0..art.len()).rfind(|&key| art.is_shown(key)).map_or(0, |last| last + 1);
@@ -260,7 +292,8 @@ fn with_new_keys(role: &Role, placed: &[Option<u8>; KEYS]) -> Role {
     Role { mix, ..*role }
 }
 
-/// The key whose loss matters least: a new one, then a forgotten color's, then that of a sheet that is gone.
+/// A key for a new color: the next one while there is room. After that it is a forgotten color's, and as a last
+/// resort that of a sheet that is gone.
 fn free_key(table: &Table, is_taken: &[bool; KEYS]) -> Option<usize> {
     if table.len() < KEYS {
         return Some(table.len());
@@ -269,15 +302,12 @@ fn free_key(table: &Table, is_taken: &[bool; KEYS]) -> Option<usize> {
 }
 
 /// A key is about to get another color, so the mixes that were made of it mean nothing any more.
-/// Nobody holds them, since a sheet that holds a mix holds its ingredients too.
+/// Only a leaving sheet can still hold them, since a sheet that holds a mix holds its ingredients too.
 fn forget_mixes_of(table: &mut Table, main_key: usize) {
-    for (swatch, role) in table.swatches.iter_mut().zip(&table.roles) {
-        if role
-            .mix
-            .ingredients()
-            .any(|ingredient| ingredient.source == Source::Main(main_key as u8))
-        {
-            swatch.pixels = 0;
+    let source = Source::Main(main_key as u8);
+    for key in 0..table.roles.len() {
+        if table.role(key).mix.ingredients().any(|ingredient| ingredient.source == source) {
+            table.forget(key);
         }
     }
 }

@@ -10,14 +10,15 @@
 //! 1. **Taken.** A sheet joins a palette with a table of its own colors, and gets a [`Lease`] on a key
 //!    for each. A new color gets the next key.
 //! 2. **Shared.** A color that the palette already has keeps its key, so one row colors every sheet
-//!    of the palette. The palette counts the leases on each key, and a clone of a sheet is one more.
-//! 3. **Given back.** Dropping a lease lowers the counts. A key that nobody holds keeps its color,
+//!    of the palette. The palette counts who holds each key. A sheet and its clones count as one.
+//! 3. **Given back.** Dropping the last of them lowers the counts. A key that nobody holds keeps its color,
 //!    because looks outlive sheets and the art may be loaded again. It is handed to another color
 //!    only when all 256 keys have one. Art that a reload has replaced is *withdrawn* instead: the
 //!    colors that only it had are forgotten, so that a swap of one is an error.
 //!
-//! The invariant is that **a key never changes its meaning while a sheet holds it**. So loading art
-//! never changes how other art is drawn. Renumbering the colors on each load would be simpler, but
+//! The invariant is that **a key never changes its meaning while a sheet holds it**, unless that sheet is
+//! being replaced in the same call. So loading art never changes how other art is drawn.
+//! Renumbering the colors on each load would be simpler, but
 //! every sheet's pixels and every row would then have to be rewritten and sent again.
 //!
 //! Soft art chooses all its entries at once, to suit its pixels, so its palette is *closed*: no

@@ -57,9 +57,9 @@ pub(super) struct State {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct KeyCounts {
-    /// The live leases on the key. With none, another color can have it.
+    /// The live loads that have the key. With none, another color can have it.
     pub holders: u32,
-    /// The sheets that have had its color, live or not, and were not withdrawn. With none, no look can name it.
+    /// The loads that have had its color, live or not, less those that were withdrawn. At none, it is forgotten.
     pub loads: u32,
 }
 

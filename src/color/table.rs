@@ -111,7 +111,12 @@ impl Table {
         }
     }
 
-    /// Whether the table has this key, with this meaning.
+    /// Makes a key a spare one. It keeps its color, and is shown again if a sheet brings that color back.
+    pub fn forget(&mut self, key: usize) {
+        self.swatches[key].pixels = 0;
+    }
+
+    /// Whether the table has this key with this meaning, shown or forgotten.
     pub fn means(&self, key: usize, color: Color, role: &Role) -> bool {
         key < self.len() && self.color(key) == color && self.role(key) == role
     }

@@ -135,7 +135,10 @@ impl Sheet {
 
     /// Ends a load that has failed, so that it leaves no colors in a shared palette.
     pub(crate) fn abandon(self, error: Error) -> Error {
-        self.withdraw();
+        // If it has a clone, the art itself has loaded, and only this cut of it failed.
+        if self.lease.is_only_one() {
+            self.lease.withdraw();
+        }
         error
     }
 

@@ -17,14 +17,14 @@ impl Sheet {
         Ok(Self { keyed, lease, ..self })
     }
 
-    /// Drops a sheet whose place other art has taken, or that failed to load. Its palette forgets the colors
-    /// that only it had.
-    pub(crate) fn withdraw(self) {
-        if !self.is_soft() {
+    /// Drops a sheet whose place `successor` has taken. Its palette forgets the colors that only it had.
+    pub(crate) fn withdraw(self, successor: &Self) {
+        if !self.lease.is_of_same_load(&successor.lease) {
             self.lease.withdraw();
         }
     }
 
+    #[cfg(feature = "soft")]
     pub(crate) fn is_soft(&self) -> bool {
         self.palette().table().is_soft
     }

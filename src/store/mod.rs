@@ -19,7 +19,7 @@
 //! | `Atlas::stamp` | any row is removed, moves, or changes its key space | draw lists |
 //! | `Row::stamp`, `DefaultRow::stamp` | that row changes its key space, or moves | draw lists |
 //! | `Painting::palette_stamp` | a palette that a row uses has changed | draw lists |
-//! | `Surface::stamp`, and one for each line | a line's pixels are written | textures |
+//! | `Surface::stamp`, and one for each line | a line's pixels are written. These alone come from a counter of the surface's own. | textures |
 //! | `Store::mesh_stamp` | any mesh is added, recolored or removed | mesh buffers |
 //! | `UvPart::stamp` | that part is recolored | mesh buffers |
 //!

@@ -35,7 +35,7 @@ impl Store {
         let sheet = if is_on_old_palette { sheet } else { sheet.rejoined(old)? };
         let default_row = self.sheets[id.0].default_row;
         if let Some(old) = self.put_sheet(id.0, sheet, default_row).art {
-            old.withdraw();
+            old.withdraw(self.sheet(id)?);
         }
         Ok(())
     }

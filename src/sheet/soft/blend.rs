@@ -162,8 +162,12 @@ fn keep_cheaper(best: &mut Option<Blend>, other: Option<Blend>) {
 pub(super) fn material_of(source: Source) -> u16 {
     match source {
         Source::Main(key) => key.into(),
-        Source::Ramp { number, .. } => 256 + u16::from(number),
+        Source::Ramp { number, .. } => material_of_ramp(number),
     }
+}
+
+pub(super) fn material_of_ramp(number: u8) -> u16 {
+    256 + u16::from(number)
 }
 
 /// One for each material that a blend's ends have.
@@ -199,7 +203,8 @@ impl Totals {
 }
 
 impl Total {
-    /// What a blend misses would keep its old hue. So a ramp that has most of the pixel takes it into its shade.
+    /// `left_over` is the pixel's color less the blend's. No edit would reach it, so it would show as a trace of the
+    /// old hue. If a ramp has most of the pixel, it is added to that ramp's shade, and changes with it.
     fn source(&self, left_over: Vector) -> Source {
         let Source::Ramp { number, .. } = self.source else { return self.source };
         let taken = if self.share > 0.5 { left_over } else { [0.0; 3] };

@@ -5,17 +5,21 @@
 //! of it. From there, rays go out to the first pixels that are not, and the [`Blend`] of those that best gives
 //! its color is what it is made of. If none does, it stays what its own color made it.
 //!
+//! A pixel's *sample* is its shade together with what it is made of. This step only gives pixels other samples.
+//! Each grid has an invisible border, so a visible pixel's neighbors can be read with no check.
+//!
 //! A line thinner than a pixel never shows its own color, and is no transition. Beside a flat color it is tried
 //! first, as a blend with the art's other flat colors, so that the transitions around it can build on that.
 
-use super::blend::{Blend, End, ROUNDING, material_of, opponent};
+use super::blend::{Blend, End, ROUNDING, material_of, material_of_ramp, opponent};
 use super::census::{Census, Grid, INVISIBLE};
 use super::mains::{Mains, ShadeRole};
 use super::samples::{Sample, Samples};
 use crate::color::{Color, Mix, Source};
 use crate::sheet::fit::{Vector, dot, minus};
 
-/// How far a ray goes, in pixels. No wider edge is seen as one.
+/// How far a ray goes, in pixels. Only the pixels of [`Unmixer::near_borders`] send rays, so of a wider edge just
+/// the middle is unmixed, and the rest keeps the shares that its color gave it.
 const LONGEST_RAY: usize = 4;
 /// How far from a flat color a thin line may be.
 const THIN_LINE_RAY: usize = 2;
@@ -100,7 +104,7 @@ struct Unmixer<'a> {
     /// By position: each pixel's sample, and its kind once that has been asked for.
     of_pixels: Vec<u32>,
     kinds: Vec<Kind>,
-    /// Those of the pixel at hand.
+    /// The ends of the pixel that is being unmixed. The list is kept only to save allocations.
     ends: Vec<End>,
 }
 
@@ -137,9 +141,9 @@ impl Unmixer<'_> {
     /// The material that has more than half of a sample, if one has.
     fn material_of_sample(&self, sample: &Sample) -> Option<u16> {
         let role = self.mains.shade_roles[usize::from(sample.shade)];
-        // A knot that is not flat is one more shade of its ramp.
+        // A part's listed shade has a key of its own. Unless it is flat, that is no border with the shades around it.
         if let Some(number) = role.ramps[0].filter(|_| role.is_exact && !role.is_flat) {
-            return Some(material_of(Source::Ramp { number, shade: Color::BLACK }));
+            return Some(material_of_ramp(number));
         }
         let largest =
             sample.mix.ingredients().next().filter(|ingredient| ingredient.share > 127)?;
@@ -255,10 +259,11 @@ impl Unmixer<'_> {
             self.adopt(position, blend);
             return;
         }
-        // A shade of a ramp needs no black or white to explain it.
-        let is_shade =
+        // A pixel that is wholly of a ramp follows it as a darker or lighter shade, so black and white are not tried.
+        let is_wholly_of_a_ramp =
             self.mix_at(position).ingredients().any(|ingredient| ingredient.share == 255);
-        self.ends.extend(far_ends.iter().filter(|far| !is_shade || far.sample.is_some()));
+        let is_flat_color = |far: &End| far.sample.is_some();
+        self.ends.extend(far_ends.iter().filter(|far| is_flat_color(far) || !is_wholly_of_a_ramp));
         if let Some(blend) = Blend::best_across(color, &self.ends, near_count) {
             self.adopt(position, blend);
         }

@@ -11,13 +11,13 @@
 //! 3. The new sheets' pixels are copied to their spots (`page.rs`).
 //!
 //! When the open page is full, all sheets are packed anew: at the same width if a fifth of the space has
-//! been given back, and else at twice the width. Only when a page is as wide as it may be, and has few
-//! holes, does another open. A page is always as tall as it may be, but its surface is only as large as
-//! its frames reach.
+//! been given back, and else at twice the width. Only when a page is as wide as it may be, and less
+//! than that has been given back, does another open. The packer always has the full height to place frames in,
+//! but the page's surface, and so its texture, is only as large as its frames reach.
 //!
 //! A frame keeps its spot until its sheet gets a new [`PackedSheet::stamp`], which draw lists rely on. The
 //! renderer mirrors each page in a texture, by the page's handle: a new handle is a new texture, and of a
-//! page that it has, it sends the lines that changed.
+//! page that it has, it sends the lines that changed. A surface that has grown is sent whole.
 
 mod page;
 mod strips;
@@ -260,7 +260,8 @@ impl Packing {
         }
     }
 
-    /// Whether enough has come and gone that packing anew will make room.
+    /// Whether so much has come and gone that packing anew is likely to make room. This measures churn and not
+    /// holes: space that was given back still counts once it has been used again.
     fn is_fragmented(&self) -> bool {
         self.texels_freed * 5 > self.texels_taken
     }
