@@ -78,6 +78,23 @@ fn a_share_is_the_masks_gray_or_its_alpha() {
 }
 
 #[test]
+fn a_mask_that_never_reaches_white_has_the_same_main_shade_and_no_other_part() {
+    let parts = Parts::new().with_mask("face", Color::WHITE).with_mask("typo", RED);
+    let art = Image::from_fn(64, 4, |x, _| {
+        [TAN, gray(20), BROWN, gray(70)].get(x as usize).copied().unwrap_or(TAN)
+    })
+    .unwrap();
+    let mask = Image::from_fn(64, 4, |x, _| gray((x * 8).min(254) as u8)).unwrap();
+    let masked = art.with_mask(&mask).unwrap().with_parts(&parts);
+    for sheet in
+        [Sheet::new(masked.clone(), Mode::Indexed).unwrap(), Sheet::soft(masked, &[]).unwrap()]
+    {
+        assert_near(shown(&sheet, &with_part(&sheet, &parts, "face", BLUE))[63], BLUE, 2);
+        assert_fails(sheet.look().set_part(&parts, "typo", BLUE), &["no pixel", "ff0000"]);
+    }
+}
+
+#[test]
 fn parts_in_red_and_green_share_their_feathered_edge() {
     let parts = Parts::new().with_mask("cape", RED).with_mask("hood", GREEN);
     let greens: Vec<u8> = [0; 9].into_iter().chain((0..=255).step_by(15)).chain([255; 9]).collect();

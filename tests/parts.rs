@@ -192,6 +192,39 @@ fn a_long_ramp_spans_a_soft_part_and_leaves_no_trace_afterwards() {
 }
 
 #[test]
+fn a_ramp_on_samples_of_nearly_one_lightness_stays_smooth() {
+    let cloth = |y: u32| Color::rgb(100 + y as u8, 20 + y as u8 / 5, 25 + y as u8 / 4);
+    let parts = Parts::new().with(
+        "cloak",
+        [cloth(48), cloth(50), cloth(52)].map(|shade| Color { b: shade.b + 1, ..shade }),
+    );
+    let sheet = soft(Image::from_fn(1, 100, |_, y| cloth(y)).unwrap(), &parts);
+    let mut look = sheet.look();
+    look.set_part_ramp(&parts, "cloak", &[gray(40), gray(130), gray(220)]).unwrap();
+    let drawn = sheet.recolored(&look).unwrap();
+    assert!(
+        drawn.pixels().windows(2).all(|pair| distance(pair[0], pair[1]) <= 8),
+        "{:?}",
+        drawn.pixels()
+    );
+    assert!(drawn.pixels()[0].g < 60 && drawn.pixels()[99].g > 200);
+}
+
+#[test]
+fn a_highlight_follows_its_part_though_its_color_is_flat_elsewhere() {
+    let pixel = |x: u32, y: u32| match x {
+        ..20 => gray(255 - 3 * x.abs_diff(10).max(y.abs_diff(10)) as u8),
+        20..24 => CLEAR,
+        _ => Color::WHITE,
+    };
+    let parts = Parts::new().with("robe", [gray(226), gray(232)]);
+    let sheet = soft(Image::from_fn(44, 20, pixel).unwrap(), &parts);
+    let drawn = sheet.exported(&with_part(&sheet, &parts, "robe", Color::hex(0xc02828))).unwrap();
+    assert_eq!(drawn.pixel(34, 10), Some(Color::WHITE));
+    assert!(distance(drawn.pixel(10, 10).unwrap(), drawn.pixel(11, 10).unwrap()) < 10);
+}
+
+#[test]
 fn a_part_by_shades_can_be_multiplied() {
     let painting = Painting { seed: 0 };
     let shades = painting.parts().get("shirt").unwrap().to_vec();

@@ -45,7 +45,7 @@ impl Look {
 
     /// Sets a part to a ramp of colors, in any order.
     ///
-    /// A ramp of as many colors as the part lists maps shade for shade. Any other spans the part's range of
+    /// A ramp of as many colors as the part lists maps shade for shade, the darkest to the darkest. Any other spans the part's range of
     /// lightness, and each shade takes its place in it by lightness. One color is as
     /// [`set_part`](Self::set_part).
     ///
@@ -61,6 +61,9 @@ impl Look {
         let selection = self.select(parts, name)?;
         if ramp.len() == listed.len() {
             let stops = Stops::shade_for_shade(listed, ramp);
+            if let Some(eased) = stops.eased().filter(|_| self.table.is_soft) {
+                return self.repaint(&selection, &|shade| eased.color_for(shade), Knots::TooFew);
+            }
             self.repaint(
                 &selection,
                 &|shade| stops.color_for(shade),

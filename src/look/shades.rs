@@ -100,6 +100,7 @@ pub(super) fn multiplied(color: Color, shade: Color, reference: Color) -> Color 
 /// Colors at rising levels of the art's lightness. A shade takes the color at its own level.
 pub(super) struct Stops(Vec<Stop>);
 
+#[derive(Clone)]
 struct Stop {
     level: f32,
     /// The shade that gets exactly this color, if the ramp maps shade for shade.
@@ -137,6 +138,27 @@ impl Stops {
             Stop { level: start + range * position, shade: None, color }
         };
         Self(ramp.iter().enumerate().map(stop).collect())
+    }
+
+    /// The same stops, moved apart where the color would change abruptly between them. `None` if it never would.
+    ///
+    /// Samples of a painting can be of nearly one lightness, and very different colors for them would cut it into
+    /// blotches. Pixels of exactly the listed shades keep their colors.
+    pub fn eased(&self) -> Option<Self> {
+        /// The most that the color may change, in Oklab, for each unit of the art's lightness.
+        const STEEPEST: f32 = 3.0;
+        let mut stops = self.0.clone();
+        let mut added = 0.0;
+        let mut shifts = vec![0.0];
+        for pair in stops.windows(2) {
+            let least_gap = Oklab::from(pair[0].color).distance(pair[1].color.into()) / STEEPEST;
+            added += (least_gap - (pair[1].level - pair[0].level)).max(0.0);
+            shifts.push(added);
+        }
+        for (stop, shift) in stops.iter_mut().zip(shifts) {
+            stop.level += shift - added / 2.0;
+        }
+        (added > 0.0).then_some(Self(stops))
     }
 
     pub fn color_for(&self, shade: Color) -> Color {

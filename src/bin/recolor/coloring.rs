@@ -273,8 +273,10 @@ impl Painter<'_> {
     /// In exact art a shade that never occurs may be a typo. In soft art, shades are only samples.
     fn note_missing_shades(&self, palette: &Palette) {
         let colors = LazyCell::new(|| palette.colors());
-        for (name, shades) in self.looks.parts().iter() {
-            let missing: Vec<_> = shades.iter().filter(|shade| !colors.contains(shade)).collect();
+        for (name, part) in self.looks.parts().named() {
+            let unlisted_main = part.main().filter(|main| !part.shades().contains(main));
+            let shades = part.shades().iter().copied().chain(unlisted_main);
+            let missing: Vec<_> = shades.filter(|shade| !colors.contains(shade)).collect();
             if !missing.is_empty() {
                 note(format!("the art lacks {missing:?} of the part {name:?}"));
             }

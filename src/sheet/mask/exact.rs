@@ -41,7 +41,7 @@ pub(in crate::sheet) fn index_by_part(image: &mut Image, mask: &[Color]) -> Resu
             for (pixel, key) in image.pixels_mut().iter_mut().zip(keys) {
                 *pixel = Color::rgba(key, 0, 0, pixel.a);
             }
-            return Ok(entries.table);
+            return Ok(entries.into_table());
         }
     }
     Err(Error::TooManyColors { count })
@@ -77,6 +77,22 @@ impl Entries {
         };
         self.by_pixel.insert((color, cover), key);
         key
+    }
+
+    /// Adds the pixels of the mixes to their ingredients' areas, which decide a part's main shade.
+    fn into_table(self) -> Table {
+        let mut table = self.table;
+        for key in 0..table.len() {
+            let pixels = table.swatches[key].pixels as f32;
+            let mix = table.role(key).mix;
+            for ingredient in mix.ingredients() {
+                let Source::Main(main_key) = ingredient.source else { continue };
+                // Squared, since the faint edge of a mask is mostly over something else.
+                let weight = ingredient.fraction() * ingredient.fraction();
+                table.swatches[usize::from(main_key)].pixels += (pixels * weight) as u32;
+            }
+        }
+        table
     }
 
     fn main(&mut self, color: Color, mask: Option<Color>) -> usize {

@@ -128,7 +128,8 @@ impl MaskReader {
             ));
         }
         let cover = |color| (color, cover_of(color, &corners, part_count));
-        let covers = colors.into_iter().map(cover).collect();
+        let mut covers = colors.into_iter().map(cover).collect();
+        drop_traces(&mut covers);
         corners.truncate(part_count);
         Ok(Self { parts: corners, covers })
     }
@@ -136,6 +137,21 @@ impl MaskReader {
     pub fn cover(&self, mask_pixel: Color) -> Cover {
         let opaque = self.covers.get(&mask_pixel.opaque()).copied().unwrap_or_default();
         opaque.map_amounts(|amount| (amount * u32::from(mask_pixel.a) + 127) / 255)
+    }
+}
+
+/// Any very dark color is within the tolerance of a trace of any part. A part that has only such traces is not in
+/// the mask, and setting it must be an error.
+fn drop_traces(covers: &mut FxHashMap<Color, Cover>) {
+    const TRACE: u8 = 16;
+    let mut is_present = [false; MOST_PARTS];
+    for share in covers.values().flat_map(|cover| cover.shares()) {
+        is_present[usize::from(share.part)] |= share.amount > TRACE;
+    }
+    for share in covers.values_mut().flat_map(|cover| &mut cover.0) {
+        if !is_present[usize::from(share.part)] {
+            *share = Share::default();
+        }
     }
 }
 

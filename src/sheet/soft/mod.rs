@@ -10,6 +10,7 @@
 //! | [`census`] | a bounded list of shades, and each pixel's |
 //! | [`materials`] | a region of color for each named part, and for each group of named colors |
 //! | [`regions`] | which material each pixel is, by its color and its neighbors |
+//! | [`islands`] | the stray patches among those, which are given up |
 //! | [`mains`] | the keys of the main colors, and the ramps |
 //! | [`edges`] | the shares of the pixels where materials meet |
 //! | [`masked`] | the shares that a mask gives, which override all that |
@@ -24,6 +25,7 @@ pub(super) mod cluster;
 mod edges;
 mod entries;
 pub(super) mod flat;
+mod islands;
 mod mains;
 mod masked;
 mod materials;
@@ -141,7 +143,8 @@ fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<V
     let named = materials::named_colors(&images, main_colors, &flat_colors)?;
     let census = Census::take(&images, &[&named[..], &flat_colors].concat());
     let materials = Materials::new(&images, named, flat_colors, &census);
-    let claims = regions::claim(&census, &materials);
+    let mut claims = regions::claim(&census, &materials);
+    islands::give_up_strays(&census, &materials, &mut claims);
     let mut mains = Mains::choose(&census, &materials, &claims);
 
     let mut samples = Samples::of_pure_pixels(&census, &mains, claims);

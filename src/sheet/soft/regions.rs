@@ -5,11 +5,8 @@
 //! then goes to the *claimant* that it is nearest to, where a path through the image is short if its steps of
 //! color are gentle and long if it crosses an edge. The claimants are the two materials that its color fits
 //! best, and "neither". Where two are about as near, they share it, so that what was smooth stays smooth.
-//!
-//! Last, *islands* with hardly a sure pixel are given up. A cheek's deepest shadow may just reach the red of a
-//! cloak, but a piece of the cloak is that red for the most part.
 
-use super::census::{Census, Grid, INVISIBLE, Shade};
+use super::census::{Census, Grid, INVISIBLE};
 use super::materials::{Candidate, Materials};
 use crate::color::{ColorRegion, Oklab};
 
@@ -26,10 +23,6 @@ const SHARING: f32 = 200.0;
 /// A material whose misfit is this much less than another's wins by color alone.
 const CLEAR_LEAD: f32 = 0.8;
 
-/// A flat color that stands apart was chosen on its own, as a staff's wood is beside skin. To keep an island, its
-/// misfit counts this many times.
-const FLAT_ISLAND: f32 = 1.8;
-
 /// The places of the claimants in a pixel's arrays. The first two are as in its shade's candidates.
 const NEITHER: usize = 2;
 
@@ -41,10 +34,8 @@ pub(super) fn claim(census: &Census, materials: &Materials) -> Vec<Vec<Claim>> {
     if materials.list.is_empty() {
         return vec![Vec::new(); census.grids.len()];
     }
-    let prior = |(shade, &candidates): (&Shade, _)| {
-        Prior::new(candidates, materials.flat_color_of(shade.color).is_some())
-    };
-    let priors: Vec<_> = census.shades.iter().zip(&materials.candidates).map(prior).collect();
+    let priors: Vec<_> =
+        materials.candidates.iter().map(|&candidates| Prior::new(candidates)).collect();
     census.grids.iter().map(|grid| Spread { census, grid, priors: &priors }.run()).collect()
 }
 
@@ -56,12 +47,10 @@ struct Prior {
     distances: [u16; 3],
     /// Its shares, if they are beyond doubt.
     verdict: Option<Claim>,
-    /// Its misfit to its best material, as it counts toward keeping an island.
-    island_misfit: f32,
 }
 
 impl Prior {
-    fn new([best, second]: [Candidate; 2], is_flat: bool) -> Self {
+    fn new([best, second]: [Candidate; 2]) -> Self {
         // From -1 for surely not, to 1 for surely.
         let evidence = |misfit: f32| {
             let limit =
@@ -86,7 +75,6 @@ impl Prior {
             claimants: [claimant(best), claimant(second), 256],
             distances: evidence.map(|evidence| (UNDECIDED * (1.0 - evidence)) as u16),
             verdict,
-            island_misfit: if is_flat { best.misfit * FLAT_ISLAND } else { best.misfit },
         }
     }
 
@@ -139,42 +127,7 @@ impl Spread<'_> {
             claims[position] =
                 self.priors[usize::from(self.grid.shades[position])].claim(distances[position]);
         }
-        self.give_up_islands(&mut claims);
         claims
-    }
-
-    fn give_up_islands(&self, claims: &mut [Claim]) {
-        let prior = |position: usize| &self.priors[usize::from(self.grid.shades[position])];
-        let mut is_seen = vec![false; claims.len()];
-        let mut island = Vec::new();
-        for start in 0..claims.len() {
-            if is_seen[start] || claims[start][0] == 0 {
-                continue;
-            }
-            let material = prior(start).claimants[0];
-            is_seen[start] = true;
-            island.clear();
-            island.push(start);
-            let mut explored = 0;
-            while let Some(&position) = island.get(explored) {
-                explored += 1;
-                for next in self.grid.neighbors(position) {
-                    if !is_seen[next] && claims[next][0] > 0 && prior(next).claimants[0] == material
-                    {
-                        is_seen[next] = true;
-                        island.push(next);
-                    }
-                }
-            }
-            if !is_convincing(island.iter().map(|&position| prior(position).island_misfit)) {
-                for &position in &island {
-                    let [given_up, second] = claims[position];
-                    // The runner-up takes it, if that had a share at all.
-                    claims[position] =
-                        [0, if second > 0 { second.saturating_add(given_up) } else { 0 }];
-                }
-            }
-        }
     }
 
     /// Shortens a pixel's distances, where the way through a neighbor is shorter.
@@ -199,20 +152,8 @@ impl Spread<'_> {
     }
 }
 
-/// Whether an island whose pixels have these misfits is really of its material.
-fn is_convincing(misfits: impl ExactSizeIterator<Item = f32>) -> bool {
-    /// An island of up to this many pixels is easily chance, so its colors must fit more closely.
-    const SPECK: usize = 24;
-    /// An island stays if one in `FRACTION` of its pixels fits closely, or if `ENOUGH` do.
-    const FRACTION: usize = 5;
-    const ENOUGH: usize = 200;
-    let area = misfits.len();
-    let close = if area <= SPECK { 0.75 } else { 0.9 };
-    let close_count = misfits.filter(|&misfit| misfit <= close).count();
-    close_count >= ENOUGH || close_count * FRACTION >= area
-}
-
-fn step_length(from: Oklab, to: Oklab) -> u16 {
+/// The length of the step between two neighbors.
+pub(super) fn step_length(from: Oklab, to: Oklab) -> u16 {
     let steps = [
         (to.lightness - from.lightness) * LIGHTNESS_WEIGHT,
         (to.a - from.a) * CHROMA_WEIGHT,

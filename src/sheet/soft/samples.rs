@@ -79,7 +79,12 @@ impl Samples {
 fn pure_mix(census: &Census, mains: &Mains, shade: usize, claim: Claim) -> Mix {
     let role = mains.shade_roles[shade];
     if let Some(key) = role.main {
-        return Mix::pure(Source::Main(key));
+        // A color can be flat outside a part and also occur inside it, as white does in a glow and in highlights.
+        let is_found_outside =
+            usize::from(key) >= mains.named_count && mains.table.role(key.into()).mix.is_empty();
+        if !(is_found_outside && claim.contains(&255)) {
+            return Mix::pure(Source::Main(key));
+        }
     }
     let mut mix = Mix::EMPTY;
     for (ramp, share) in role.ramps.into_iter().zip(claim) {
