@@ -6,7 +6,7 @@
 //! so leave it out with `--skip`.
 
 use std::io::Write;
-use std::process::Command;
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::LazyLock;
 
 use recolor_gl::headless::{Api, Context};
@@ -150,8 +150,13 @@ pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
     match std::env::var(CHOSEN) {
         Ok(name) => run_here(find(&name), test),
         Err(_) => {
-            for profile in profiles_to_run(names) {
-                run_in_a_new_process(profile);
+            // Two at a time, so that a file's one long test does not leave a core idle.
+            for pair in profiles_to_run(names).chunks(2) {
+                let children: Vec<_> = pair.iter().map(|profile| start_again(profile)).collect();
+                let outputs: Vec<_> = children.into_iter().map(Child::wait_with_output).collect();
+                for (profile, output) in pair.iter().zip(outputs) {
+                    assert_passed(profile, &output.unwrap());
+                }
             }
         }
     }
@@ -168,7 +173,7 @@ fn run_here(profile: &'static Profile, test: impl FnOnce(&Gl)) {
 }
 
 /// Starts the running test again, alone.
-fn run_in_a_new_process(profile: &Profile) {
+fn start_again(profile: &Profile) -> Child {
     let thread = std::thread::current();
     let mut child = Command::new(std::env::current_exe().unwrap());
     child.args([thread.name().unwrap(), "--exact", "--include-ignored", "--nocapture"]);
@@ -181,7 +186,10 @@ fn run_in_a_new_process(profile: &Profile) {
     if profile.name.ends_with("softpipe") {
         child.envs([("GALLIUM_DRIVER", "softpipe"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
     }
-    let output = child.output().unwrap();
+    child.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+fn assert_passed(profile: &Profile, output: &Output) {
     let has_run = String::from_utf8_lossy(&output.stdout).contains(" 1 passed");
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && has_run, "on {}: {}\n{errors}", profile.name, output.status);
