@@ -47,21 +47,28 @@ impl Game {
 
     /// Ways for a file in `mod` to name a private file.
     fn ways_out(&self) -> Vec<String> {
-        let mut names = vec![
+        let names = vec![
             "../private.png".into(),
             "..\\private.png".into(),
             "maps/../../private.png".into(),
             "../mod-2/private.png".into(),
             self.path("private.png").display().to_string(),
         ];
-        #[cfg(unix)]
-        {
-            fs::create_dir_all(self.path("mod")).unwrap();
-            std::os::unix::fs::symlink("../private.png", self.path("mod/link.png")).unwrap();
-            std::os::unix::fs::symlink("..", self.path("mod/up")).unwrap();
-            names.extend(["link.png".into(), "up/private.png".into()]);
-        }
-        names
+        [names, self.links_out()].concat()
+    }
+
+    #[cfg(unix)]
+    fn links_out(&self) -> Vec<String> {
+        fs::create_dir_all(self.path("mod")).unwrap();
+        std::os::unix::fs::symlink("../private.png", self.path("mod/link.png")).unwrap();
+        std::os::unix::fs::symlink("..", self.path("mod/up")).unwrap();
+        vec!["link.png".into(), "up/private.png".into()]
+    }
+
+    /// Making a link on Windows takes a privilege.
+    #[cfg(not(unix))]
+    fn links_out(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 
