@@ -213,7 +213,7 @@ fn no_run_writes_over_a_file_that_it_read() {
     ] {
         fs::hard_link(folder.path(file), folder.path(link)).unwrap();
     }
-    let mut runs = vec![
+    let runs = [
         "export in.png -o in.png",
         "export in.png -o hard.png",
         "export in.png --picture ./in.png",
@@ -235,14 +235,16 @@ fn no_run_writes_over_a_file_that_it_read() {
         "parts in.png green.png -o green.png --force",
         "parts in.png --looks a.toml --part a=0,0 -o a.toml --force",
     ];
+    for arguments in runs {
+        assert_fails_and_changes_nothing(&folder, arguments, "would be lost");
+    }
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink("in.png", folder.path("link.png")).unwrap();
         std::os::unix::fs::symlink(".", folder.path("here")).unwrap();
-        runs.extend(["export in.png -o link.png", "export link.png -o here/in.png"]);
-    }
-    for arguments in runs {
-        assert_fails_and_changes_nothing(&folder, arguments, "would be lost");
+        for arguments in ["export in.png -o link.png", "export link.png -o here/in.png"] {
+            assert_fails_and_changes_nothing(&folder, arguments, "would be lost");
+        }
     }
     // A file with the same bytes is another file.
     assert_eq!(folder.run("export in.png -o green.png").code, Some(0));
