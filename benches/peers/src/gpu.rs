@@ -1,5 +1,6 @@
 //! The context that our contenders share.
 
+use std::sync::atomic::{AtomicIsize, Ordering};
 use std::time::Instant;
 
 use glow::HasContext;
@@ -36,9 +37,19 @@ impl Gpu {
         Ok(unsafe { Renderer::with_options(|name| self.context.get_proc_address(name), options) }?)
     }
 
-    /// For timing our own work alone. It must not draw.
+    /// For timing our own work alone. It must not draw. The renderer asks whether its buffers and
+    /// textures got their memory, so the stand-ins say that they did.
     pub fn renderer_that_sends_nothing(&self) -> Result<Renderer> {
-        extern "system" fn buffer_data(_: u32, _: isize, _: usize, _: u32) {}
+        static BUFFER_SIZE: AtomicIsize = AtomicIsize::new(0);
+        extern "system" fn buffer_data(_: u32, size: isize, _: usize, _: u32) {
+            BUFFER_SIZE.store(size, Ordering::Relaxed);
+        }
+        extern "system" fn buffer_parameter(_: u32, _: u32, value: &mut i32) {
+            *value = BUFFER_SIZE.load(Ordering::Relaxed) as i32;
+        }
+        extern "system" fn framebuffer_status(_: u32) -> u32 {
+            glow::FRAMEBUFFER_COMPLETE
+        }
         extern "system" fn tex_image(
             _: u32,
             _: i32,
@@ -53,6 +64,8 @@ impl Gpu {
         }
         let load = |name: &std::ffi::CStr| match name.to_bytes() {
             b"glBufferData" => buffer_data as _,
+            b"glGetBufferParameteriv" => buffer_parameter as _,
+            b"glCheckFramebufferStatus" => framebuffer_status as _,
             b"glTexImage2D" => tex_image as _,
             _ => self.context.get_proc_address(name),
         };
