@@ -18,13 +18,12 @@ pub(super) fn take_colors(image: &mut Image, mode: Mode) -> Result<Table> {
         image.mask = None;
         return table;
     }
-    let colors = match file {
+    let mut table = match file {
         Some(file) => keep_indices(image, file),
-        None => index_by_color(image)?,
+        None => Table::of_colors(index_by_color(image)?),
     };
-    let mut table = Table::of_colors(colors);
-    for (swatch, pixels) in table.swatches.iter_mut().zip(count_keys(image)) {
-        swatch.pixels = pixels;
+    for (swatch, area) in table.swatches.iter_mut().zip(areas_of_keys(image)) {
+        swatch.pixels = swatch.pixels.max(area);
     }
     Ok(table)
 }
@@ -78,25 +77,31 @@ fn find_or_add(colors: &mut Vec<Color>, color: Color) -> usize {
     colors.len() - 1
 }
 
-fn keep_indices(image: &mut Image, file: Paletted) -> Vec<Color> {
+/// The file's table, in which the entries that no visible pixel has are spare.
+fn keep_indices(image: &mut Image, file: Paletted) -> Table {
+    let mut is_shown = [false; KEYS];
     for (pixel, &index) in image.pixels_mut().iter_mut().zip(&file.indices) {
+        is_shown[usize::from(index)] |= pixel.a != 0;
         let key = if pixel.a == 0 { 0 } else { index };
         *pixel = Color::rgba(key, 0, 0, pixel.a);
     }
-    file.table
+    let mut table = Table::of_colors(file.table);
+    for key in (0..table.len()).filter(|&key| !is_shown[key]) {
+        table.forget(key);
+    }
+    table
 }
 
-/// How many visible pixels have each key.
-fn count_keys(keyed: &Image) -> [u32; KEYS] {
-    // Neighbors mostly share a key, and would wait for each other's sum if they shared a counter too.
-    const LANES: usize = 4;
-    let mut counts = [[0; KEYS]; LANES];
-    let visible =
-        keyed.pixels().chunks(64).filter(|run| run.iter().fold(0, |all, texel| all | texel.a) != 0);
-    for run in visible {
-        for (position, texel) in run.iter().enumerate() {
-            counts[position % LANES][usize::from(texel.r)] += u32::from(texel.a != 0);
-        }
+/// How many visible pixels have each key. The areas only decide which shade of a part is the median, so from 1 Mi
+/// pixels on they are estimated from evenly spread runs. Counting them all would slow every large load.
+fn areas_of_keys(keyed: &Image) -> [u32; KEYS] {
+    const COUNTED_PIXELS: usize = 1 << 19;
+    /// A prime, so that the runs do not line up with a grid of frames.
+    const RUN: usize = 61;
+    let step = (keyed.pixels().len() / COUNTED_PIXELS).max(1);
+    let mut areas = [0; KEYS];
+    for texel in keyed.pixels().chunks(RUN).step_by(step).flatten().filter(|texel| texel.a != 0) {
+        areas[usize::from(texel.r)] += step as u32;
     }
-    std::array::from_fn(|key| counts.iter().map(|lane| lane[key]).sum())
+    areas
 }
