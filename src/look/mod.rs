@@ -33,7 +33,7 @@ use crate::image::missing_color;
 
 /// In soft art, a color this close to a main color stands for it. Frames that were saved with palettes
 /// of their own differ by about this much, as does an eyedropper's sample.
-const FEW_STEPS: u8 = 6;
+pub(crate) const FEW_STEPS: u8 = 6;
 
 /// One character's colors: the 256 entries of a row, as a plain value.
 ///

@@ -27,10 +27,8 @@ pub(super) fn give_up_strays(census: &Census, materials: &Materials, claims: &mu
     if materials.list.is_empty() {
         return;
     }
-    let is_flat: Vec<_> =
-        census.shades.iter().map(|shade| materials.flat_color_of(shade.color).is_some()).collect();
     for (grid, claims) in census.grids.iter().zip(claims) {
-        give_up_strays_of(&Map { census, grid, materials, is_flat: &is_flat }, claims);
+        give_up_strays_of(&Map { census, grid, materials }, claims);
     }
 }
 
@@ -80,8 +78,6 @@ struct Map<'a> {
     census: &'a Census,
     grid: &'a Grid,
     materials: &'a Materials,
-    /// By shade.
-    is_flat: &'a [bool],
 }
 
 impl Map<'_> {
@@ -149,7 +145,8 @@ impl Map<'_> {
     fn count_close(&self, island: &[usize]) -> usize {
         let limit = if island.len() <= SPECK { CLOSE_MISFIT_IN_SPECK } else { CLOSE_MISFIT };
         let is_close = |&&position: &&usize| {
-            let factor = if self.is_flat[self.shade(position)] { FLAT_FACTOR } else { 1.0 };
+            let is_flat = self.materials.flat_of_shade[self.shade(position)].is_some();
+            let factor = if is_flat { FLAT_FACTOR } else { 1.0 };
             self.candidates(position)[0].misfit * factor <= limit
         };
         island.iter().filter(is_close).count()

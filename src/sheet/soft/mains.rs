@@ -81,7 +81,7 @@ impl Mains {
 
         let role_of = |shade: usize| {
             let color = census.shades[shade].color;
-            let flat_color = materials.flat_color_of(color);
+            let flat_color = materials.flat_of_shade[shade];
             let exact = key_of(color);
             ShadeRole {
                 is_exact: exact.is_some(),

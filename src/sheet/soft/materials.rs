@@ -3,14 +3,13 @@
 //! A part that lists shades is one material. Main colors that were named with no part are grouped into
 //! materials by hue, so that swapping three greens takes the greens between them along.
 
-use super::census::Census;
+use super::census::{Census, Shade};
 use super::flat::NOISE;
 use crate::color::{Color, ColorRegion, ColorSet, KEYS, Oklab, Part, Selector};
 use crate::error::{Result, invalid};
 use crate::image::Image;
+use crate::look::FEW_STEPS;
 
-/// A main color that is named this close to a flat color means that one.
-const FEW_STEPS: u8 = 6;
 /// A main color is skipped unless the art has a color this close to it, or to another of its group.
 const NEAR: u8 = 16;
 
@@ -42,6 +41,8 @@ pub(super) struct Materials {
     pub named: Vec<Color>,
     /// The flat colors, the largest first. Some may be named too.
     pub flat: Vec<Color>,
+    /// By shade: the flat color that it is, give or take an exporter's rounding.
+    pub flat_of_shade: Vec<Option<Color>>,
     /// By shade: the material that it fits best, and the runner-up.
     pub candidates: Vec<[Candidate; 2]>,
 }
@@ -54,8 +55,7 @@ pub(super) fn named_colors(
 ) -> Result<Vec<Color>> {
     let shades: Vec<_> = distinct_parts(images).into_iter().flat_map(Part::named_shades).collect();
     let meant = |&color: &Color| {
-        let near = flat.iter().copied().filter(|flat| flat.distance(color) <= FEW_STEPS);
-        let nearest = near.min_by_key(|flat| flat.distance(color));
+        let nearest = nearest_within(flat, color, FEW_STEPS);
         // Two named colors must stay two, so that each can be swapped alone.
         let is_unnamed = |flat: &Color| !main_colors.contains(flat) && !shades.contains(flat);
         let is_rival = |&other: &Color| {
@@ -71,6 +71,12 @@ pub(super) fn named_colors(
     }
     let named = ColorSet::distinct(main_colors.iter().map(meant).chain(shades.iter().copied()));
     if named.len() > KEYS { Err(too_many()) } else { Ok(named) }
+}
+
+/// The one of `colors` that is nearest to `color`, if it is at most `steps` away.
+fn nearest_within(colors: &[Color], color: Color, steps: u8) -> Option<Color> {
+    let near = colors.iter().copied().filter(|other| other.distance(color) <= steps);
+    near.min_by_key(|other| other.distance(color))
 }
 
 /// The parts of all the images. Frames of one character each carry the same ones.
@@ -107,24 +113,21 @@ impl Materials {
         list.extend(groups.filter_map(|group| Material::new(None, group)));
         list.truncate(KEYS);
 
-        let mut materials = Self { list, named, flat, candidates: Vec::new() };
-        materials.candidates = census
-            .shades
-            .iter()
-            .map(|shade| materials.best_two(shade.color, shade.oklab))
-            .collect();
+        let flat_color_of = |shade: &Shade| nearest_within(&flat, shade.color, NOISE);
+        let flat_of_shade: Vec<_> = census.shades.iter().map(flat_color_of).collect();
+        let mut materials = Self { list, named, flat, flat_of_shade, candidates: Vec::new() };
+        let shades = census.shades.iter().zip(&materials.flat_of_shade);
+        materials.candidates =
+            shades.map(|(shade, &flat_color)| materials.best_two(shade, flat_color)).collect();
         materials
     }
 
-    /// The flat color that a color is, give or take an exporter's rounding.
-    pub fn flat_color_of(&self, color: Color) -> Option<Color> {
-        let near = self.flat.iter().copied().filter(|flat| flat.distance(color) <= NOISE);
-        near.min_by_key(|flat| flat.distance(color))
-    }
-
-    pub fn best_two(&self, color: Color, oklab: Oklab) -> [Candidate; 2] {
+    fn best_two(
+        &self,
+        &Shade { color, oklab, .. }: &Shade,
+        flat_color: Option<Color>,
+    ) -> [Candidate; 2] {
         let mut best = [Candidate::NONE; 2];
-        let flat_color = if self.list.is_empty() { None } else { self.flat_color_of(color) };
         for (number, material) in (0..=255).zip(&self.list) {
             if material.shades.contains(&color) {
                 return [Candidate { material: number, misfit: 0.0 }, Candidate::NONE];
