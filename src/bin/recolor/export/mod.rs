@@ -5,10 +5,11 @@
 
 mod comparison;
 mod kit;
+mod model;
 
 use std::path::{Path, PathBuf};
 
-use recolor_gl::{Image, Look, files};
+use recolor_gl::{Image, Look};
 
 use crate::coloring::{Coloring, Frame, Painter};
 use crate::disk::{Inputs, Outputs};
@@ -73,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result {
         (true, _) => Layout::FolderForEachLook,
     };
     if arguments.images.iter().any(|path| is_model(path)) {
-        export_model(arguments, inputs, &painter, &look_names, layout)
+        model::export(arguments, inputs, &painter, &look_names, layout)
     } else {
         export_images(arguments, inputs, &painter, &look_names, layout)
     }
@@ -133,36 +134,6 @@ fn add_frames(
         outputs.add_png(&file, &recolored(frame, look)?)?;
     }
     Ok(())
-}
-
-fn export_model(
-    arguments: &Arguments,
-    mut inputs: Inputs,
-    painter: &Painter,
-    look_names: &[Option<&str>],
-    layout: Layout,
-) -> Result {
-    arguments.coloring.refuse_for_model();
-    let [model] = &arguments.images[..] else { refuse_usage("export one model at a time") };
-    let (Some(output), None, None) = (&arguments.output, arguments.kit, &arguments.picture) else {
-        refuse_usage("a model has no --kit or --picture");
-    };
-    check_output_name(arguments, layout, "glb");
-    let mesh = painter.looks.bake(&inputs.model(model)?)?;
-    painter.note_unused_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
-
-    let mut outputs = inputs.into_outputs();
-    let mut stems = UniqueNames::default();
-    let mut report = Vec::new();
-    for &name in look_names {
-        let look = painter.mesh_look(&mesh, name)?;
-        let name = name.unwrap_or(UNNAMED_LOOK);
-        let path = layout.path_of_look(output, &stems.take_for_file(name), "glb");
-        layout.make_folder_for(&mut outputs, &path)?;
-        outputs.add(&path, &files::encode_glb(&mesh, look.as_ref())?)?;
-        report.push(format!("wrote {name:?} to {}", path.display()));
-    }
-    commit(outputs, layout, &report)
 }
 
 /// Saves the files, and says where each look went if the user did not name that place.
