@@ -76,7 +76,8 @@ fn damaged(cause: impl Display) -> Error {
 pub(super) fn format_of(start: &[u8]) -> Option<ImageFormat> {
     let is_readable = |format: &ImageFormat| {
         matches!(format, ImageFormat::Png | ImageFormat::Gif | ImageFormat::Bmp)
-            || *format == ImageFormat::Jpeg && cfg!(any(feature = "obj", feature = "gltf"))
+            || *format == ImageFormat::Jpeg
+                && cfg!(any(feature = "more-images", feature = "obj", feature = "gltf"))
     };
     image::guess_format(start).ok().filter(is_readable)
 }

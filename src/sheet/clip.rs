@@ -85,6 +85,15 @@ impl Clip {
         Ok(Self { steps: listed })
     }
 
+    /// All of a sheet's frames in order, each for its own [duration](super::Region::duration): the clip
+    /// of an animated GIF, or of an Aseprite file with no tags.
+    ///
+    /// # Errors
+    /// If the clip takes no time.
+    pub fn whole(sheet: &Sheet) -> Result<Self> {
+        Self::from_numbers(sheet, sheet.frames.iter().map(|frame| frame.duration).enumerate())
+    }
+
     /// How long one run takes.
     pub fn duration(&self) -> Duration {
         self.steps[self.steps.len() - 1].end

@@ -99,6 +99,18 @@ impl Sheet {
         &self.frames
     }
 
+    /// Gives a frame a [pivot](Region::pivot), in place of any that its file gave it.
+    ///
+    /// # Errors
+    /// If there is no such frame, or the pivot is not finite.
+    pub fn set_pivot(&mut self, frame: usize, pivot: [f32; 2]) -> Result<()> {
+        let missing = Error::OutOfRange { kind: "frame", index: frame, count: self.frames.len() };
+        let region = self.frames.get(frame).ok_or(missing)?.clone().with_pivot(pivot);
+        region.check(frame, &self.keyed)?;
+        Arc::make_mut(&mut self.frames)[frame] = region;
+        Ok(())
+    }
+
     /// The number of the first frame with this name.
     ///
     /// # Errors

@@ -33,17 +33,32 @@ pub(crate) struct Survey {
     pub is_translucent: bool,
 }
 
+/// How a packer has turned a picture to fit it into the sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(dead_code)]
+pub(crate) enum Turn {
+    None,
+    Clockwise,
+    Half,
+    Counterclockwise,
+}
+
+/// A point whose coordinates are kept as bits, so that regions can be `Eq`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pivot([u32; 2]);
+
 /// Describes one frame for [`Sheet::regions`](crate::Sheet::regions). `[x, y, width, height]`
 /// converts into one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Region {
     /// The corner is in the sheet; the size is that of the upright picture.
     pub(crate) rect: Rect,
-    pub(crate) rotated: bool,
+    pub(crate) rotated: Turn,
     pub(crate) offset: [u32; 2],
     pub(crate) size: [u32; 2],
     pub(crate) name: Option<Arc<str>>,
     pub(crate) duration: Duration,
+    pub(crate) pivot: Option<Pivot>,
 }
 
 impl Region {
@@ -51,11 +66,12 @@ impl Region {
     pub fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
         Self {
             rect: Rect { x, y, width, height },
-            rotated: false,
+            rotated: Turn::None,
             offset: [0, 0],
             size: [width, height],
             name: None,
             duration: Duration::from_millis(100),
+            pivot: None,
         }
     }
 
@@ -75,7 +91,19 @@ impl Region {
     /// to [`new`](Self::new) are those of the upright picture.
     #[must_use]
     pub fn rotated(self) -> Self {
-        Self { rotated: true, ..self }
+        Self { rotated: Turn::Clockwise, ..self }
+    }
+
+    /// Gives the frame a [pivot](Self::pivot).
+    #[must_use]
+    pub fn with_pivot(self, pivot: [f32; 2]) -> Self {
+        Self { pivot: Some(Pivot(pivot.map(f32::to_bits))), ..self }
+    }
+
+    /// The point that the artist marked as the frame's origin, if any: in texels from the top left of
+    /// the frame as drawn, before any trimming. It may lie outside the frame.
+    pub fn pivot(&self) -> Option<[f32; 2]> {
+        self.pivot.map(|Pivot(bits)| bits.map(f32::from_bits))
     }
 
     /// The frame's name, if it has one.
@@ -88,7 +116,7 @@ impl Region {
         self.size
     }
 
-    /// How long the frame shows, by its Aseprite file or frame list. Without one it is 0.1 s.
+    /// How long the frame shows, by its file or frame list. Without one it is 0.1 s.
     pub fn duration(&self) -> Duration {
         self.duration
     }
@@ -96,7 +124,12 @@ impl Region {
     /// The pixels that the frame takes up in the sheet.
     pub(crate) fn footprint(&self) -> Rect {
         let Rect { width, height, .. } = self.rect;
-        if self.rotated { Rect { width: height, height: width, ..self.rect } } else { self.rect }
+        match self.rotated {
+            Turn::None | Turn::Half => self.rect,
+            Turn::Clockwise | Turn::Counterclockwise => {
+                Rect { width: height, height: width, ..self.rect }
+            }
+        }
     }
 
     pub(crate) fn check(&self, index: usize, sheet: &Image) -> Result<()> {
@@ -115,13 +148,22 @@ impl Region {
         if !(Rect { x, y, ..self.rect }).fits_in(self.size) {
             return Err(invalid!("frame {} does not fit its own {width}x{height} size", label()));
         }
+        if self.pivot().is_some_and(|pivot| !pivot.into_iter().all(f32::is_finite)) {
+            return Err(invalid!("frame {} has a pivot that is not a finite number", label()));
+        }
         Ok(())
     }
 
     /// A pixel of the upright picture.
     #[inline]
     pub(crate) fn pixel(&self, sheet: &Image, x: u32, y: u32) -> Color {
-        let [x, y] = if self.rotated { [self.rect.height - 1 - y, x] } else { [x, y] };
+        let Rect { width, height, .. } = self.rect;
+        let [x, y] = match self.rotated {
+            Turn::None => [x, y],
+            Turn::Clockwise => [height - 1 - y, x],
+            Turn::Half => [width - 1 - x, height - 1 - y],
+            Turn::Counterclockwise => [y, width - 1 - x],
+        };
         sheet.line(self.rect.y + y)[(self.rect.x + x) as usize]
     }
 
@@ -134,7 +176,7 @@ impl Region {
 
     /// Copies part of a line of the upright picture.
     pub(crate) fn copy_line(&self, sheet: &Image, x: u32, y: u32, out: &mut [Color]) {
-        if self.rotated {
+        if self.rotated != Turn::None {
             for (x, pixel) in (x..).zip(out) {
                 *pixel = self.pixel(sheet, x, y);
             }
@@ -179,10 +221,17 @@ impl Region {
         let is_visible = |&alpha: &i32| alpha >= least_alpha.into();
         let left = columns.iter().position(is_visible).unwrap_or(0) as u32;
         let right = columns.iter().rposition(is_visible).unwrap_or(0) as u32 + 1;
-        let visible = if self.rotated {
-            Rect { x: top, y: area.width - right, width: bottom - top, height: right - left }
-        } else {
-            Rect { x: left, y: top, width: right - left, height: bottom - top }
+        let width = right - left;
+        let height = bottom - top;
+        let from_right = area.width - right;
+        let from_bottom = area.height - bottom;
+        let visible = match self.rotated {
+            Turn::None => Rect { x: left, y: top, width, height },
+            Turn::Clockwise => Rect { x: top, y: from_right, width: height, height: width },
+            Turn::Half => Rect { x: from_right, y: from_bottom, width, height },
+            Turn::Counterclockwise => {
+                Rect { x: from_bottom, y: left, width: height, height: width }
+            }
         };
         Survey { visible, is_translucent }
     }

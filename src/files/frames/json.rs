@@ -184,8 +184,7 @@ impl Entry {
             region.duration = Duration::from_millis(milliseconds);
         }
         region.name = key.or(self.filename).map(Into::into);
-        region.rotated = self.rotated;
-        region
+        if self.rotated { region.rotated() } else { region }
     }
 }
 

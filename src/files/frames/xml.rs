@@ -112,5 +112,6 @@ fn region(node: Node) -> Result<Region> {
         or_zero("frameHeight", Sign::Positive)?.max(top.saturating_add(height)),
     ];
     let region = Region::new(x, y, width, height).trimmed([left, top], untrimmed_size);
-    Ok(Region { name: attribute(node, "name").map(Into::into), rotated, ..region })
+    let region = if rotated { region.rotated() } else { region };
+    Ok(Region { name: attribute(node, "name").map(Into::into), ..region })
 }
