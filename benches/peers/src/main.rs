@@ -12,6 +12,7 @@ mod meshes;
 mod ours;
 mod raw;
 mod scene;
+mod submit;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -29,9 +30,10 @@ type Measure = fn(&Gpu, Option<&Path>) -> Result<Value>;
 
 const USAGE: &str = "usage: benches/run [--json] [--corpus DIR] [--only NAME]";
 const SECONDS_A_SCENE: u64 = 30;
-const MEASURES: [(&str, Measure); 13] = [
+const MEASURES: &[(&str, Measure)] = &[
     ("c_api_ms", c_api::heroes),
     ("queue_ns", costs::queue),
+    ("submit", submit::submit),
     ("pass_us", costs::guard),
     ("ranges_ms", costs::ranges),
     ("swarm_over_a_tenth", costs::scaling),
@@ -68,10 +70,15 @@ fn run() -> Result {
                 macroquad_peer::run(Scene::named(&name, corpus.as_deref().map(Path::new))?);
                 return Ok(());
             }
+            submit::FLAG => {
+                println!("{}", submit::race_without_drawing()?);
+                return Ok(());
+            }
             _ => return Err(USAGE.into()),
         }
     }
-    let names: Vec<_> = scene::NAMES.into_iter().chain(MEASURES.map(|measure| measure.0)).collect();
+    let names: Vec<_> =
+        scene::NAMES.into_iter().chain(MEASURES.iter().map(|measure| measure.0)).collect();
     if only.as_deref().is_some_and(|only| !names.contains(&only)) {
         return Err(format!("--only takes one of {}", names.join(", ")).into());
     }

@@ -19,6 +19,8 @@ pub struct Ours<'a> {
     /// Draws the batch in this many ranges, with the host's draw after each.
     pub ranges: Option<(usize, &'a dyn Fn())>,
     pub draw_calls: usize,
+    /// Sent by the last frame.
+    pub vertex_bytes: usize,
     pub front_to_back: bool,
     sheets: Vec<SheetId>,
     rows: Vec<RowId>,
@@ -44,6 +46,7 @@ impl<'a> Ours<'a> {
             renderer,
             ranges: None,
             draw_calls: 0,
+            vertex_bytes: 0,
             front_to_back: false,
             sheets,
             rows,
@@ -67,6 +70,7 @@ impl<'a> Ours<'a> {
         self.queue(time);
         let (count, host_draw) = self.ranges.unwrap_or((1, &|| ()));
         self.draw_calls = 0;
+        self.vertex_bytes = 0;
         for number in 0..count {
             let [start, end] = [number, number + 1].map(|number| self.batch.len() * number / count);
             let pass = if number == 0 { PASS.clear(Color::BLACK) } else { PASS };
@@ -78,6 +82,7 @@ impl<'a> Ours<'a> {
                 return Err("the pass did not draw as it was asked to".into());
             }
             self.draw_calls += report.draw_calls;
+            self.vertex_bytes += report.vertex_bytes;
             host_draw();
         }
         Ok(())
