@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::color::{Band, Color, ColorSet};
+use crate::color::{Band, Color, ColorSet, Parts};
 use crate::error::{Error, Result, invalid};
 
 const MAX_SIDE: u32 = 16_384;
@@ -34,8 +34,7 @@ pub struct Image {
     pub(crate) paletted: Option<Paletted>,
     /// The mask's pixels, one for each of the image's.
     pub(crate) mask: Option<Arc<[Color]>>,
-    #[cfg(feature = "soft")]
-    pub(crate) parts: crate::color::Parts,
+    pub(crate) parts: Parts,
 }
 
 impl Image {
@@ -52,15 +51,7 @@ impl Image {
                 "a {width}x{height} RGBA image takes {needed} bytes, not {given}"
             ));
         }
-        Ok(Self {
-            width,
-            height,
-            rgba,
-            paletted: None,
-            mask: None,
-            #[cfg(feature = "soft")]
-            parts: Default::default(),
-        })
+        Ok(Self { width, height, rgba, paletted: None, mask: None, parts: Parts::new() })
     }
 
     /// An image from a function of `x` and `y`.
@@ -146,6 +137,14 @@ impl Image {
         for pixel in self.pixels_mut().iter_mut().filter(|p| p.rgb_bits() == key.rgb_bits()) {
             pixel.a = 0;
         }
+        self
+    }
+
+    /// Says what the art's parts are, so that loading can find their pixels. Soft art and masks need this to
+    /// be at their best, and a part needs it to [glow](crate::Part::with_glow). Other art does not.
+    #[must_use]
+    pub fn with_parts(mut self, parts: &Parts) -> Self {
+        self.parts = parts.clone();
         self
     }
 

@@ -252,3 +252,59 @@ fn bad_masks_are_refused() {
     let art = strip(&[RED]).with_mask(&strip(&[RED])).unwrap().with_parts(&many);
     assert_fails(Sheet::new(art, Mode::Indexed), &["255 parts"]);
 }
+
+fn glow_of(sheet: &Sheet) -> Vec<u8> {
+    sheet.keyed_image().pixels().iter().map(|texel| texel.g).collect()
+}
+
+#[test]
+fn a_texel_glows_by_its_share_in_the_glowing_parts() {
+    let parts = Parts::new()
+        .with_part("rune", Part::from_mask(RED).with_glow(true))
+        .with_mask("belt", BLUE)
+        .with_part("eyes", Part::from_shades([GREEN]).with_glow(true))
+        .with_part("absent", Part::from_mask(GREEN).with_glow(true));
+    let art = strip(&[BROWN, BROWN, BROWN, BROWN, CLEAR, GREEN, CLEAR, GREEN]);
+    let mask = strip(&[CLEAR, RED, RED.with_alpha(102), BLUE, RED, CLEAR, CLEAR, BLUE]);
+    let art = art.with_mask(&mask).unwrap();
+    let loaders: [fn(Image) -> Result<Sheet>; 2] =
+        [|image| Sheet::new(image, Mode::Indexed), |image| Sheet::soft(image, &[])];
+    for load in loaders {
+        let dark = load(art.clone()).unwrap();
+        let lit = load(art.clone().with_parts(&parts)).unwrap();
+        let wanted = [0, 255, 102, 0, 0, 255, 0, 0];
+        assert_eq!(glow_of(&lit), wanted);
+        assert_eq!(lit.recolored(&lit.look()).unwrap(), art);
+
+        let mut store = Store::new();
+        let id = store.add_sheet(load(strip(&[GOLD, TAN])).unwrap()).unwrap();
+        store.replace_sheet(id, lit).unwrap();
+        assert_eq!(glow_of(store.sheet(id).unwrap()), wanted);
+        store.replace_sheet(id, dark).unwrap();
+        assert_eq!(glow_of(store.sheet(id).unwrap()), [0; 8]);
+    }
+}
+
+#[test]
+fn the_soft_edge_of_a_glowing_part_glows_partly_also_after_its_sibling_is_reloaded() {
+    let parts = Parts::new().with_part("lamp", Part::from_shades([GOLD]).with_glow(true));
+    let line = [GOLD, GOLD, moved(GOLD, &[(BLUE, 153)]), BLUE, BLUE];
+    let art = Image::from_fn(5, 4, |x, _| line[x as usize]).unwrap().with_parts(&parts);
+    let mut store = Store::new();
+    let sheets = Sheet::soft_together([art.clone(), art.clone()], &[]).unwrap();
+    let ids: Vec<_> = sheets.into_iter().map(|sheet| store.add_sheet(sheet).unwrap()).collect();
+    for _ in 0..2 {
+        let glow = glow_of(store.sheet(ids[0]).unwrap());
+        assert_eq!([glow[1], glow[3]], [255, 0]);
+        assert!(glow[2].abs_diff(102) <= 2, "{glow:?}");
+        store.replace_sheet(ids[1], Sheet::soft(art.clone(), &[]).unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn only_indexed_art_takes_a_glowing_part() {
+    let parts = Parts::new().with_part("eyes", Part::from_shades([GREEN]).with_glow(true));
+    for mode in MODES.into_iter().filter(|&mode| mode != Mode::Indexed) {
+        assert_fails(Sheet::new(strip(&[GREEN]).with_parts(&parts), mode), &["glow", "indexed"]);
+    }
+}

@@ -88,7 +88,10 @@ impl Part {
         Self { shading, ..self }
     }
 
-    /// Marks the part as giving off light. The mark is kept and saved; the renderer does not read it.
+    /// Makes the part give off light: a pass's [grade](crate::Pass::color_matrix) leaves it alone.
+    ///
+    /// Loading marks the part's pixels, so give the image its parts with
+    /// [`Image::with_parts`](crate::Image::with_parts), as a looks file does. It takes indexed mode.
     #[must_use]
     pub fn with_glow(self, glows: bool) -> Self {
         Self { glows, ..self }
@@ -126,7 +129,7 @@ impl Part {
         self.shading
     }
 
-    /// Whether it is [marked as giving off light](Self::with_glow).
+    /// Whether it [gives off light](Self::with_glow).
     pub fn glows(&self) -> bool {
         self.glows
     }

@@ -26,6 +26,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use effects::Cycle;
+pub(crate) use members::Members;
 
 use crate::color::{Band, Color, KEYS, Lease, Mode, Naming, Palette, Rules, Table};
 use crate::error::{Error, Result};

@@ -10,6 +10,8 @@
 //! | exact, with a mask | `mask` | one color under one part, or under shares of several |
 //! | soft | `soft` | a group of pixels that look alike, and that change alike |
 //!
+//! [`glow`] marks the keyed pixels that give off light.
+//!
 //! Then [`frames`] cuts it. That only lists rectangles, so clones and cuts share the keyed pixels.
 //!
 //! The invariant is that the sheet's [`Lease`] holds every key that its pixels have, so the palette cannot
@@ -23,6 +25,7 @@ mod find;
 #[cfg(feature = "soft")]
 mod fit;
 mod frames;
+mod glow;
 mod index;
 #[cfg(feature = "soft")]
 mod mask;
@@ -39,6 +42,7 @@ pub use editor::PartInfo;
 pub use region::Region;
 pub(crate) use region::{Rect, Survey};
 
+use self::glow::Glow;
 use crate::color::{Lease, Mode, Naming, Palette, Table};
 use crate::error::{Error, Result};
 use crate::image::Image;
@@ -61,6 +65,8 @@ use crate::look::Look;
 pub struct Sheet {
     mode: Mode,
     keyed: Arc<Image>,
+    /// Whether any texel does.
+    glows: bool,
     pub(crate) lease: Lease,
     frames: Arc<[Region]>,
     frames_by_name: Arc<HashMap<Arc<str>, usize>>,
@@ -75,7 +81,8 @@ impl Sheet {
     /// A sheet with a palette of its own.
     ///
     /// # Errors
-    /// In indexed mode, if the image needs more than 256 entries.
+    /// In indexed mode, if the image needs more than 256 entries. In the others, if it has a mask or a part that
+    /// glows.
     pub fn new(image: Image, mode: Mode) -> Result<Self> {
         Self::with_palette(image, mode, &Palette::new())
     }
@@ -87,13 +94,12 @@ impl Sheet {
     /// # Errors
     /// If the palette is that of the other mode or of soft art, or in indexed mode would pass 256 colors.
     pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
-        if image.mask.is_some() && mode.rules().naming != Naming::ByIndex {
-            return Err(Error::WrongMode { mode, reason: "cannot use a mask; use indexed mode" });
-        }
+        check_mode(&image, mode)?;
         let table = index::take_colors(&mut image, mode)?;
+        let glows = Glow::new(&table, [&image.parts]).mark(&mut image);
         let mut keyed = Arc::new(image);
         let lease = join(&mut keyed, table, mode, palette, None)?;
-        Ok(Self::of_one_frame(keyed, mode, lease))
+        Ok(Self { glows, ..Self::of_one_frame(keyed, mode, lease) })
     }
 
     fn of_one_frame(keyed: Arc<Image>, mode: Mode, lease: Lease) -> Self {
@@ -101,6 +107,7 @@ impl Sheet {
             mode,
             frames: [Region::new(0, 0, keyed.width(), keyed.height())].into(),
             keyed,
+            glows: false,
             lease,
             frames_by_name: Arc::default(),
             clips: Arc::default(),
@@ -126,14 +133,36 @@ impl Sheet {
     }
 
     /// The pixels that the shaders read, for a host that draws them itself. In indexed mode each is
-    /// `(key, 0, 0, alpha)`; in the others this is the image as given.
+    /// `(key, glow, 0, alpha)`, where `glow` is its share in [glowing](crate::Part::with_glow) parts. In the
+    /// other modes this is the image as given.
     pub fn keyed_image(&self) -> &Image {
         &self.keyed
+    }
+
+    /// Whether any texel glows. Only then does green mean glow.
+    #[allow(dead_code, reason = "the shader does not read it yet")]
+    pub(crate) fn glows(&self) -> bool {
+        self.glows
     }
 
     pub(crate) fn survey(&self, region: &Region) -> Survey {
         region.survey(&self.keyed, self.mode.rules().least_visible_alpha())
     }
+}
+
+/// Only an indexed texel has room for more than its color.
+fn check_mode(image: &Image, mode: Mode) -> Result<()> {
+    if mode.rules().naming == Naming::ByIndex {
+        return Ok(());
+    }
+    if image.mask.is_some() {
+        return Err(Error::WrongMode { mode, reason: "cannot use a mask; use indexed mode" });
+    }
+    if image.parts.named().any(|(_, part)| part.glows()) {
+        let reason = "cannot make a part glow; use indexed mode, or let the whole sprite glow";
+        return Err(Error::WrongMode { mode, reason });
+    }
+    Ok(())
 }
 
 /// Adds an image's own table to a palette, and gives its pixels the palette's keys.

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub(super) use exact::index_by_part;
 
 use super::fit::{Fit, rgb};
-use crate::color::{Color, Parts};
+use crate::color::Color;
 use crate::error::{Result, invalid};
 use crate::image::Image;
 
@@ -47,14 +47,6 @@ impl Image {
         }
         self.mask = Some(mask.pixels().into());
         Ok(self)
-    }
-
-    /// Says which parts will be set, so that loading can find their pixels and spend its entries on them.
-    /// Soft art and masks need this to be at their best. Other art does not.
-    #[must_use]
-    pub fn with_parts(mut self, parts: &Parts) -> Self {
-        self.parts = parts.clone();
-        self
     }
 }
 

@@ -39,7 +39,7 @@ use mains::Mains;
 use materials::Materials;
 use samples::Samples;
 
-use super::Sheet;
+use super::{Glow, Sheet};
 use crate::color::{Color, KEYS, Lease, Mode, Palette, Parts};
 use crate::error::Result;
 use crate::image::Image;
@@ -156,6 +156,7 @@ fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<V
     let table = Arc::new(fitted.table);
     let lease = Lease::fill(palette, table.clone());
     let main_colors: Arc<[Color]> = main_colors.into();
+    let glow = Glow::new(&table, images.iter().map(|image| &image.parts));
     let mut sheets = Vec::new();
     for (number, mut image) in images.into_iter().enumerate() {
         let mut keyed = Image::new(image.width(), image.height(), image.as_bytes())?;
@@ -168,11 +169,12 @@ fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<V
             };
             *texel = Color::rgba(key, 0, 0, texel.a);
         }
+        let glows = glow.mark(&mut keyed);
         let load_error = load_error(&image, &keyed, &table);
         image.paletted = None;
         let original = Original { image, main_colors: main_colors.clone(), load_error };
         let sheet = Sheet::of_one_frame(keyed.into(), Mode::Indexed, lease.clone());
-        sheets.push(Sheet { original: Some(original.into()), ..sheet });
+        sheets.push(Sheet { glows, original: Some(original.into()), ..sheet });
     }
     Ok(sheets)
 }
