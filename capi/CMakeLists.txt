@@ -5,26 +5,43 @@ project(recolor VERSION 0.1.0 LANGUAGES C)
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-option(RECOLOR_SPRITE_FILES "Read Aseprite files, and frame lists as JSON or XML" OFF)
-option(RECOLOR_MODEL_FILES "Read OBJ, glTF and JPEG" OFF)
-set(RECOLOR_RUST_TARGET "" CACHE STRING "Rust's name for the target, when cross-compiling")
+option(RECOLOR_SMALL "Compile for size instead of speed" OFF)
+set(RECOLOR_RUST_TARGET "" CACHE STRING "Rust's name for the target, in the place of the C toolchain's")
+set(RECOLOR_CARGO_PROFILE "" CACHE STRING "Another of cargo's profiles: dev is for debugging the library")
 set(RECOLOR_CARGO_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
-find_program(RECOLOR_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
-
-set(_flags --release --locked --target-dir "${RECOLOR_CARGO_DIR}")
-if(RECOLOR_SPRITE_FILES)
-  list(APPEND _flags --features sprite-files)
-endif()
-if(RECOLOR_MODEL_FILES)
-  list(APPEND _flags --features model-files)
-endif()
-if(RECOLOR_RUST_TARGET)
-  list(APPEND _flags --target "${RECOLOR_RUST_TARGET}")
-endif()
-
-cmake_path(APPEND RECOLOR_CARGO_DIR ${RECOLOR_RUST_TARGET} release OUTPUT_VARIABLE _built)
+find_program(RECOLOR_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+include(cmake/cargo.cmake)
 include(cmake/recolor-targets.cmake)
-recolor_add_targets("${CMAKE_CURRENT_SOURCE_DIR}/include" "${_built}" "${_built}")
+
+set(_profile release)
+if(RECOLOR_CARGO_PROFILE)
+  set(_profile ${RECOLOR_CARGO_PROFILE})
+elseif(RECOLOR_SMALL)
+  set(_profile small)
+endif()
+string(REGEX REPLACE "^dev$" debug _profile_folder ${_profile})
+recolor_cargo_host(_host)
+recolor_choose_targets(_targets "${_host}")
+message(STATUS "recolor builds for ${_targets}")
+list(GET _targets 0 _first_target)
+set(_built "${RECOLOR_CARGO_DIR}/${_first_target}/${_profile_folder}")
+
+set(_commands "")
+foreach(target IN LISTS _targets)
+  recolor_cargo_command(_command ${target} "${_host}" ${_profile})
+  list(APPEND _commands ${_command})
+endforeach()
+if(NOT _targets STREQUAL _first_target)
+  # Apple's universal libraries hold one build for each processor.
+  set(_built "${CMAKE_CURRENT_BINARY_DIR}")
+  foreach(library librecolor.dylib librecolor.a)
+    list(TRANSFORM _targets REPLACE ".+" "${RECOLOR_CARGO_DIR}/\\0/${_profile_folder}/${library}"
+      OUTPUT_VARIABLE _parts)
+    list(APPEND _commands COMMAND lipo -create ${_parts} -output "${_built}/${library}")
+  endforeach()
+endif()
+
+recolor_add_targets(${_first_target} "${CMAKE_CURRENT_SOURCE_DIR}/include" "${_built}" "${_built}")
 get_target_property(_shared recolor::recolor IMPORTED_LOCATION)
 get_target_property(_static recolor::static IMPORTED_LOCATION)
 get_target_property(_system_libraries recolor::static INTERFACE_LINK_LIBRARIES)
@@ -36,8 +53,7 @@ if(WIN32)
   set(_shared_folder "${CMAKE_INSTALL_BINDIR}")
 endif()
 
-add_custom_target(recolor_cargo ALL
-  COMMAND "${RECOLOR_CARGO}" build ${_flags}
+add_custom_target(recolor_cargo ALL ${_commands}
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
   BYPRODUCTS "${_shared}" ${_archives}
   COMMENT "Building recolor with cargo"

@@ -1,5 +1,6 @@
-# Declares recolor::recolor and recolor::static, from the folders that hold their files.
-function(recolor_add_targets headers libraries shared_folder)
+# Declares recolor::recolor and recolor::static, from the folders that hold their files. Those
+# are named after the Rust target that they were built for, whatever compiler now links them.
+function(recolor_add_targets rust_target headers libraries shared_folder)
   add_library(recolor::recolor SHARED IMPORTED GLOBAL)
   add_library(recolor::static STATIC IMPORTED GLOBAL)
   set(shared "librecolor${CMAKE_SHARED_LIBRARY_SUFFIX}")
@@ -9,7 +10,7 @@ function(recolor_add_targets headers libraries shared_folder)
     set(shared recolor.dll)
     set(import_library librecolor.dll.a)
     set(system_libraries ntdll userenv ws2_32)
-    if(MSVC)
+    if(rust_target MATCHES "msvc$")
       set(static recolor.lib)
       set(import_library recolor.dll.lib)
     endif()

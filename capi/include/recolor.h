@@ -14,12 +14,12 @@
 //     recolor_sheet hero;
 //     recolor_row green;
 //     recolor_renderer renderer;
-//     recolor_store_new(&(recolor_store_desc){0}, &store);
+//     recolor_store_new(NULL, &store);
 //     recolor_sheet_new(store, &(recolor_image){.name = "hero.png", .bytes = png, .size = png_size},
 //                       &(recolor_sheet_desc){.cell_width = 32, .cell_height = 32}, &hero);
 //     recolor_row_new(hero, &green);
 //     recolor_row_swap(green, 0x3c6ec8ff, 0x2e9e4bff);
-//     recolor_renderer_new(store, SDL_GL_GetProcAddress, &(recolor_renderer_desc){0}, &renderer);
+//     recolor_renderer_new(store, SDL_GL_GetProcAddress, NULL, &renderer);
 //
 //     // Each frame:
 //     recolor_sprite sprite = recolor_make_sprite(hero);
@@ -27,7 +27,7 @@
 //     sprite.row = green;
 //     sprite.x = 40;
 //     sprite.y = 25;
-//     if (recolor_draw_sprites(renderer, &(recolor_pass){0}, &sprite, 1, NULL) != RECOLOR_OK)
+//     if (recolor_draw_sprites(renderer, NULL, &sprite, 1, NULL) != RECOLOR_OK)
 //         puts(recolor_message());
 //
 //     // At the end:
@@ -40,7 +40,7 @@
 //     sheet     an image, turned into keys and cut into frames, which are numbered from 0.
 //     row       one character's colors: 256 entries. Any number of sprites or objects may share it.
 //     looks     a looks file: named parts of the art, such as "hair", and named colorings of them.
-//     mesh      a model with its colors baked into its vertices, and grouped into parts.
+//     mesh      a model: with its colors baked and grouped into parts, or gradient-mapped.
 //     renderer  keeps a copy of one store in one GL context, and draws from it.
 //
 // A handle is an integer, and 0 is none. The number of a freed one comes round again only after four
@@ -50,8 +50,11 @@
 //
 // A call returns RECOLOR_OK or another status, and recolor_message() then names the cause. A failed
 // call changes nothing, and sets the handle or other single result that it was to give to 0. It fails
-// on a null pointer (unless the pointer is called optional), a count or size of 0, a stale handle, and
+// on a null pointer (unless the pointer is called optional), an empty file or ramp, a stale handle, and
 // an unknown enum value or flag. No call unwinds into yours. Running out of main memory aborts.
+//
+// Nothing to do is no failure: a list of sprites, objects, sheets, entries or edits may have a count of
+// 0, and its pointer is then not read. Freeing the handle 0 does nothing.
 //
 // RECOLOR_ERROR_SKIPPED is the one failure that still does its work: a draw leaves out the sprites that
 // are at fault, and draws the others.
@@ -62,6 +65,7 @@
 // then means what it says, so a scale or a tint can be animated down to 0.
 //
 // Start every other struct at zero: `= {0}` in C, `= {}` in C++. Zero is each field's default.
+// NULL in the place of a pass, or of a store's, sheet's or renderer's description, gives all defaults.
 //
 // Later releases take new fields out of `reserved`, so sizes and offsets never change, and a program
 // built with this header runs with any later library. A library that finds `reserved` in use is older
@@ -74,12 +78,6 @@
 //
 // Text is UTF-8 and ends in a NUL. Text that the library gives you is its own: never free it. Names must
 // match exactly, except that a look's letter case does not matter.
-//
-// FORMATS
-//
-// Every build reads PNG, GIF, BMP and looks files. It reads Aseprite files and frame lists only if
-// built with -DRECOLOR_SPRITE_FILES=ON, and models and JPEG only with -DRECOLOR_MODEL_FILES=ON.
-// The ABI is the same either way, and a format that is missing is a RECOLOR_ERROR_FILE that says so.
 //
 // THREADS
 //
@@ -96,6 +94,11 @@
 // A pass draws into the bound framebuffer, with premultiplied alpha. Meshes need it to have a depth
 // buffer, unless the pass has RECOLOR_DEPTH_OFF. After context loss, recolor_free() the renderer, make
 // another, and attach your textures again; all other handles stay good.
+//
+// WITH NO GL
+//
+// recolor_sheet_get_pixels() gives a sheet's image in a row's colors, for a software renderer, a
+// thumbnail or a file. It needs a store, and no renderer.
 //
 // YOUR OWN SHADER
 //
@@ -117,7 +120,7 @@
 // What a call returns. Later releases may add errors.
 typedef enum recolor_status {
   RECOLOR_OK = 0,
-  // A null pointer, a length of 0, an unknown enum value, or things that do not fit together.
+  // A null pointer, a bad length, an unknown enum value, or things that do not fit together.
   RECOLOR_ERROR_ARGUMENT = 1,
   // A handle that is 0, freed, of another kind or of another store.
   RECOLOR_ERROR_HANDLE = 2,
@@ -200,6 +203,18 @@ typedef enum recolor_object_flags {
   // For an object that started at zero: a tint of 0 is black, and a matrix of zeros draws nothing.
   RECOLOR_OBJECT_TRUE_ZEROS = 1,
 } recolor_object_flags;
+
+// How a mesh is recolored.
+typedef enum recolor_technique {
+  // Its colors are baked into its vertices, and each object's row recolors its parts.
+  RECOLOR_TECHNIQUE_ROW = 0,
+  // It is baked, and drawn from a texture of all colors. It takes no row: recolor_mesh_set_part()
+  // moves a part's UVs, for all of its objects at once.
+  RECOLOR_TECHNIQUE_UV = 1,
+  // It keeps its textures, whose brightness picks from up to three rows of gradient mode. The red,
+  // green and blue of its vertex colors weigh them, and a vertex with no color takes the first.
+  RECOLOR_TECHNIQUE_GRADIENT = 2,
+} recolor_technique;
 
 // How sprites are sampled. Filters blend colors after the lookup, never keys.
 typedef enum recolor_filter {
@@ -309,7 +324,7 @@ typedef struct recolor_looks_info {
 // 0xRRGGBBAA, with straight alpha. An opaque color ends in ff.
 typedef uint32_t recolor_color;
 
-// A PNG, GIF, BMP or Aseprite (see FORMATS) file in memory; or, with a width and a height, pixels:
+// A PNG, GIF, BMP or Aseprite file in memory; or, with a width and a height, pixels:
 // the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
 typedef struct recolor_image {
   // For messages. Optional.
@@ -338,8 +353,8 @@ typedef struct recolor_rect {
   int32_t height;
 } recolor_rect;
 
-// How an image becomes a sheet. Zeroed, it is exact and indexed, with one frame or an Aseprite
-// file's own frames and clips.
+// How an image becomes a sheet. Zeroed or NULL, it is exact and indexed, with one frame or an
+// Aseprite file's own frames and clips.
 typedef struct recolor_sheet_desc {
   // A recolor_mode.
   uint32_t mode;
@@ -364,7 +379,7 @@ typedef struct recolor_sheet_desc {
   // rectangles, from the image's top left;
   const struct recolor_rect *frames;
   size_t frame_count;
-  // or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips (see FORMATS).
+  // or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips.
   struct recolor_file frame_list;
   uint64_t reserved[8];
 } recolor_sheet_desc;
@@ -381,6 +396,16 @@ typedef struct recolor_sheet_info {
   double frame_seconds;
   uint64_t reserved[8];
 } recolor_sheet_info;
+
+// The names in a sheet. The text lasts until the sheet is replaced or freed.
+typedef struct recolor_sheet_names {
+  // One for each frame, in order. A frame with no name has "".
+  const char *const *frames;
+  size_t frame_count;
+  const char *const *clips;
+  size_t clip_count;
+  uint64_t reserved[8];
+} recolor_sheet_names;
 
 // A clip, at some time after its start.
 typedef struct recolor_clip_info {
@@ -401,10 +426,10 @@ typedef struct recolor_edit {
   recolor_color to;
 } recolor_edit;
 
-// A model, from files or from arrays. Each vertex takes the texel under its UV as its color, and
-// colors that meet on a triangle form one part.
+// A model, from files or from arrays. When it is baked, each vertex takes the texel under its UV as
+// its color, and colors that meet on a triangle form one part.
 typedef struct recolor_mesh_desc {
-  // An .obj, .gltf or .glb file, and then the files that it names, by the names that it uses (see FORMATS).
+  // An .obj, .gltf or .glb file, and then the files that it names, by the names that it uses.
   const struct recolor_file *files;
   size_t file_count;
   // Or three numbers for each vertex, and three indices for each triangle.
@@ -422,7 +447,10 @@ typedef struct recolor_mesh_desc {
   const struct recolor_image *texture;
   // Its looks file, which says how it is baked.
   recolor_looks looks;
-  uint64_t reserved[8];
+  uint64_t reserved[7];
+  // A recolor_technique.
+  uint32_t technique;
+  uint32_t reserved_half;
 } recolor_mesh_desc;
 
 typedef recolor_handle recolor_mesh;
@@ -448,8 +476,8 @@ typedef struct recolor_renderer_desc {
 
 typedef recolor_handle recolor_renderer;
 
-// Where and how one draw goes. Zeroed, it draws in the pixels of the present viewport, from its top
-// left, within the present scissor, and clears nothing. Its pointers are optional.
+// Where and how one draw goes. Zeroed or NULL, it draws in the pixels of the present viewport, from
+// its top left, within the present scissor, and clears nothing. Its pointers are optional.
 typedef struct recolor_pass {
   // What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's,
   // so that left and top alone pan.
@@ -524,7 +552,9 @@ typedef struct recolor_object {
   // 1 from recolor_make_object(): every field means what it says. In an object that started at
   // zero, a tint of 0 stands for white, and a matrix of zeros for the identity.
   uint64_t is_literal;
-  uint64_t reserved[1];
+  // For a gradient-mapped mesh, the rows that its green and blue weigh. 0 leaves that share as it is.
+  recolor_row green_row;
+  recolor_row blue_row;
 } recolor_object;
 
 // What a draw did.
@@ -585,6 +615,7 @@ enum recolor_status recolor_store_advance(recolor_store store, double seconds);
 
 // Frees any handle, and makes no GL call. A store takes its sheets, rows and meshes with it. Rows
 // outlive their sheet or mesh. A renderer's GL objects stay: see recolor_renderer_destroy().
+// Freeing 0 does nothing.
 enum recolor_status recolor_free(recolor_handle handle);
 
 // Reads a looks file, which is TOML. It belongs to no store.
@@ -625,22 +656,31 @@ enum recolor_status recolor_sheet_get_info(recolor_sheet sheet,
                                            uint32_t frame,
                                            struct recolor_sheet_info *info);
 
+// Lists the names of a sheet's frames and clips.
+enum recolor_status recolor_sheet_get_names(recolor_sheet sheet, struct recolor_sheet_names *names);
+
 // The number of the frame that a frame list gives this name.
 enum recolor_status recolor_sheet_find_frame(recolor_sheet sheet, const char *name, uint32_t *frame);
 
 // What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list.
-// The command `recolor inspect` lists those of an Aseprite file.
 enum recolor_status recolor_sheet_get_clip(recolor_sheet sheet,
                                            const char *name,
                                            double seconds,
                                            struct recolor_clip_info *info);
 
 // Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
-// parts, by key. Only red-key art can have more than 256.
+// parts, by key. Only red-key art can have more than 256. A capacity of 0 asks for the count alone.
 enum recolor_status recolor_get_colors(recolor_handle sheet_or_mesh,
                                        recolor_color *colors,
                                        size_t capacity,
                                        size_t *count);
+
+// Copies out a sheet's whole image in a row's colors, with no GL: 4 * width * height bytes of R, G, B
+// and straight A, top line first. A row of 0 is the art's own colors. A flash does not show.
+enum recolor_status recolor_sheet_get_pixels(recolor_sheet sheet,
+                                             recolor_row row,
+                                             uint8_t *rgba,
+                                             size_t capacity);
 
 // Makes a row in its source's store. Here and below, a source is a sheet or a mesh, which gives its
 // own colors, or a row. A row fits all art with the same palette or, without one, the same mode.
@@ -691,13 +731,13 @@ enum recolor_status recolor_row_get_entries(recolor_row row, recolor_color *entr
 
 // Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
 // saves these. Keep their order and all 32 bits: with a mask, the alpha of `from` says which part is
-// meant. Only red-key art can have more than 256.
+// meant. Only red-key art can have more than 256. A capacity of 0 asks for the count alone.
 enum recolor_status recolor_row_get_edits(recolor_row row,
                                           struct recolor_edit *edits,
                                           size_t capacity,
                                           size_t *count);
 
-// Applies saved edits, and counts those that no longer match the art. With none, leave the call out.
+// Applies saved edits, and counts those that no longer match the art.
 enum recolor_status recolor_row_apply_edits(recolor_row row,
                                             const struct recolor_edit *edits,
                                             size_t count,
@@ -728,7 +768,7 @@ enum recolor_status recolor_row_cycle(recolor_row row,
 // holds it, and 0 ends it. Its colors are kept, and edits made meanwhile show afterwards.
 enum recolor_status recolor_row_flash(recolor_row row, recolor_color color, double seconds);
 
-// Bakes a mesh into a store. Any number of objects share it, each with a row of its own.
+// Loads a mesh into a store. Any number of objects share it.
 enum recolor_status recolor_mesh_new(recolor_store store,
                                      const struct recolor_mesh_desc *desc,
                                      recolor_mesh *mesh);
@@ -736,14 +776,23 @@ enum recolor_status recolor_mesh_new(recolor_store store,
 // The box around a mesh, as for culling or framing it.
 enum recolor_status recolor_mesh_get_bounds(recolor_mesh mesh, struct recolor_bounds *bounds);
 
+// Gives a looks file's part of a UV mesh a color, which its shades follow. Only its UVs are sent.
+enum recolor_status recolor_mesh_set_part(recolor_mesh mesh,
+                                          recolor_looks looks,
+                                          const char *part,
+                                          recolor_color color);
+
+// As recolor_mesh_set_part(), with no looks file: `key` is the part's place in recolor_get_colors().
+enum recolor_status recolor_mesh_set_color(recolor_mesh mesh, uint32_t key, recolor_color color);
+
 // Makes a renderer for a store, on the current context. The loader is not kept. Needs the context.
 enum recolor_status recolor_renderer_new(recolor_store store,
                                          recolor_loader loader,
                                          const struct recolor_renderer_desc *desc,
                                          recolor_renderer *renderer);
 
-// Frees a renderer's GL objects, and its handle. It works after the store is freed too. Needs the
-// context.
+// Frees a renderer's GL objects, and its handle. It works after the store is freed too, and does
+// nothing for 0. Needs the context.
 enum recolor_status recolor_renderer_destroy(recolor_renderer renderer);
 
 // Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
@@ -765,7 +814,7 @@ struct recolor_object recolor_make_object(recolor_mesh mesh);
 
 // Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
 // in any modes and rows. The same sprites as in the last call are not sent again. To put draws of
-// your own in between, draw parts of the array. With no sprites, leave the call out. `report` is
+// your own in between, draw parts of the array. With no sprites, the pass still clears. `report` is
 // optional. Needs the context.
 enum recolor_status recolor_draw_sprites(recolor_renderer renderer,
                                          const struct recolor_pass *pass,

@@ -1,7 +1,8 @@
 //! Turns what C passes in into Rust's values.
 //!
-//! All that can be checked is: a null or misaligned pointer, a count of 0 or past the address space,
-//! text that is not UTF-8, an unknown enum value or flag. `what` names the argument in the message.
+//! All that can be checked is: a null or misaligned pointer, a count past the address space or of 0
+//! where something is needed, text that is not UTF-8, an unknown enum value or flag. `what` names the
+//! argument in the message.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::time::Duration;
@@ -15,6 +16,7 @@ pub type recolor_color = u32;
 
 /// A file in memory.
 #[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub struct recolor_file {
     /// For messages. Optional, but for a model.
     name: *const c_char,
@@ -53,6 +55,11 @@ pub fn required<'a, T>(pointer: Option<&'a T>, what: &str) -> Result<&'a T> {
     pointer.ok_or_else(|| bad_argument!("the pointer to {what} is null"))
 }
 
+/// What a pointer to a description leads to, or the defaults if it is null.
+pub fn or_default<T: Copy + Default>(description: Option<&T>) -> T {
+    description.copied().unwrap_or_default()
+}
+
 pub fn check_array<T>(start: *const T, count: usize, what: &str) -> Result {
     if start.is_null() {
         Err(bad_argument!("the pointer to {what} is null"))
@@ -73,12 +80,12 @@ pub unsafe fn array<'a, T>(start: *const T, count: usize, what: &str) -> Result<
     Ok(unsafe { std::slice::from_raw_parts(start, count) })
 }
 
-/// As `array`, where null with a count of 0 is the default.
+/// As `array`, where a count of 0 is good whatever the pointer.
 ///
 /// # Safety
 /// The header's terms.
-pub unsafe fn optional_array<'a, T>(start: *const T, count: usize, what: &str) -> Result<&'a [T]> {
-    if start.is_null() && count == 0 {
+pub unsafe fn array_or_empty<'a, T>(start: *const T, count: usize, what: &str) -> Result<&'a [T]> {
+    if count == 0 {
         return Ok(&[]);
     }
     // SAFETY: as the caller promises.
@@ -98,6 +105,18 @@ pub unsafe fn fill<T: Copy>(out: *mut T, capacity: usize, items: &[T]) -> Result
     // SAFETY: as the caller promises, and there is room.
     unsafe { out.copy_from_nonoverlapping(items.as_ptr(), count) };
     Ok(count)
+}
+
+/// As `fill`, where a capacity of 0 asks for the count alone.
+///
+/// # Safety
+/// The header's terms.
+pub unsafe fn list<T: Copy>(out: *mut T, capacity: usize, items: &[T]) -> Result<usize> {
+    if capacity == 0 {
+        return Ok(items.len());
+    }
+    // SAFETY: as the caller promises.
+    unsafe { fill(out, capacity, items) }
 }
 
 /// # Safety

@@ -6,7 +6,7 @@
 
 use recolor_gl::{Batch, Filter, Report};
 
-use crate::arguments::{array, required};
+use crate::arguments::{array_or_empty, or_default};
 use crate::failure::{Failure, Result};
 use crate::handles::{Table, recolor_renderer, recolor_store, table};
 use crate::pass::{filter_number, recolor_pass};
@@ -140,7 +140,7 @@ fn update_batch(batch: &mut Batch, sprites: &[recolor_sprite]) {
 
 /// Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
 /// in any modes and rows. The same sprites as in the last call are not sent again. To put draws of
-/// your own in between, draw parts of the array. With no sprites, leave the call out. `report` is
+/// your own in between, draw parts of the array. With no sprites, the pass still clears. `report` is
 /// optional. Needs the context.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_draw_sprites(
@@ -151,11 +151,11 @@ pub unsafe extern "C" fn recolor_draw_sprites(
     report: *mut recolor_report,
 ) -> recolor_status {
     let body = |call: Call, report: &mut recolor_report| {
-        let given = required(pass, "the pass")?;
+        let given = or_default(pass);
         // SAFETY: the header's terms.
-        let pass = unsafe { call.pass(given) }?;
+        let pass = unsafe { call.pass(&given) }?;
         // SAFETY: the header's terms.
-        let sprites = unsafe { array(sprites, count, "the sprites") }?;
+        let sprites = unsafe { array_or_empty(sprites, count, "the sprites") }?;
         update_batch(call.batch, sprites);
         let done = call.renderer.draw(call.store, call.batch, &pass)?;
         let filter =
@@ -178,9 +178,9 @@ pub unsafe extern "C" fn recolor_draw_meshes(
 ) -> recolor_status {
     let body = |call: Call, report: &mut recolor_report| {
         // SAFETY: the header's terms.
-        let pass = unsafe { call.pass(required(pass, "the pass")?) }?;
+        let pass = unsafe { call.pass(&or_default(pass)) }?;
         // SAFETY: the header's terms.
-        let objects = unsafe { array(objects, count, "the objects") }?;
+        let objects = unsafe { array_or_empty(objects, count, "the objects") }?;
         call.objects.clear();
         call.objects.extend(resolved(objects, &table()));
         let done = call.renderer.draw_meshes(call.store, call.objects, &pass)?;
@@ -204,7 +204,7 @@ pub unsafe extern "C" fn recolor_pick(
     let body = || {
         let store = table().store(store)?.clone();
         // SAFETY: the header's terms.
-        let sprites = unsafe { array(sprites, count, "the sprites") }?;
+        let sprites = unsafe { array_or_empty(sprites, count, "the sprites") }?;
         let batch: Batch = resolved(sprites, &table()).collect();
         let Some(pick) = batch.pick(&store.read(), [x, y]) else { return Ok(NO_HIT) };
         Ok(recolor_hit {

@@ -11,6 +11,7 @@ use crate::status::recolor_status::{self, *};
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
+#[derive(Clone)]
 pub struct Failure {
     pub status: recolor_status,
     pub cause: recolor_cause,

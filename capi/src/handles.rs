@@ -4,8 +4,8 @@
 //! freed memory or another object. A sheet, row or mesh lives in its store, and its entry here holds
 //! that store and its id there.
 //!
-//! Locks are taken in one order: a renderer's, a store's, and last the table's. So a call clones the
-//! entries that it needs, and lets go of the table before it touches a store.
+//! Locks are taken in one order: a renderer's, a store's, a sheet's names, and last the table's. So a
+//! call clones the entries that it needs, and lets go of the table before it touches a store.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -14,9 +14,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, Rw
 use recolor_gl::mesh::{BakedMesh, MeshId};
 use recolor_gl::{Look, RowId, SheetId, Store};
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Failure, Result, bad_argument};
 use crate::looks::LooksFile;
+use crate::mesh::recolor_technique;
 use crate::renderer::Drawer;
+use crate::sheet_queries::SheetNames;
 use crate::status::recolor_status::RECOLOR_ERROR_HANDLE;
 
 /// Any of the handles below.
@@ -56,6 +58,8 @@ pub struct SheetEntry {
     pub id: SheetId,
     /// The unedited look of a sheet that stands for a host's texture, and so has no art to ask.
     pub host_look: Option<Arc<Look>>,
+    /// Made when C first asks for them.
+    pub names: Arc<Mutex<Option<SheetNames>>>,
 }
 
 #[derive(Clone)]
@@ -70,11 +74,22 @@ pub struct RowEntry {
 pub struct MeshEntry {
     pub store: SharedStore,
     pub id: MeshId,
-    /// The store keeps only vertices, and looks need the parts and their names.
-    pub baked: Arc<BakedMesh>,
+    pub technique: recolor_technique,
+    /// The store keeps only vertices, and looks need the parts and their names. A gradient-mapped mesh
+    /// has none.
+    pub baked: Option<Arc<BakedMesh>>,
     /// Its unedited look, or why it can have none. Making one allocates, and an effect may start from
     /// it each frame.
-    pub look: Arc<recolor_gl::Result<Look>>,
+    pub unedited: Arc<Result<Look>>,
+}
+
+impl MeshEntry {
+    /// The mesh as it was baked into parts.
+    pub fn parts(&self) -> Result<&BakedMesh> {
+        self.baked.as_deref().ok_or_else(|| {
+            bad_argument!("a gradient-mapped mesh has no parts; give its rows gradients")
+        })
+    }
 }
 
 /// What a handle stands for.

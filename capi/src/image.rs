@@ -3,15 +3,14 @@
 use std::ffi::{c_char, c_void};
 
 use recolor_gl::Image;
-use recolor_gl::files;
+use recolor_gl::files::{self, FrameList, decode_aseprite};
 
 use crate::arguments::{
-    NamedBytes, check_reserved, color, named_bytes, optional_array, recolor_color, text,
+    NamedBytes, array_or_empty, check_reserved, color, named_bytes, recolor_color, text,
 };
 use crate::failure::{Result, bad_argument};
-use crate::formats::{FrameList, decode_aseprite};
 
-/// A PNG, GIF, BMP or Aseprite (see FORMATS) file in memory; or, with a width and a height, pixels:
+/// A PNG, GIF, BMP or Aseprite file in memory; or, with a width and a height, pixels:
 /// the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
 #[repr(C)]
 pub struct recolor_image {
@@ -75,7 +74,7 @@ impl recolor_image {
     unsafe fn layer_names(&self) -> Result<Vec<&str>> {
         // SAFETY: as the caller promises.
         unsafe {
-            let names = optional_array(self.layers, self.layer_count, "the layers")?;
+            let names = array_or_empty(self.layers, self.layer_count, "the layers")?;
             names.iter().map(|&name| text(name, "a layer's name")).collect()
         }
     }

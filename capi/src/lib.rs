@@ -6,8 +6,9 @@
 //! [`arguments`], looks up its handles, calls the crate's public API, and lets [`status`] turn an
 //! error or a panic into a status and a message.
 //!
-//! The ABI only grows, and `abi.txt` lists it. A new field comes out of its struct's `reserved`, and
-//! its zero means what the struct meant without it.
+//! The ABI only grows, and `abi.txt` lists it. A new field comes out of the end of its struct's
+//! `reserved`, since an older program may have left anything in the padding before that. Its zero means
+//! what the struct meant without it. It is no pointer, which would take less room on 32-bit systems.
 //!
 //! Every `unsafe` block rests on the header's terms: a pointer is null or valid for its count, and a
 //! renderer's context is current. The SAFETY comments say "the header's terms" for that.
@@ -40,7 +41,6 @@ mod own_shader;
 
 mod arguments;
 mod failure;
-mod formats;
 mod handles;
-#[cfg(feature = "model-files")]
 mod model_files;
+mod strings;

@@ -11,6 +11,7 @@ use crate::handles::{Entry, recolor_looks, table};
 use crate::status::answer;
 use crate::status::recolor_cause::RECOLOR_CAUSE_MISSING_MASK;
 use crate::status::recolor_status::{self, RECOLOR_ERROR_FILE};
+use crate::strings::{CStrings, c_string};
 
 /// What a looks file holds. The text lasts until its handle is freed.
 #[repr(C)]
@@ -58,25 +59,6 @@ impl LooksFile {
     }
 }
 
-fn c_string(text: &str) -> Result<CString> {
-    CString::new(text).map_err(|_| bad_argument!("{text:?} holds a NUL"))
-}
-
-/// C strings, and an array of their addresses.
-struct CStrings {
-    _owned: Vec<CString>,
-    /// Integers, since raw pointers would keep the table from being shared between threads.
-    addresses: Vec<usize>,
-}
-
-impl CStrings {
-    fn new<'a>(texts: impl Iterator<Item = &'a str>) -> Result<Self> {
-        let owned: Vec<_> = texts.map(c_string).collect::<Result<_>>()?;
-        let addresses = owned.iter().map(|text| text.as_ptr().expose_provenance()).collect();
-        Ok(Self { _owned: owned, addresses })
-    }
-}
-
 /// `None` for the handle 0.
 pub fn optional_looks(looks: recolor_looks) -> Result<Option<Arc<LooksFile>>> {
     if looks == 0 {
@@ -114,10 +96,10 @@ pub unsafe extern "C" fn recolor_looks_get_info(
     let body = || {
         let file = table().looks(looks)?.clone();
         Ok(recolor_looks_info {
-            looks: file.look_names.addresses.as_ptr().cast(),
-            look_count: file.look_names.addresses.len(),
-            parts: file.part_names.addresses.as_ptr().cast(),
-            part_count: file.part_names.addresses.len(),
+            looks: file.look_names.as_ptr(),
+            look_count: file.look_names.count(),
+            parts: file.part_names.as_ptr(),
+            part_count: file.part_names.count(),
             mask: file.mask.as_ref().map_or(std::ptr::null(), |path| path.as_ptr()),
             reserved: [0; 8],
         })

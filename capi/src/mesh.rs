@@ -1,22 +1,50 @@
-//! Baked meshes.
+//! Meshes: loading them for one of the three techniques, and recoloring those that take no row.
 
-use recolor_gl::mesh::Mesh;
+use std::ffi::c_char;
+use std::sync::Arc;
+
+use recolor_gl::mesh::{BakedMesh, Mesh};
+use recolor_gl::{Color, Look};
 
 use crate::arguments::{
-    array, check_reserved, colors, optional_array, recolor_color, recolor_file, required,
+    self, array, array_or_empty, check_reserved, choice, colors, recolor_color, recolor_file,
+    required, text,
 };
-use crate::failure::{Result, bad_argument};
-use crate::formats::decode_mesh;
-use crate::handles::{Entry, MeshEntry, recolor_looks, recolor_mesh, recolor_store, table};
+use crate::failure::{Failure, Result, bad_argument};
+use crate::handles::{
+    Entry, MeshEntry, SharedStore, recolor_looks, recolor_mesh, recolor_store, table,
+};
 use crate::image::recolor_image;
 use crate::looks::optional_looks;
-use crate::status::{answer, recolor_status};
+use crate::model_files::decode_mesh;
+use crate::status::{answer, recolor_status, run};
+use recolor_technique::*;
 
-/// A model, from files or from arrays. Each vertex takes the texel under its UV as its color, and
-/// colors that meet on a triangle form one part.
+/// How a mesh is recolored.
+#[repr(C)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum recolor_technique {
+    /// Its colors are baked into its vertices, and each object's row recolors its parts.
+    RECOLOR_TECHNIQUE_ROW = 0,
+    /// It is baked, and drawn from a texture of all colors. It takes no row: recolor_mesh_set_part()
+    /// moves a part's UVs, for all of its objects at once.
+    RECOLOR_TECHNIQUE_UV = 1,
+    /// It keeps its textures, whose brightness picks from up to three rows of gradient mode. The red,
+    /// green and blue of its vertex colors weigh them, and a vertex with no color takes the first.
+    RECOLOR_TECHNIQUE_GRADIENT = 2,
+}
+
+const TECHNIQUES: [(u32, recolor_technique); 3] = [
+    (RECOLOR_TECHNIQUE_ROW as u32, RECOLOR_TECHNIQUE_ROW),
+    (RECOLOR_TECHNIQUE_UV as u32, RECOLOR_TECHNIQUE_UV),
+    (RECOLOR_TECHNIQUE_GRADIENT as u32, RECOLOR_TECHNIQUE_GRADIENT),
+];
+
+/// A model, from files or from arrays. When it is baked, each vertex takes the texel under its UV as
+/// its color, and colors that meet on a triangle form one part.
 #[repr(C)]
 pub struct recolor_mesh_desc {
-    /// An .obj, .gltf or .glb file, and then the files that it names, by the names that it uses (see FORMATS).
+    /// An .obj, .gltf or .glb file, and then the files that it names, by the names that it uses.
     files: *const recolor_file,
     file_count: usize,
     /// Or three numbers for each vertex, and three indices for each triangle.
@@ -34,7 +62,10 @@ pub struct recolor_mesh_desc {
     texture: *const recolor_image,
     /// Its looks file, which says how it is baked.
     looks: recolor_looks,
-    reserved: [u64; 8],
+    reserved: [u64; 7],
+    /// A recolor_technique.
+    technique: u32,
+    reserved_half: u32,
 }
 
 /// The least and the greatest corner of a box.
@@ -49,6 +80,7 @@ impl recolor_mesh_desc {
     /// The header's terms.
     unsafe fn source(&self) -> Result<Mesh> {
         check_reserved(&self.reserved, "recolor_mesh_desc")?;
+        check_reserved(&[self.reserved_half.into()], "recolor_mesh_desc")?;
         let count = self.vertex_count;
         // SAFETY: as the caller promises.
         unsafe {
@@ -76,7 +108,7 @@ impl recolor_mesh_desc {
     unsafe fn triangles(&self) -> Result<Mesh> {
         // SAFETY: as the caller promises.
         unsafe {
-            let files = optional_array(self.files, self.file_count, "the files")?;
+            let files = array_or_empty(self.files, self.file_count, "the files")?;
             if files.is_empty() {
                 let positions = array(self.positions.cast(), self.vertex_count, "the positions")?;
                 let indices = array(self.indices, self.index_count, "the indices")?;
@@ -92,7 +124,52 @@ impl recolor_mesh_desc {
     }
 }
 
-/// Bakes a mesh into a store. Any number of objects share it, each with a row of its own.
+/// The failure of a UV mesh that is given a row, or asked for one.
+pub fn takes_no_row() -> Failure {
+    bad_argument!("a UV mesh takes no row; use recolor_mesh_set_part()")
+}
+
+/// With a looks file, that says how.
+fn bake(source: &Mesh, looks: recolor_looks) -> Result<Arc<BakedMesh>> {
+    Ok(Arc::new(match optional_looks(looks)? {
+        Some(file) => file.looks.bake(source)?,
+        None => source.bake(),
+    }))
+}
+
+fn add(store: SharedStore, source: &Mesh, desc: &recolor_mesh_desc) -> Result<MeshEntry> {
+    let technique = choice(desc.technique, &TECHNIQUES, "recolor_technique")?;
+    match technique {
+        RECOLOR_TECHNIQUE_ROW => {
+            let baked = bake(source, desc.looks)?;
+            let id = store.write().add_baked_mesh(&baked);
+            let unedited = baked.look().map_err(Into::into);
+            Ok(MeshEntry { store, id, technique, baked: Some(baked), unedited: Arc::new(unedited) })
+        }
+        RECOLOR_TECHNIQUE_UV => {
+            let baked = bake(source, desc.looks)?;
+            let remapped = baked.remap();
+            let id = store.write().add_uv_mesh(&remapped);
+            Ok(MeshEntry {
+                store,
+                id,
+                technique,
+                baked: Some(baked),
+                unedited: Arc::new(Err(takes_no_row())),
+            })
+        }
+        RECOLOR_TECHNIQUE_GRADIENT => {
+            if desc.looks != 0 {
+                return Err(bad_argument!("a gradient-mapped mesh has no parts for a looks file"));
+            }
+            let id = store.write().add_gradient_mesh(source);
+            let unedited = Look::gradient_fn(|_| Color::TRANSPARENT);
+            Ok(MeshEntry { store, id, technique, baked: None, unedited: Arc::new(Ok(unedited)) })
+        }
+    }
+}
+
+/// Loads a mesh into a store. Any number of objects share it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_mesh_new(
     store: recolor_store,
@@ -104,12 +181,7 @@ pub unsafe extern "C" fn recolor_mesh_new(
         let desc = required(desc, "the description")?;
         // SAFETY: the header's terms.
         let source = unsafe { desc.source() }?;
-        let baked = match optional_looks(desc.looks)? {
-            Some(file) => file.looks.bake(&source)?,
-            None => source.bake(),
-        };
-        let id = store.write().add_baked_mesh(&baked);
-        let entry = MeshEntry { store, id, look: baked.look().into(), baked: baked.into() };
+        let entry = add(store, &source, desc)?;
         Ok(table().add(Entry::Mesh(entry)))
     };
     // SAFETY: the header's terms.
@@ -129,4 +201,49 @@ pub unsafe extern "C" fn recolor_mesh_get_bounds(
     };
     // SAFETY: the header's terms.
     unsafe { answer(bounds, body) }
+}
+
+/// Recolors parts of a UV mesh, by key.
+fn set_parts(mesh: &MeshEntry, keys: &[usize], color: recolor_color) -> Result {
+    if mesh.technique != RECOLOR_TECHNIQUE_UV {
+        return Err(bad_argument!(
+            "the mesh is recolored by row; edit its row, or load it with RECOLOR_TECHNIQUE_UV"
+        ));
+    }
+    let mut store = mesh.store.write();
+    for &key in keys {
+        store.set_mesh_part(mesh.id, key, arguments::color(color))?;
+    }
+    Ok(())
+}
+
+/// Gives a looks file's part of a UV mesh a color, which its shades follow. Only its UVs are sent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_mesh_set_part(
+    mesh: recolor_mesh,
+    looks: recolor_looks,
+    part: *const c_char,
+    color: recolor_color,
+) -> recolor_status {
+    run(|| {
+        // SAFETY: the header's terms.
+        let part = unsafe { text(part, "the part's name") }?;
+        let mesh = table().mesh(mesh)?.clone();
+        let file = table().looks(looks)?.clone();
+        let keys = file.looks.mesh_parts(mesh.parts()?, part)?;
+        set_parts(&mesh, &keys, color)
+    })
+}
+
+/// As recolor_mesh_set_part(), with no looks file: `key` is the part's place in recolor_get_colors().
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_mesh_set_color(
+    mesh: recolor_mesh,
+    key: u32,
+    color: recolor_color,
+) -> recolor_status {
+    run(|| {
+        let mesh = table().mesh(mesh)?.clone();
+        set_parts(&mesh, &[key as usize], color)
+    })
 }

@@ -50,9 +50,10 @@ pub enum recolor_pass_flags {
     RECOLOR_PASS_FRONT_TO_BACK = 128,
 }
 
-/// Where and how one draw goes. Zeroed, it draws in the pixels of the present viewport, from its top
-/// left, within the present scissor, and clears nothing. Its pointers are optional.
+/// Where and how one draw goes. Zeroed or NULL, it draws in the pixels of the present viewport, from
+/// its top left, within the present scissor, and clears nothing. Its pointers are optional.
 #[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub struct recolor_pass {
     /// What a 2D camera sees: left, top, width and height. A size of 0 by 0 is the viewport's,
     /// so that left and top alone pan.
@@ -106,7 +107,7 @@ impl recolor_pass {
     ///
     /// # Safety
     /// The header's terms.
-    pub unsafe fn to_pass(&self, present_viewport: impl FnOnce() -> [i32; 4]) -> Result<Pass> {
+    pub unsafe fn resolve(&self, present_viewport: impl FnOnce() -> [i32; 4]) -> Result<Pass> {
         check_reserved(&self.reserved, "recolor_pass")?;
         check_flags(self.flags, RECOLOR_PASS_FRONT_TO_BACK as u32, "recolor_pass_flags")?;
         let has = |flag| self.flags & flag as u32 != 0;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use recolor_gl::mesh::Object;
 use recolor_gl::{Batch, Pass, Renderer, RendererOptions, Store};
 
-use crate::arguments::{check_flags, check_reserved, required};
+use crate::arguments::{check_flags, check_reserved, or_default};
 use crate::failure::{Failure, Result, bad_argument};
 use crate::handles::{Entry, lock, recolor_renderer, recolor_sheet, recolor_store, table};
 use crate::pass::recolor_pass;
@@ -28,6 +28,7 @@ pub enum recolor_renderer_flags {
 }
 
 #[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub struct recolor_renderer_desc {
     /// recolor_renderer_flags.
     flags: u32,
@@ -104,7 +105,7 @@ impl Call<'_> {
             viewport
         };
         // SAFETY: as the caller promises.
-        unsafe { pass.to_pass(present_viewport) }
+        unsafe { pass.resolve(present_viewport) }
     }
 }
 
@@ -132,7 +133,7 @@ pub unsafe extern "C" fn recolor_renderer_new(
     let body = || {
         table().store(store)?;
         let loader = loader.ok_or_else(|| bad_argument!("the pointer to the loader is null"))?;
-        let desc = required(desc, "the description")?;
+        let desc = or_default(desc);
         let options = desc.options()?;
         // SAFETY: the header's terms.
         let load = |name: &CStr| unsafe { loader(name.as_ptr()) }.cast_const();
@@ -156,11 +157,14 @@ pub unsafe extern "C" fn recolor_renderer_new(
     unsafe { answer(renderer, body) }
 }
 
-/// Frees a renderer's GL objects, and its handle. It works after the store is freed too. Needs the
-/// context.
+/// Frees a renderer's GL objects, and its handle. It works after the store is freed too, and does
+/// nothing for 0. Needs the context.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_renderer_destroy(renderer: recolor_renderer) -> recolor_status {
     run(|| {
+        if renderer == 0 {
+            return Ok(());
+        }
         let drawer = table().renderer(renderer)?.clone();
         let mut drawer = lock(&drawer);
         drawer.check_context()?;
@@ -204,7 +208,7 @@ pub unsafe extern "C" fn recolor_build_shaders(
 ) -> recolor_status {
     let build = |call: Call| {
         // SAFETY: the header's terms.
-        let pass = unsafe { call.pass(required(pass, "the pass")?) }?;
+        let pass = unsafe { call.pass(&or_default(pass)) }?;
         call.renderer.build_shaders(call.store, &pass)?;
         Ok(())
     };

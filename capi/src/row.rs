@@ -8,7 +8,9 @@ use std::ffi::c_char;
 
 use recolor_gl::{Band, Look, Parts};
 
-use crate::arguments::{self, array, choice, color, fill, packed, recolor_color, text};
+use crate::arguments::{
+    self, array, array_or_empty, choice, color, fill, list, packed, recolor_color, text,
+};
 use crate::failure::{Result, bad_argument};
 use crate::handles::{
     Entry, RowEntry, SharedStore, recolor_handle, recolor_looks, recolor_row, table,
@@ -54,7 +56,7 @@ impl Source {
                 Ok(Self { store: sheet.store, look, art: handle })
             }
             Some(Entry::Mesh(mesh)) => {
-                let look = mesh.look.as_ref().clone()?;
+                let look = mesh.unedited.as_ref().clone()?;
                 Ok(Self { store: mesh.store, look, art: handle })
             }
             Some(Entry::Row(row)) => {
@@ -85,7 +87,7 @@ fn edit<T>(row: recolor_row, change: impl FnOnce(&mut Look) -> recolor_gl::Resul
     Ok(row.store.write().edit_look(row.id, change)?)
 }
 
-fn look_of_row(row: recolor_row) -> Result<Look> {
+pub fn look_of_row(row: recolor_row) -> Result<Look> {
     let row = table().row(row)?.clone();
     Ok(row.store.read().look(row.id)?.clone())
 }
@@ -126,7 +128,7 @@ pub unsafe extern "C" fn recolor_row_set_look(
         let entry = table().row(row)?.clone();
         let art = table().any(entry.art);
         let look = match art {
-            Some(Entry::Mesh(mesh)) => file.looks.mesh_look(&mesh.baked, name)?,
+            Some(Entry::Mesh(mesh)) => file.looks.mesh_look(mesh.parts()?, name)?,
             _ => with_sheet(entry.art, |sheet| Ok(file.looks.look(sheet, name)?))?,
         };
         Ok(entry.store.write().set_look(entry.id, look)?)
@@ -236,7 +238,7 @@ pub unsafe extern "C" fn recolor_row_set_entries(
 ) -> recolor_status {
     run(|| {
         // SAFETY: the header's terms.
-        let entries = unsafe { array(entries, count, "the entries") }?;
+        let entries = unsafe { array_or_empty(entries, count, "the entries") }?;
         if u64::from(first_key) + count as u64 > 256 {
             return Err(bad_argument!("{count} entries from key {first_key} pass the row's 256"));
         }
@@ -266,7 +268,7 @@ pub unsafe extern "C" fn recolor_row_get_entries(
 
 /// Lists a row's edits by the art's colors. Keys change with the art and these do not, so a game
 /// saves these. Keep their order and all 32 bits: with a mask, the alpha of `from` says which part is
-/// meant. Only red-key art can have more than 256.
+/// meant. Only red-key art can have more than 256. A capacity of 0 asks for the count alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_row_get_edits(
     row: recolor_row,
@@ -278,13 +280,13 @@ pub unsafe extern "C" fn recolor_row_get_edits(
         let pack = |(from, to)| recolor_edit { from: packed(from), to: packed(to) };
         let found: Vec<_> = look_of_row(row)?.edits().into_iter().map(pack).collect();
         // SAFETY: the header's terms.
-        unsafe { fill(edits, capacity, &found) }
+        unsafe { list(edits, capacity, &found) }
     };
     // SAFETY: the header's terms.
     unsafe { answer(count, body) }
 }
 
-/// Applies saved edits, and counts those that no longer match the art. With none, leave the call out.
+/// Applies saved edits, and counts those that no longer match the art.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_row_apply_edits(
     row: recolor_row,
@@ -294,7 +296,7 @@ pub unsafe extern "C" fn recolor_row_apply_edits(
 ) -> recolor_status {
     let body = || {
         // SAFETY: the header's terms.
-        let saved = unsafe { array(edits, count, "the edits") }?;
+        let saved = unsafe { array_or_empty(edits, count, "the edits") }?;
         let saved: Vec<_> = saved.iter().map(|edit| (color(edit.from), color(edit.to))).collect();
         edit(row, |look| {
             let lost = look.apply_edits(&saved);

@@ -5,16 +5,18 @@
 //! while another thread draws. Indexing may add colors to another sheet's palette, so all that can be
 //! checked is checked before it. One sheet is loaded as a group of one.
 
+use std::sync::Arc;
+
+use recolor_gl::files::{FrameList, decode_frame_list};
 use recolor_gl::{Color, Image, Look, Mode, Palette, Sheet, SheetId, Store};
 
 use crate::arguments::{
-    array, check_array, check_reserved, choice, color, fill, optional_array, recolor_color,
+    array, array_or_empty, check_array, check_reserved, choice, color, fill, recolor_color,
     recolor_file,
 };
 use crate::failure::{Result, bad_argument};
-use crate::formats::{FrameList, decode_frame_list};
 use crate::handles::{
-    Entry, SharedStore, SheetEntry, recolor_looks, recolor_sheet, recolor_store, table,
+    Entry, SharedStore, SheetEntry, lock, recolor_looks, recolor_sheet, recolor_store, table,
 };
 use crate::image::{Decoded, recolor_image};
 use crate::looks::optional_looks;
@@ -79,9 +81,10 @@ impl recolor_rect {
     }
 }
 
-/// How an image becomes a sheet. Zeroed, it is exact and indexed, with one frame or an Aseprite
-/// file's own frames and clips.
+/// How an image becomes a sheet. Zeroed or NULL, it is exact and indexed, with one frame or an
+/// Aseprite file's own frames and clips.
 #[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub struct recolor_sheet_desc {
     /// A recolor_mode.
     mode: u32,
@@ -106,7 +109,7 @@ pub struct recolor_sheet_desc {
     /// rectangles, from the image's top left;
     frames: *const recolor_rect,
     frame_count: usize,
-    /// or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips (see FORMATS).
+    /// or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips.
     frame_list: recolor_file,
     reserved: [u64; 8],
 }
@@ -125,7 +128,7 @@ impl recolor_sheet_desc {
     unsafe fn cut(&self, own_frames: Option<FrameList>) -> Result<Cut> {
         let Self { cell_width, cell_height, margin, spacing, .. } = *self;
         // SAFETY: as the caller promises.
-        let frames = unsafe { optional_array(self.frames, self.frame_count, "the frames") }?;
+        let frames = unsafe { array_or_empty(self.frames, self.frame_count, "the frames") }?;
         let has_grid = [cell_width, cell_height, margin, spacing] != [0; 4];
         let has_frames = !frames.is_empty();
         let has_list = self.frame_list.is_given();
@@ -211,7 +214,7 @@ impl Group {
         }
         // SAFETY: as the caller promises.
         let main_colors =
-            unsafe { optional_array(desc.main_colors, desc.main_color_count, "the main colors") }?;
+            unsafe { array_or_empty(desc.main_colors, desc.main_color_count, "the main colors") }?;
         self.main_colors.extend(main_colors.iter().copied().map(color));
         self.arts.push(Art { image, mode });
         Ok(())
@@ -246,7 +249,9 @@ unsafe fn load(
     // SAFETY: as the caller promises.
     unsafe {
         let images = array(images, count, "the image")?;
-        let descs = array(descs, count, "the description")?;
+        let defaults = vec![recolor_sheet_desc::default(); count];
+        let descs =
+            if descs.is_null() { &defaults } else { array(descs, count, "the description")? };
         let mut group = Group::default();
         let mut cuts = Vec::new();
         for (image, desc) in images.iter().zip(descs) {
@@ -280,7 +285,7 @@ fn add(store: &SharedStore, sheets: Vec<Sheet>) -> Result<Vec<recolor_sheet>> {
     let ids = add_all_or_none(&mut store.write(), sheets)?;
     let mut handles = Vec::new();
     for id in ids {
-        let entry = SheetEntry { store: store.clone(), id, host_look: None };
+        let entry = SheetEntry { store: store.clone(), id, host_look: None, names: Arc::default() };
         handles.push(table().add(Entry::Sheet(entry)));
     }
     Ok(handles)
@@ -315,9 +320,12 @@ pub unsafe extern "C" fn recolor_sheet_new_together(
     sheets: *mut recolor_sheet,
 ) -> recolor_status {
     run(|| {
+        let store = table().store(store)?.clone();
+        if count == 0 {
+            return Ok(());
+        }
         // Sheets whose handles could not be handed back would be lost in the store.
         check_array(sheets, count, "the array for the result")?;
-        let store = table().store(store)?.clone();
         // SAFETY: the header's terms.
         let loaded = unsafe { load(images, descs, count) }?;
         let handles = add(&store, loaded)?;
@@ -346,7 +354,8 @@ pub unsafe extern "C" fn recolor_sheet_new_host(
             Mode::AlphaBand => Look::alpha_band(),
             _ => Look::gradient_fn(|_| Color::TRANSPARENT),
         };
-        let entry = SheetEntry { store, id, host_look: Some(unedited.into()) };
+        let entry =
+            SheetEntry { store, id, host_look: Some(unedited.into()), names: Arc::default() };
         Ok(table().add(Entry::Sheet(entry)))
     };
     // SAFETY: the header's terms.
@@ -367,6 +376,7 @@ pub unsafe extern "C" fn recolor_sheet_replace(
         let mut loaded = unsafe { load(image, desc, 1) }?;
         let art = loaded.remove(0);
         sheet.store.write().replace_sheet(sheet.id, art)?;
+        *lock(&sheet.names) = None;
         Ok(())
     })
 }

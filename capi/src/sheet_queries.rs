@@ -4,11 +4,13 @@ use std::ffi::c_char;
 
 use recolor_gl::{Clip, Sheet};
 
-use crate::arguments::{duration, fill, packed, recolor_color, text};
+use crate::arguments::{duration, fill, list, packed, recolor_color, text};
 use crate::failure::{Failure, Result};
-use crate::handles::{Entry, recolor_handle, recolor_sheet, table};
-use crate::status::answer;
+use crate::handles::{Entry, lock, recolor_handle, recolor_row, recolor_sheet, table};
+use crate::row::look_of_row;
 use crate::status::recolor_status::{self, RECOLOR_ERROR_NOT_FOUND};
+use crate::status::{answer, run};
+use crate::strings::CStrings;
 
 #[repr(C)]
 pub struct recolor_sheet_info {
@@ -34,6 +36,31 @@ pub struct recolor_clip_info {
     /// How long one run takes.
     seconds: f64,
     reserved: [u64; 2],
+}
+
+/// The names in a sheet. The text lasts until the sheet is replaced or freed.
+#[repr(C)]
+pub struct recolor_sheet_names {
+    /// One for each frame, in order. A frame with no name has "".
+    frames: *const *const c_char,
+    frame_count: usize,
+    clips: *const *const c_char,
+    clip_count: usize,
+    reserved: [u64; 8],
+}
+
+/// What a `recolor_sheet_names` points into.
+pub struct SheetNames {
+    frames: CStrings,
+    clips: CStrings,
+}
+
+impl SheetNames {
+    fn new(sheet: &Sheet) -> Result<Self> {
+        let frames = sheet.frames().iter().map(|frame| frame.name().unwrap_or_default());
+        let clips = sheet.clips().map(|(name, _)| name);
+        Ok(Self { frames: CStrings::new(frames)?, clips: CStrings::new(clips)? })
+    }
 }
 
 pub fn with_sheet<T>(sheet: recolor_sheet, query: impl FnOnce(&Sheet) -> Result<T>) -> Result<T> {
@@ -71,6 +98,32 @@ pub unsafe extern "C" fn recolor_sheet_get_info(
     unsafe { answer(info, || with_sheet(sheet, query)) }
 }
 
+/// Lists the names of a sheet's frames and clips.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_sheet_get_names(
+    sheet: recolor_sheet,
+    names: *mut recolor_sheet_names,
+) -> recolor_status {
+    let body = || {
+        let sheet = table().sheet(sheet)?.clone();
+        let store = sheet.store.read();
+        let kept = &mut *lock(&sheet.names);
+        let SheetNames { frames, clips } = match kept {
+            Some(names) => names,
+            None => kept.insert(SheetNames::new(store.sheet(sheet.id)?)?),
+        };
+        Ok(recolor_sheet_names {
+            frames: frames.as_ptr(),
+            frame_count: frames.count(),
+            clips: clips.as_ptr(),
+            clip_count: clips.count(),
+            reserved: [0; 8],
+        })
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(names, body) }
+}
+
 /// The number of the frame that a frame list gives this name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_sheet_find_frame(
@@ -88,7 +141,6 @@ pub unsafe extern "C" fn recolor_sheet_find_frame(
 }
 
 /// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list.
-/// The command `recolor inspect` lists those of an Aseprite file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_sheet_get_clip(
     sheet: recolor_sheet,
@@ -117,7 +169,7 @@ pub unsafe extern "C" fn recolor_sheet_get_clip(
 }
 
 /// Lists the colors that can be swapped: a sheet's main colors, or the color of each of a mesh's
-/// parts, by key. Only red-key art can have more than 256.
+/// parts, by key. Only red-key art can have more than 256. A capacity of 0 asks for the count alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_get_colors(
     sheet_or_mesh: recolor_handle,
@@ -128,7 +180,9 @@ pub unsafe extern "C" fn recolor_get_colors(
     let body = || {
         let art = table().any(sheet_or_mesh);
         let found = match art {
-            Some(Entry::Mesh(mesh)) => mesh.baked.parts().iter().map(|part| part.color).collect(),
+            Some(Entry::Mesh(mesh)) => {
+                mesh.parts()?.parts().iter().map(|part| part.color).collect()
+            }
             Some(Entry::Sheet(_)) => {
                 with_sheet(sheet_or_mesh, |sheet| Ok(sheet.palette().main_colors()))?
             }
@@ -136,8 +190,27 @@ pub unsafe extern "C" fn recolor_get_colors(
         };
         let found: Vec<_> = found.into_iter().map(packed).collect();
         // SAFETY: the header's terms.
-        unsafe { fill(colors, capacity, &found) }
+        unsafe { list(colors, capacity, &found) }
     };
     // SAFETY: the header's terms.
     unsafe { answer(count, body) }
+}
+
+/// Copies out a sheet's whole image in a row's colors, with no GL: 4 * width * height bytes of R, G, B
+/// and straight A, top line first. A row of 0 is the art's own colors. A flash does not show.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_sheet_get_pixels(
+    sheet: recolor_sheet,
+    row: recolor_row,
+    rgba: *mut u8,
+    capacity: usize,
+) -> recolor_status {
+    run(|| {
+        let look = if row == 0 { None } else { Some(look_of_row(row)?) };
+        let recolor = |sheet: &Sheet| Ok(sheet.recolored(&look.unwrap_or_else(|| sheet.look()))?);
+        let image = with_sheet(sheet, recolor)?;
+        // SAFETY: the header's terms.
+        unsafe { fill(rgba, capacity, image.as_bytes()) }?;
+        Ok(())
+    })
 }

@@ -11,6 +11,8 @@ use recolor_gl::{Color, RowId, Sprite};
 use crate::arguments::{check_flags, check_reserved, color, packed, recolor_color};
 use crate::failure::Result;
 use crate::handles::{Table, recolor_mesh, recolor_row, recolor_sheet};
+use crate::mesh::recolor_technique::RECOLOR_TECHNIQUE_UV;
+use crate::mesh::takes_no_row;
 use crate::sheet::recolor_rect;
 use {recolor_object_flags::*, recolor_sprite_flags::*};
 
@@ -83,7 +85,9 @@ pub struct recolor_object {
     /// 1 from recolor_make_object(): every field means what it says. In an object that started at
     /// zero, a tint of 0 stands for white, and a matrix of zeros for the identity.
     is_literal: u64,
-    reserved: [u64; 1],
+    /// For a gradient-mapped mesh, the rows that its green and blue weigh. 0 leaves that share as it is.
+    green_row: recolor_row,
+    blue_row: recolor_row,
 }
 
 const WHOLE_FRAME: recolor_rect = recolor_rect { x: 0, y: 0, width: i32::MAX, height: i32::MAX };
@@ -133,7 +137,8 @@ pub extern "C" fn recolor_make_object(mesh: recolor_mesh) -> recolor_object {
         tint: packed(Color::WHITE),
         flash: 0,
         is_literal: 1,
-        reserved: [0],
+        green_row: 0,
+        blue_row: 0,
     }
 }
 
@@ -199,13 +204,21 @@ impl Item for recolor_object {
     const NOUN: &'static str = "object";
 
     fn resolve(&self, table: &Table) -> Result<Object> {
-        check_reserved(&self.reserved, "recolor_object")?;
         check_flags(self.flags, RECOLOR_OBJECT_TRUE_ZEROS as u32, "recolor_object_flags")?;
         let has_true_zeros =
             self.is_literal != 0 || self.flags & RECOLOR_OBJECT_TRUE_ZEROS as u32 != 0;
         let is_matrix_unset = self.matrix == [0.0; 16] && !has_true_zeros;
-        Ok(Object::new(table.mesh(self.mesh)?.id)
-            .row(optional_row(self.row, table)?)
+        let mesh = table.mesh(self.mesh)?;
+        let has_rows = [self.row, self.green_row, self.blue_row] != [0; 3];
+        if has_rows && mesh.technique == RECOLOR_TECHNIQUE_UV {
+            return Err(takes_no_row());
+        }
+        Ok(Object::new(mesh.id)
+            .rows([
+                optional_row(self.row, table)?,
+                optional_row(self.green_row, table)?,
+                optional_row(self.blue_row, table)?,
+            ])
             .matrix(if is_matrix_unset { IDENTITY } else { self.matrix })
             .tint(tint(self.tint, has_true_zeros))
             .flash(color(self.flash)))

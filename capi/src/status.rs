@@ -13,7 +13,7 @@ use recolor_status::*;
 #[derive(Clone, Copy)]
 pub enum recolor_status {
     RECOLOR_OK = 0,
-    /// A null pointer, a length of 0, an unknown enum value, or things that do not fit together.
+    /// A null pointer, a bad length, an unknown enum value, or things that do not fit together.
     RECOLOR_ERROR_ARGUMENT = 1,
     /// A handle that is 0, freed, of another kind or of another store.
     RECOLOR_ERROR_HANDLE = 2,

@@ -2,11 +2,12 @@
 
 use recolor_gl::Store;
 
-use crate::arguments::{check_reserved, duration, required};
+use crate::arguments::{check_reserved, duration, or_default};
 use crate::handles::{Entry, SharedStore, recolor_handle, recolor_store, table};
 use crate::status::{answer, recolor_status, run};
 
 #[repr(C)]
+#[derive(Clone, Copy, Default)]
 pub struct recolor_store_desc {
     /// The longest side of a texture that holds frames: a power of two from 64 to 16384. 0 is 8192,
     /// or 4096 on ES. A draw call ends where that texture changes.
@@ -21,7 +22,7 @@ pub unsafe extern "C" fn recolor_store_new(
     store: *mut recolor_store,
 ) -> recolor_status {
     let body = || {
-        let desc = required(desc, "the description")?;
+        let desc = or_default(desc);
         check_reserved(&desc.reserved, "recolor_store_desc")?;
         let store = match desc.page_size {
             0 => Store::new(),
@@ -46,9 +47,13 @@ pub extern "C" fn recolor_store_advance(store: recolor_store, seconds: f64) -> r
 
 /// Frees any handle, and makes no GL call. A store takes its sheets, rows and meshes with it. Rows
 /// outlive their sheet or mesh. A renderer's GL objects stay: see recolor_renderer_destroy().
+/// Freeing 0 does nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_free(handle: recolor_handle) -> recolor_status {
     run(|| {
+        if handle == 0 {
+            return Ok(());
+        }
         let removed = table().remove(handle)?;
         match removed {
             Entry::Sheet(sheet) => sheet.store.write().remove_sheet(sheet.id)?,

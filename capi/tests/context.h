@@ -82,3 +82,17 @@ static inline recolor_renderer new_renderer(recolor_store store, recolor_rendere
   OK(recolor_renderer_new(store, load_gl, &desc, &renderer));
   return renderer;
 }
+
+// The top line starts with these colors.
+#define SHOWS(...) EXPECT(shows((recolor_color[]){__VA_ARGS__}, COUNT(((recolor_color[]){__VA_ARGS__})), 0))
+#define NEARLY_SHOWS(...) EXPECT(shows((recolor_color[]){__VA_ARGS__}, COUNT(((recolor_color[]){__VA_ARGS__})), 2))
+static inline int shows(const recolor_color *wanted, size_t count, int tolerance) {
+  for (size_t i = 0; i < count * 4; i++) {
+    recolor_color found = pixel((int)i / 4, 0);
+    if (abs((int)(found >> i % 4 * 8 & 255) - (int)(wanted[i / 4] >> i % 4 * 8 & 255)) > tolerance) {
+      fprintf(stderr, "pixel %d is %08x\n", (int)i / 4, (unsigned)found);
+      return 0;
+    }
+  }
+  return 1;
+}

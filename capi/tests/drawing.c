@@ -1,4 +1,5 @@
-// A game's whole job, checked by pixels. With a second argument, the library reads every format.
+// A game's whole job, checked by pixels. It uses only what the first release had, so that it can be
+// built with that release's header too.
 
 #include <math.h>
 
@@ -12,20 +13,6 @@ static recolor_report report;
 
 static void draw_with(recolor_pass pass, recolor_sprite sprite) {
   OK(recolor_draw_sprites(renderer, &pass, &sprite, 1, &report));
-}
-
-// The top line starts with these colors.
-#define SHOWS(...) EXPECT(shows((recolor_color[]){__VA_ARGS__}, COUNT(((recolor_color[]){__VA_ARGS__})), 0))
-#define NEARLY_SHOWS(...) EXPECT(shows((recolor_color[]){__VA_ARGS__}, COUNT(((recolor_color[]){__VA_ARGS__})), 2))
-static int shows(const recolor_color *wanted, size_t count, int tolerance) {
-  for (size_t i = 0; i < count * 4; i++) {
-    recolor_color found = pixel((int)i / 4, 0);
-    if (abs((int)(found >> i % 4 * 8 & 255) - (int)(wanted[i / 4] >> i % 4 * 8 & 255)) > tolerance) {
-      fprintf(stderr, "pixel %d is %08x\n", (int)i / 4, (unsigned)found);
-      return 0;
-    }
-  }
-  return 1;
 }
 
 #define DRAW(...) draw_with((recolor_pass){.flags = RECOLOR_PASS_CLEAR}, (recolor_sprite){__VA_ARGS__})
@@ -351,17 +338,12 @@ static void host_textures_and_shaders(recolor_sheet indexed) {
   EXPECT(!glIsEnabled(GL_CULL_FACE) && atlas.max_rows == 64 && report.texture_bytes == (size_t)atlas.height * 1024);
 }
 
-static void optional_formats(int are_built) {
+static void file_formats(void) {
   recolor_image aseprite = read_image("capi/tests/two-frames.aseprite");
   recolor_file files[] = {read_file("examples/assets/tree.obj"), read_file("examples/assets/tree.mtl"),
                           read_file("examples/assets/colormap.png")};
   recolor_mesh_desc tree = {.files = files, .file_count = 3};
   recolor_handle made;
-  if (!are_built) {
-    FAILS(FILE, "RECOLOR_SPRITE_FILES", recolor_sheet_new(store, &aseprite, &(recolor_sheet_desc){0}, &made));
-    FAILS(FILE, "RECOLOR_MODEL_FILES", recolor_mesh_new(store, &tree, &made));
-    return;
-  }
   recolor_sheet sheet = SHEET(&aseprite, 0);
   uint32_t frame;
   recolor_clip_info clip;
@@ -416,7 +398,7 @@ static void optional_formats(int are_built) {
 }
 
 int main(int argc, char **argv) {
-  root = argv[1];
+  root = argv[argc - 1];
   open_context();
   store = new_store();
   renderer = new_renderer(store, (recolor_renderer_desc){0});
@@ -429,7 +411,7 @@ int main(int argc, char **argv) {
   true_values(sheet);
   passes(sheet);
   meshes();
-  optional_formats(argc > 2);
+  file_formats();
   host_textures_and_shaders(sheet);
   OK(recolor_renderer_destroy(renderer));
   OK(recolor_free(store));

@@ -40,6 +40,12 @@ static void bad_handles(recolor_handle bad, const char *words) {
   CHECK(recolor_sheet_find_frame(bad, "a", &number));
   CHECK(recolor_sheet_get_clip(bad, "a", 0, &(recolor_clip_info){0}));
   CHECK(recolor_sheet_get_keys(bad, (uint8_t *)colors, 8));
+  CHECK(recolor_sheet_get_names(bad, &(recolor_sheet_names){0}));
+  CHECK(recolor_sheet_get_pixels(bad, row, (uint8_t *)colors, 8));
+  if (bad != 0) CHECK(recolor_sheet_get_pixels(sheet, bad, (uint8_t *)colors, 8));
+  CHECK(recolor_mesh_set_color(bad, 0, RED));
+  CHECK(recolor_mesh_set_part(bad, looks, "a", RED));
+  CHECK(recolor_mesh_set_part(mesh, bad, "a", RED));
   CHECK(recolor_get_colors(bad, colors, 256, &count));
   CHECK(recolor_row_new(bad, &made));
   CHECK(recolor_row_copy(bad, row));
@@ -75,7 +81,7 @@ static void bad_handles(recolor_handle bad, const char *words) {
   CHECK(recolor_draw_sprites(bad, &pass, &sprite, 1, NULL));
   CHECK(recolor_draw_meshes(bad, &pass, &object, 1, NULL));
   CHECK(recolor_upload(bad, &(recolor_atlas){0}));
-  CHECK(recolor_renderer_destroy(bad));
+  if (bad != 0) CHECK(recolor_renderer_destroy(bad));
 }
 
 static void handles(void) {
@@ -87,7 +93,6 @@ static void handles(void) {
   bad_handles(0xdeadbeef, "never made");
   bad_handles(renderer, "is a renderer");
   FAILS(HANDLE, "was freed", recolor_free(freed));
-  FAILS(HANDLE, "is none", recolor_free(0));
   FAILS(HANDLE, "was freed", recolor_sheet_new(store, &image, &(recolor_sheet_desc){.looks = freed}, &made));
   FAILS(HANDLE, "is a row", recolor_sheet_new(store, &image, &(recolor_sheet_desc){.palette_of = row}, &made));
 
@@ -105,14 +110,12 @@ static void handles(void) {
 static void null_pointers(void) {
 #undef CHECK
 #define CHECK(call) BAD("null", call)
-  CHECK(recolor_store_new(NULL, &made));
   CHECK(recolor_store_new(&(recolor_store_desc){0}, NULL));
   CHECK(recolor_looks_new(NULL, &made));
   CHECK(recolor_looks_new(&(recolor_file){.size = 1}, &made));
   CHECK(recolor_looks_get_info(looks, NULL));
   CHECK(recolor_sheet_new(store, NULL, &desc, &made));
   CHECK(recolor_sheet_new(store, &(recolor_image){0}, &desc, &made));
-  CHECK(recolor_sheet_new(store, &image, NULL, &made));
   CHECK(recolor_sheet_new(store, &image, &desc, NULL));
   CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.frame_count = 1}, &made));
   CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.main_color_count = 1}, &made));
@@ -125,6 +128,9 @@ static void null_pointers(void) {
   CHECK(recolor_sheet_find_frame(sheet, NULL, &number));
   CHECK(recolor_sheet_get_clip(sheet, NULL, 0, &(recolor_clip_info){0}));
   CHECK(recolor_sheet_get_keys(sheet, NULL, 8));
+  CHECK(recolor_sheet_get_names(sheet, NULL));
+  CHECK(recolor_sheet_get_pixels(sheet, row, NULL, 8));
+  CHECK(recolor_mesh_set_part(mesh, looks, NULL, RED));
   CHECK(recolor_get_colors(sheet, NULL, 256, &count));
   CHECK(recolor_get_colors(sheet, colors, 256, NULL));
   CHECK(recolor_row_new(sheet, NULL));
@@ -143,11 +149,7 @@ static void null_pointers(void) {
   CHECK(recolor_mesh_new(store, &(recolor_mesh_desc){0}, &made));
   CHECK(recolor_mesh_get_bounds(mesh, NULL));
   CHECK(recolor_renderer_new(store, NULL, &(recolor_renderer_desc){0}, &made));
-  CHECK(recolor_renderer_new(store, load_gl, NULL, &made));
-  CHECK(recolor_build_shaders(renderer, NULL));
-  CHECK(recolor_draw_sprites(renderer, NULL, &sprite, 1, NULL));
   CHECK(recolor_draw_sprites(renderer, &pass, NULL, 1, NULL));
-  CHECK(recolor_draw_meshes(renderer, NULL, &object, 1, NULL));
   CHECK(recolor_draw_meshes(renderer, &pass, NULL, 1, NULL));
   CHECK(recolor_pick(store, NULL, 1, 0, 0, &(recolor_hit){0}));
   CHECK(recolor_upload(renderer, NULL));
@@ -159,23 +161,16 @@ static void lengths(void) {
 #define CHECK(call) BAD("is 0", call)
   CHECK(recolor_looks_new(&(recolor_file){.bytes = ""}, &made));
   CHECK(recolor_sheet_new(store, &(recolor_image){.bytes = ""}, &desc, &made));
-  CHECK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.main_colors = colors}, &made));
-  CHECK(recolor_sheet_new_together(store, &image, &desc, 0, &made));
   CHECK(recolor_sheet_get_keys(sheet, (uint8_t *)colors, 0));
-  CHECK(recolor_get_colors(sheet, colors, 0, &count));
   CHECK(recolor_row_set_part(row, looks, "a", colors, 0));
   CHECK(recolor_row_set_shades(row, colors, 0, colors, 1));
   CHECK(recolor_row_set_gradient(row, colors, NULL, 0));
-  CHECK(recolor_row_set_entries(row, 0, colors, 0));
-  CHECK(recolor_row_get_edits(row, edits, 0, &count));
-  CHECK(recolor_row_apply_edits(row, edits, 0, &count));
   CHECK(recolor_row_cycle(row, row, colors, 0, 0, 0));
   CHECK(recolor_mesh_new(store, &(recolor_mesh_desc){.positions = model.positions}, &made));
-  CHECK(recolor_draw_sprites(renderer, &pass, &sprite, 0, NULL));
-  CHECK(recolor_draw_meshes(renderer, &pass, &object, 0, NULL));
-  CHECK(recolor_pick(store, &sprite, 0, 0, 0, &(recolor_hit){0}));
   BAD("length", recolor_draw_sprites(renderer, &pass, &sprite, (size_t)-1, NULL));
   BAD("holds 255", recolor_row_get_entries(row, colors, 255));
+  BAD("holds 1", recolor_get_colors(sheet, colors, 1, &count));
+  BAD("holds 7", recolor_sheet_get_pixels(sheet, row, (uint8_t *)colors, 7));
   BAD("holds 7", recolor_sheet_get_keys(sheet, (uint8_t *)colors, 7));
   BAD("pass the row's 256", recolor_row_set_entries(row, 255, colors, 2));
   BAD("pass the row's 256", recolor_row_set_entries(row, UINT32_MAX, colors, 2));
@@ -184,6 +179,54 @@ static void lengths(void) {
     recolor_image wrong = {.bytes = colors, .size = 8, .width = sizes[i][0], .height = sizes[i][1], .stride = sizes[i][2]};
     BAD("in 8 bytes", recolor_sheet_new(store, &wrong, &desc, &made));
   }
+}
+
+// None of these is a mistake.
+static void zeros_and_defaults(void) {
+  recolor_report report;
+  recolor_hit hit;
+  OK(recolor_free(0));
+  OK(recolor_renderer_destroy(0));
+  OK(recolor_sheet_new_together(store, NULL, NULL, 0, NULL));
+  OK(recolor_sheet_new(store, &image, &(recolor_sheet_desc){.main_colors = colors}, &made));
+  OK(recolor_row_set_entries(row, 0, NULL, 0));
+  OK(recolor_row_apply_edits(row, NULL, 0, &count));
+  OK(recolor_pick(store, NULL, 0, 0, 0, &hit));
+  EXPECT(count == 0 && hit.index == -1);
+  OK(recolor_draw_sprites(renderer, &(recolor_pass){.clear_color = GREEN}, NULL, 0, &report)), SHOWS(GREEN);
+  EXPECT(report.drawn == 0 && report.draw_calls == 0);
+  OK(recolor_draw_meshes(renderer, &(recolor_pass){.clear_color = WHITE}, &object, 0, NULL)), SHOWS(WHITE);
+
+  recolor_renderer plain;
+  recolor_sheet pair[2];
+  OK(recolor_renderer_new(store, load_gl, NULL, &plain));
+  OK(recolor_build_shaders(plain, NULL));
+  OK(recolor_draw_meshes(plain, NULL, &object, 1, NULL)), SHOWS(RED, BLUE, BLUE);
+  OK(recolor_sheet_new_together(store, (recolor_image[]){image, image}, NULL, 2, pair));
+  OK(recolor_draw_sprites(plain, NULL, &(recolor_sprite){.sheet = pair[1], .x = 1}, 1, NULL)), SHOWS(RED, RED, BLUE);
+  OK(recolor_renderer_destroy(plain));
+}
+
+static void techniques(void) {
+  recolor_mesh_desc other = model;
+  BAD("RECOLOR_TECHNIQUE_UV", recolor_mesh_set_color(mesh, 0, RED));
+  other.technique = 3;
+  BAD("recolor_technique", recolor_mesh_new(store, &other, &made));
+  other.technique = RECOLOR_TECHNIQUE_UV;
+  recolor_mesh by_uv, mapped;
+  OK(recolor_mesh_new(store, &other, &by_uv));
+  BAD("takes no row", recolor_row_new(by_uv, &made));
+  FAILS(SKIPPED, "recolor_mesh_set_part", recolor_draw_meshes(renderer, NULL, &(recolor_object){.mesh = by_uv, .row = row}, 1, NULL));
+  FAILS(NOT_FOUND, "no part 2", recolor_mesh_set_color(by_uv, 2, RED));
+  FAILS(NOT_FOUND, "no part", recolor_mesh_set_part(by_uv, looks, "b", RED));
+  other.technique = RECOLOR_TECHNIQUE_GRADIENT;
+  OK(recolor_mesh_new(store, &other, &mapped));
+  BAD("has no parts", recolor_get_colors(mapped, colors, 256, &count));
+  BAD("has no parts", recolor_row_set_look(new_row(mapped), looks, "a"));
+  FAILS(SKIPPED, "gradient", recolor_draw_meshes(renderer, NULL, &(recolor_object){.mesh = mapped, .blue_row = row}, 1, NULL));
+  FAILS(SKIPPED, "is a sheet", recolor_draw_meshes(renderer, NULL, &(recolor_object){.mesh = mapped, .green_row = sheet}, 1, NULL));
+  other.looks = looks;
+  BAD("has no parts", recolor_mesh_new(store, &other, &made));
 }
 
 static void enums_and_later_fields(void) {
@@ -214,7 +257,7 @@ static void enums_and_later_fields(void) {
   BAD("reserved", PASS(.reserved[7] = 1));
   BAD("reserved", RENDERER(.reserved[0] = 1));
   FAILS(SKIPPED, "reserved", SPRITE(.reserved[0] = 1));
-  FAILS(SKIPPED, "reserved", OBJECT(.reserved[0] = 1));
+  BAD("reserved", recolor_mesh_new(store, &(recolor_mesh_desc){.reserved_half = 1}, &made));
 }
 
 static void values(void) {
@@ -240,6 +283,7 @@ static void values(void) {
   FAILS(NOT_FOUND, "\"a look made for\"", recolor_row_set_look(row, looks, "a look made for"));
   EXPECT(recolor_last_failure().cause == RECOLOR_CAUSE_OTHER);
   EXPECT(recolor_last_failure().fault_size == strlen(recolor_message()));
+  BAD("another palette", recolor_sheet_get_pixels(new_sheet(store, STRIP(GREEN), desc), row, (uint8_t *)colors, 4));
   BAD("recolor_sheet_new_host", recolor_attach_texture(renderer, sheet, 1));
   recolor_hit hit = {0};
   FAILS(HANDLE, "is none", recolor_pick(0, &sprite, 1, 0, 0, &hit));
@@ -327,6 +371,8 @@ int main(int argc, char **argv) {
   handles();
   null_pointers();
   lengths();
+  zeros_and_defaults();
+  techniques();
   enums_and_later_fields();
   values();
   masks_outside_the_folder();

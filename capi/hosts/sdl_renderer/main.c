@@ -52,8 +52,8 @@ int main(int argc, char *argv[]) {
   recolor_store store;
   recolor_renderer renderer;
   recolor_sprite heroes[3];
-  check(recolor_store_new(&(recolor_store_desc){0}, &store));
-  check(recolor_renderer_new(store, SDL_GL_GetProcAddress, &(recolor_renderer_desc){0}, &renderer));
+  check(recolor_store_new(NULL, &store));
+  check(recolor_renderer_new(store, SDL_GL_GetProcAddress, NULL, &renderer));
   load_heroes(store, heroes);
 
   while (!SDL_QuitRequested()) {

@@ -1,0 +1,57 @@
+# The Rust target of each kind of toolchain, from what CMake knows of it. Run it with `cmake -P`.
+cmake_minimum_required(VERSION 3.20)
+include("${CMAKE_CURRENT_LIST_DIR}/../cmake/rust-target.cmake")
+
+# Further arguments are NAME=VALUE, for CMake's variables. A comma stands for a list's semicolon.
+function(expect wanted system pointer_size machine)
+  foreach(setting CMAKE_SYSTEM_NAME=${system} CMAKE_SIZEOF_VOID_P=${pointer_size} ${ARGN})
+    string(REGEX MATCH "^([^=]+)=(.*)$" _ "${setting}")
+    string(REPLACE "," ";" ${CMAKE_MATCH_1} "${CMAKE_MATCH_2}")
+  endforeach()
+  recolor_rust_targets(found "${machine}")
+  if(NOT "${found}" STREQUAL "${wanted}")
+    message(SEND_ERROR "${system}, ${machine}, ${ARGN}: wanted \"${wanted}\", and found \"${found}\"")
+  endif()
+endfunction()
+
+expect(x86_64-unknown-linux-gnu Linux 8 x86_64-linux-gnu)
+expect(x86_64-unknown-linux-gnu Linux 8 x86_64-redhat-linux)
+expect(i686-unknown-linux-gnu Linux 4 x86_64-linux-gnu CMAKE_SYSTEM_PROCESSOR=x86_64)
+expect(x86_64-unknown-linux-musl Linux 8 x86_64-alpine-linux-musl)
+expect(aarch64-unknown-linux-gnu Linux 8 aarch64-linux-gnu CMAKE_SYSTEM_PROCESSOR=x86_64)
+expect(arm-unknown-linux-gnueabihf Linux 4 arm-linux-gnueabihf CMAKE_SYSTEM_PROCESSOR=aarch64)
+expect(armv7-unknown-linux-gnueabihf Linux 4 arm-linux-gnueabihf CMAKE_SYSTEM_PROCESSOR=armv7l)
+expect(riscv64gc-unknown-linux-gnu Linux 8 riscv64-linux-gnu)
+expect(x86_64-unknown-freebsd FreeBSD 8 x86_64-unknown-freebsd14.0 CMAKE_SYSTEM_PROCESSOR=amd64)
+
+set(_visual_studio MSVC=1 CMAKE_SYSTEM_PROCESSOR=AMD64)
+expect(x86_64-pc-windows-msvc Windows 8 "" ${_visual_studio} CMAKE_C_COMPILER_ARCHITECTURE_ID=x64)
+expect(i686-pc-windows-msvc Windows 4 "" ${_visual_studio} CMAKE_C_COMPILER_ARCHITECTURE_ID=X86)
+expect(aarch64-pc-windows-msvc Windows 8 "" ${_visual_studio} CMAKE_C_COMPILER_ARCHITECTURE_ID=ARM64)
+expect(x86_64-pc-windows-msvc Windows 8 x86_64-pc-windows-msvc CMAKE_C_COMPILER_ID=Clang CMAKE_C_SIMULATE_ID=MSVC)
+expect(x86_64-pc-windows-gnu Windows 8 x86_64-w64-mingw32 CMAKE_C_COMPILER_ID=GNU)
+expect(i686-pc-windows-gnu Windows 4 i686-w64-mingw32 CMAKE_SYSTEM_PROCESSOR=AMD64)
+expect(aarch64-pc-windows-gnullvm Windows 8 aarch64-w64-windows-gnu CMAKE_C_COMPILER_ID=Clang)
+
+set(_mac 8 arm64-apple-darwin23.4.0)
+expect(aarch64-apple-darwin Darwin ${_mac})
+expect(x86_64-apple-darwin Darwin ${_mac} CMAKE_OSX_ARCHITECTURES=x86_64)
+expect("aarch64-apple-darwin;x86_64-apple-darwin" Darwin ${_mac} CMAKE_OSX_ARCHITECTURES=arm64,x86_64)
+expect(aarch64-apple-ios iOS ${_mac} CMAKE_OSX_SYSROOT=iphoneos)
+expect("aarch64-apple-ios-sim;x86_64-apple-ios" iOS ${_mac}
+  CMAKE_OSX_SYSROOT=/SDKs/iPhoneSimulator.sdk CMAKE_OSX_ARCHITECTURES=arm64,x86_64)
+
+expect(aarch64-linux-android Android 8 x86_64-unknown-linux-gnu CMAKE_ANDROID_ARCH_ABI=arm64-v8a)
+expect(armv7-linux-androideabi Android 4 "" CMAKE_ANDROID_ARCH_ABI=armeabi-v7a)
+expect(i686-linux-android Android 4 "" CMAKE_ANDROID_ARCH_ABI=x86)
+expect(x86_64-linux-android Android 8 "" CMAKE_ANDROID_ARCH_ABI=x86_64)
+expect(aarch64-linux-android Android 8 aarch64-unknown-linux-android24)
+
+expect("" Emscripten 4 wasm32-unknown-emscripten)
+
+recolor_is_host(_alpine x86_64-unknown-linux-musl x86_64-alpine-linux-musl)
+recolor_is_host(_board arm-unknown-linux-gnueabihf armv7-unknown-linux-gnueabihf)
+recolor_is_host(_mingw x86_64-pc-windows-gnu x86_64-pc-windows-msvc)
+if(NOT _alpine OR NOT _board OR _mingw)
+  message(SEND_ERROR "a host is mistaken: Alpine ${_alpine}, ARM ${_board}, MinGW ${_mingw}")
+endif()
