@@ -151,6 +151,7 @@ def engines():
         ("macroquad", [], HOSTS / "macroquad-host"),
         ("sdl_renderer", beside_their_files, "./sdl_renderer", "opengl"),
         ("sdl_renderer", beside_their_files, "./sdl_renderer", "opengles2"),
+        ("raylib", beside_their_files, "./raylib"),
         ("love", beside_their_files, "love", "."),
     ]:
         with Window(f"{host} host", *command, environment=environment) as window:
