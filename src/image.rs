@@ -1,4 +1,7 @@
-//! Pixels in memory, with what loading needs to know besides: a file's own indices, a mask and parts.
+//! Pixels in memory, with what loading needs to know besides: a file's own indices, a mask, layers and parts.
+
+#[cfg(feature = "soft")]
+pub(crate) mod layers;
 
 use std::fmt;
 use std::sync::Arc;
@@ -34,6 +37,9 @@ pub struct Image {
     pub(crate) paletted: Option<Paletted>,
     /// The mask's pixels, one for each of the image's.
     pub(crate) mask: Option<Arc<[Color]>>,
+    /// What the pixels were stacked from, the bottom layer first.
+    #[cfg(feature = "soft")]
+    pub(crate) layers: Option<Arc<[layers::Layer]>>,
     pub(crate) parts: Parts,
 }
 
@@ -51,7 +57,16 @@ impl Image {
                 "a {width}x{height} RGBA image takes {needed} bytes, not {given}"
             ));
         }
-        Ok(Self { width, height, rgba, paletted: None, mask: None, parts: Parts::new() })
+        Ok(Self {
+            width,
+            height,
+            rgba,
+            paletted: None,
+            mask: None,
+            #[cfg(feature = "soft")]
+            layers: None,
+            parts: Parts::new(),
+        })
     }
 
     /// An image from a function of `x` and `y`.
@@ -131,9 +146,18 @@ impl Image {
         ColorSet::distinct(self.pixels().iter().copied().filter(|pixel| pixel.a != 0))
     }
 
-    /// Makes every pixel with the RGB of `key` transparent.
+    /// Makes every pixel with the RGB of `key` transparent. In a stack, it does so in each layer.
     #[must_use]
     pub fn with_color_key(mut self, key: Color) -> Self {
+        #[cfg(feature = "soft")]
+        if let Some(stacked) = self.layers.take() {
+            let keyed_out = |layer: &layers::Layer| layers::Layer {
+                id: layer.id,
+                image: layer.image.clone().with_color_key(key),
+            };
+            self.set_layers(stacked.iter().map(keyed_out).collect());
+            return self;
+        }
         for pixel in self.pixels_mut().iter_mut().filter(|p| p.rgb_bits() == key.rgb_bits()) {
             pixel.a = 0;
         }
@@ -182,6 +206,15 @@ impl Image {
             *pixel = banded.get(pixel).copied().unwrap_or(*pixel);
         }
         Ok((art, snapped))
+    }
+
+    /// Whether it has a mask, or one of its layers has.
+    pub(crate) fn has_mask(&self) -> bool {
+        #[cfg(feature = "soft")]
+        if self.layers.iter().flat_map(|layers| layers.iter()).any(|layer| layer.image.has_mask()) {
+            return true;
+        }
+        self.mask.is_some()
     }
 
     pub(crate) fn pixels_mut(&mut self) -> &mut [Color] {

@@ -37,7 +37,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `image` (default) | the `files` module, with PNG, GIF and BMP |
-//! | `soft` (default) | anti-aliased and painted art, and masks |
+//! | `soft` (default) | anti-aliased and painted art, masks and layers |
 //! | `find-parts` | `Parts::find`, which proposes the parts of a picture |
 //! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON, Starling XML |
 //! | `aseprite`, `looks` | `.aseprite` files; the looks file |
@@ -74,7 +74,7 @@ pub use crate::gl::{
 };
 pub use crate::image::Image;
 pub use crate::look::{Cycle, Look};
-pub use crate::sheet::{Clip, PartInfo, Region, Sheet};
+pub use crate::sheet::{Clip, Corner, PartInfo, Region, Sheet};
 pub use crate::store::{Frame, RowId, SheetId, Store};
 
 /// A poisoned lock is harmless here, since each holder leaves whole values behind.

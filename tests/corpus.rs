@@ -384,3 +384,44 @@ fn a_knight_keeps_his_colors_and_can_lay_down_his_spare_gear() {
         assert!(corners(&read) == corners(&baked));
     }
 }
+
+#[test]
+#[ignore = "needs RECOLOR_CORPUS"]
+fn the_layers_of_a_paper_doll_stack_into_one_sheet_and_each_is_recolored_alone() {
+    use recolor_gl::Parts;
+
+    let names = ["body", "pants", "shirt", "hair"];
+    let picks = [0x8a5a3c, 0x2d4691, 0xc83838, 0xe0c050].map(Color::hex);
+    let layers = names.map(|name| files::load_image(path(&format!("lpc/{name}.png"))).unwrap());
+    let parts = names.iter().fold(Parts::new(), |parts, name| parts.with_layer(name));
+    let stack = Image::from_layers(names.into_iter().zip(layers.clone())).unwrap();
+    let sheet = Sheet::new(stack, Mode::Indexed).unwrap();
+    assert_eq!(sheet.load_error(), [0.0; 2]);
+    let mut look = sheet.look();
+
+    // Each layer as a sheet of its own, with all its colors for one part.
+    let mut store = Store::new();
+    let mut separate = Vec::new();
+    for ((name, layer), pick) in names.into_iter().zip(layers).zip(picks) {
+        look.set_part(&parts, name, pick).unwrap();
+        let whole = Parts::new().with(name, layer.colors());
+        let alone = Sheet::new(layer, Mode::Indexed).unwrap();
+        let mut own_look = alone.look();
+        own_look.set_part(&whole, name, pick).unwrap();
+        let row = store.add_row(own_look).unwrap();
+        separate.push(Sprite::new(store.add_sheet(alone).unwrap().frame(0)).row(row));
+    }
+    let size = sheet.frames()[0].size();
+    let row = store.add_row(look).unwrap();
+    let stacked = Sprite::new(store.add_sheet(sheet).unwrap().frame(0)).row(row);
+
+    let gl = Gl::new(recolor_gl::headless::Api::Best, "best");
+    let wanted = gl.draw(&store, separate, size);
+    let whole = gl.draw(&store, [stacked], size);
+    let half = gl.draw(&store, [stacked.tint(Color::WHITE.with_alpha(128))], size);
+    for ((&wanted, &whole), &half) in wanted.pixels().iter().zip(whole.pixels()).zip(half.pixels())
+    {
+        assert_near(whole, wanted, 2);
+        assert_near(half, <[u8; 4]>::from(wanted).map(|channel| channel / 2).into(), 2);
+    }
+}

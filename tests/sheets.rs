@@ -193,3 +193,31 @@ fn clips_are_looked_up_by_time_and_retargeted_by_word() {
     assert_fails(Clip::from_numbers(&sheet, [(5, ms(1))]), &["no frame 5"]);
     assert_fails(Clip::from_numbers(&sheet, []), &["clip"]);
 }
+
+#[test]
+fn a_hosts_own_quad_shows_the_frame_however_it_was_packed() {
+    let image = Image::from_fn(12, 9, |x, y| numbered((y * 12 + x) as usize)).unwrap();
+    let plain = Region::new(2, 1, 3, 5);
+    let trimmed = plain.clone().trimmed([4, 2], [8, 8]);
+    let regions = [plain.clone(), plain.rotated(), trimmed.clone(), trimmed.rotated()];
+    let sheet = Sheet::new(image, Mode::Indexed).unwrap().regions(regions).unwrap();
+    let rects: Vec<_> = sheet.frames().iter().map(Region::rect).collect();
+    assert_eq!(rects, [[2, 1, 3, 5], [2, 1, 5, 3], [2, 1, 3, 5], [2, 1, 5, 3]]);
+
+    for (number, frame) in sheet.frames().iter().enumerate() {
+        let [top_left, top_right, _, bottom_left] = frame.corners();
+        for (x, y) in (0..3).flat_map(|x| (0..5).map(move |y| (x, y))) {
+            // As a rasterizer would, at the pixel's center.
+            let at = |of: fn(recolor_gl::Corner) -> [u32; 2], axis: usize| {
+                let [start, right, down] =
+                    [top_left, top_right, bottom_left].map(|corner| of(corner)[axis] as f32);
+                let across = (right - start) * (x as f32 + 0.5) / 3.0;
+                (start + across + (down - start) * (y as f32 + 0.5) / 5.0) as u32
+            };
+            let [u, v] = [0, 1].map(|axis| at(|corner| corner.in_sheet, axis));
+            let [x, y] = [0, 1].map(|axis| at(|corner| corner.in_frame, axis));
+            let texel = sheet.keyed_image().pixel(u, v).unwrap();
+            assert_eq!(sheet.key_at(number, x, y), Some(texel.r));
+        }
+    }
+}

@@ -53,6 +53,45 @@ impl Mix {
         self
     }
 
+    /// The sum of mixes that each have a weight. The weights must add up to 1.
+    pub fn weighted_sum(mut terms: impl ExactSizeIterator<Item = (Self, f32)>) -> Self {
+        // Most pixels show one layer, and need no list.
+        if terms.len() == 1 {
+            return terms.next().map_or(Self::EMPTY, |(mix, _)| mix);
+        }
+        let mut shares: Vec<(Source, f32)> = Vec::new();
+        for (mix, weight) in terms {
+            for Ingredient { source, share } in mix.ingredients() {
+                let share = weight * f32::from(share);
+                match shares.iter_mut().find(|(known, _)| *known == source) {
+                    Some((_, sum)) => *sum += share,
+                    None => shares.push((source, share)),
+                }
+            }
+        }
+        let add = |mix: Self, (source, share): (Source, f32)| mix.with(source, (share + 0.5) as u8);
+        shares.into_iter().fold(Self::EMPTY, add)
+    }
+
+    /// The shares in `levels` steps from none to whole. The largest takes whatever the others leave.
+    #[must_use]
+    pub fn rounded_to_whole(self, levels: u32) -> Self {
+        let mut smaller = Self::EMPTY;
+        let mut rest = u8::MAX;
+        for Ingredient { source, share } in self.ingredients().skip(1) {
+            let share = ((u32::from(share) * levels + 127) / 255 * 255 / levels) as u8;
+            smaller = smaller.with(source, share);
+            rest = rest.saturating_sub(share);
+        }
+        smaller.with(self.0[0].source, rest)
+    }
+
+    /// Its source, if it has just one.
+    pub fn only_source(&self) -> Option<Source> {
+        let [first, second, _] = self.0;
+        (first.share > 0 && second.share == 0).then_some(first.source)
+    }
+
     /// The same shares, of other sources.
     #[must_use]
     pub fn map(mut self, mut replace: impl FnMut(Source) -> Source) -> Self {

@@ -25,6 +25,7 @@
 //! other sheet can join it, and it never changes. A reload makes a new palette, which is marked as
 //! a relative of the old one so that looks can move over.
 
+mod area;
 mod lease;
 // Only soft art and masks make mixes, but every look knows how to follow them.
 #[cfg_attr(not(feature = "soft"), allow(dead_code))]
@@ -39,6 +40,7 @@ mod rgba;
 mod set;
 mod table;
 
+pub(crate) use area::{Area, LayerId};
 pub(crate) use lease::Lease;
 pub(crate) use mix::{Knot, Mix, Ramp, Source};
 #[cfg(feature = "mesh")]

@@ -1,10 +1,10 @@
 //! What a part is: the one type that names some of the art, whether by its shades, by a color of its
-//! mask, or by a place in a model.
+//! mask, by a layer, or by a place in a model.
 //!
 //! A part is plain data and knows no art. Loading finds its pixels, and
 //! [`Look::set_part`](crate::Look::set_part) finds its entries.
 
-use super::Color;
+use super::{Color, LayerId};
 use crate::error::{Error, Result};
 
 /// Something that takes a new color as a whole, such as a cloak.
@@ -21,6 +21,8 @@ use crate::error::{Error, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Part {
     pub(crate) selector: Selector,
+    /// The layer that it is, or that it lies in.
+    layer: Option<String>,
     main: Option<Color>,
     shading: Shading,
     glows: bool,
@@ -31,6 +33,8 @@ pub struct Part {
 pub(crate) enum Selector {
     Shades(Vec<Color>),
     Mask(Color),
+    /// Whatever no other part takes of the part's layer.
+    Layer,
     #[cfg_attr(not(feature = "looks"), allow(dead_code, reason = "only a looks file makes one"))]
     Place(Place),
 }
@@ -69,8 +73,21 @@ impl Part {
         Self::new(Selector::Mask(mask.opaque()))
     }
 
+    /// A [layer](crate::Image::from_layers), but for what other parts name of it. So setting a body leaves
+    /// its eyes alone, if they are a part.
+    pub fn from_layer(layer: impl Into<String>) -> Self {
+        Self::new(Selector::Layer).in_layer(layer)
+    }
+
+    /// Keeps a part within one [layer](crate::Image::from_layers). Without this, its shades or its mask color
+    /// count in every layer.
+    #[must_use]
+    pub fn in_layer(self, layer: impl Into<String>) -> Self {
+        Self { layer: Some(layer.into()), ..self }
+    }
+
     pub(crate) fn new(selector: Selector) -> Self {
-        Self { selector, main: None, shading: Shading::default(), glows: false }
+        Self { selector, layer: None, main: None, shading: Shading::default(), glows: false }
     }
 
     /// Names the shade that becomes exactly the picked color. It counts as one of the part's shades.
@@ -97,11 +114,11 @@ impl Part {
         Self { glows, ..self }
     }
 
-    /// The shades that it lists. A part of a mask or of a model lists none.
+    /// The shades that it lists. A layer, and a part of a mask or of a model, list none.
     pub fn shades(&self) -> &[Color] {
         match &self.selector {
             Selector::Shades(shades) => shades,
-            Selector::Mask(_) | Selector::Place(_) => &[],
+            Selector::Mask(_) | Selector::Layer | Selector::Place(_) => &[],
         }
     }
 
@@ -115,8 +132,23 @@ impl Part {
     pub fn mask(&self) -> Option<Color> {
         match self.selector {
             Selector::Mask(mask) => Some(mask),
-            Selector::Shades(_) | Selector::Place(_) => None,
+            Selector::Shades(_) | Selector::Layer | Selector::Place(_) => None,
         }
+    }
+
+    /// The layer that the part [is](Self::from_layer), or [lies in](Self::in_layer).
+    pub fn layer(&self) -> Option<&str> {
+        self.layer.as_deref()
+    }
+
+    /// Whether it can have pixels in this layer. `None` stands for art that has no layers.
+    pub(crate) fn reaches(&self, layer: Option<LayerId>) -> bool {
+        self.layer().is_none_or(|own| Some(LayerId::of(own)) == layer)
+    }
+
+    /// Whether the two name the same pixels.
+    pub(crate) fn selects_as(&self, other: &Self) -> bool {
+        self.selector == other.selector && self.layer == other.layer
     }
 
     /// The main shade, if the part [names one](Self::with_main).
@@ -182,6 +214,18 @@ impl Parts {
         self.with_part(name, Part::from_mask(mask))
     }
 
+    /// As [`with_part`](Self::with_part), for [`Part::from_layer`]. The part takes the layer's name.
+    #[must_use]
+    pub fn with_layer(self, layer: &str) -> Self {
+        self.with_part(layer, Part::from_layer(layer))
+    }
+
+    /// The parts that can have pixels in this layer.
+    #[cfg(feature = "soft")]
+    pub(crate) fn reaching(&self, layer: Option<LayerId>) -> Self {
+        Self(self.0.iter().filter(|(_, part)| part.reaches(layer)).cloned().collect())
+    }
+
     /// The part with this name.
     ///
     /// # Errors
@@ -207,7 +251,7 @@ impl Parts {
         self.iter().find(|(_, shades)| shades.contains(&color.opaque())).map(|(name, _)| name)
     }
 
-    /// Each part's name and shades, which is all that `collect` rebuilds. A part that was a mask's
+    /// Each part's name and shades, which is all that `collect` rebuilds. A layer or a mask's part
     /// comes back with no shades, and setting it is an error: [`named`](Self::named) has the whole parts.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[Color])> {
         self.named().map(|(name, part)| (name, part.shades()))

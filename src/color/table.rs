@@ -3,7 +3,7 @@
 //! A table never changes once it is shared: the palette moves on to a new one. So a look can keep the
 //! table that its entries were written for, and tell later what has changed.
 
-use super::{Color, Mix, Place, Ramp, Selector};
+use super::{Area, Color, LayerId, Mix, Place, Ramp, Source};
 
 /// The entries in a row.
 pub(crate) const KEYS: usize = 256;
@@ -23,18 +23,18 @@ pub(crate) struct Swatch {
 pub(crate) struct Role {
     /// Whether users can name it in a swap.
     pub is_main: bool,
-    /// The mask color of the part that a main color lies under.
-    pub mask: Option<Color>,
+    /// The layer and the part of the mask that a main color lies in.
+    pub area: Area,
     /// What it follows. A main color follows something when it is a flat area inside a soft part.
     pub mix: Mix,
 }
 
 impl Role {
-    pub const MAIN: Self = Self { is_main: true, mask: None, mix: Mix::EMPTY };
+    pub const MAIN: Self = Self { is_main: true, area: Area::PLAIN, mix: Mix::EMPTY };
 
     #[cfg(feature = "soft")]
     pub fn mixed(mix: Mix) -> Self {
-        Self { is_main: false, mask: None, mix }
+        Self { is_main: false, area: Area::PLAIN, mix }
     }
 }
 
@@ -84,11 +84,37 @@ impl Table {
         (0..self.roles.len()).filter(|&key| self.is_shown(key) && !self.roles[key].is_main)
     }
 
-    /// In soft art, the key of the one knot that a part of the mask has.
-    pub fn main_shade_under(&self, mask: Color) -> Option<usize> {
-        let selector = Some(Selector::Mask(mask));
-        let ramp = self.ramps.iter().find(|ramp| ramp.selector == selector)?;
-        Some(ramp.knots[0].key.into())
+    /// In soft art, the key of the one knot that a part of the mask has, or the rest of a layer.
+    pub fn main_shade_of(&self, area: Area) -> Option<usize> {
+        let mut first_knots = self.ramps.iter().map(|ramp| usize::from(ramp.knots[0].key));
+        first_knots.find(|&key| area.mask.is_some() && self.role(key).area == area)
+    }
+
+    /// The layer of a main color, or the one that a mix has most of.
+    pub fn layer_of(&self, key: usize) -> Option<LayerId> {
+        let role = self.role(key);
+        let main_key = match role.mix.ingredients().next().map(|largest| largest.source) {
+            Some(Source::Main(main_key)) => main_key,
+            Some(Source::Ramp { number, .. }) => self.ramps[usize::from(number)].knots[0].key,
+            None => return role.area.layer,
+        };
+        self.role(main_key.into()).area.layer
+    }
+
+    /// A key as a mix. A main color is all itself.
+    #[cfg(feature = "soft")]
+    pub fn made_of(&self, key: usize) -> Mix {
+        let role = self.role(key);
+        if role.is_main { Mix::pure(Source::Main(key as u8)) } else { role.mix }
+    }
+
+    /// The color in the art that a source stands for.
+    #[cfg(feature = "soft")]
+    pub fn shade_of(&self, source: Source) -> Color {
+        match source {
+            Source::Main(key) => self.color(key.into()),
+            Source::Ramp { shade, .. } => shade,
+        }
     }
 
     /// The keys that have a mix, each after those that it is made of: main colors come first.

@@ -65,18 +65,17 @@ impl Look {
     fn old_key_of_main(&self, now: &Table, key: usize) -> Option<usize> {
         let then = &self.table;
         let color = now.color(key);
-        let mask = now.role(key).mask;
-        let is_peer = |&old: &usize| then.role(old).is_main && then.role(old).mask == mask;
+        let area = now.role(key).area;
+        let is_peer = |&old: &usize| then.role(old).is_main && then.role(old).area == area;
         // A file may list a color twice, and then each of its keys has an entry of its own.
         let same_key_first = [key].into_iter().filter(|&key| key < then.len()).chain(0..then.len());
         let peers = same_key_first.filter(is_peer);
         if !now.is_soft {
             return peers.clone().find(|&old| then.color(old) == color);
         }
-        // A part of a mask is still that part, whatever color it has been repainted in.
-        if let Some(mask) = mask
-            && now.main_shade_under(mask) == Some(key)
-            && let Some(old_key) = then.main_shade_under(mask)
+        // A layer or a part of a mask is still that part, whatever color it has been repainted in.
+        if now.main_shade_of(area) == Some(key)
+            && let Some(old_key) = then.main_shade_of(area)
         {
             return Some(old_key);
         }

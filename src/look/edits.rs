@@ -6,19 +6,19 @@
 //!
 //! | Alpha | The entry |
 //! |---|---|
-//! | 255 | of art with no mask |
-//! | 254 | outside every part of the mask |
+//! | 255 | of art with no mask and no layers |
+//! | 254 | in no layer, and outside every part of the mask |
 //! | 253 | a mix, which is listed only if something set it directly |
-//! | 1 to 251 | under the mask color that gives this number: see [`Scope::of_mask`] |
+//! | 1 to 251 | in the layer, or under the mask color, that gives this number: see [`Area::tag`] |
 //!
 //! Entries that have one name are listed in order, and the last of a name's edits goes to any that are left.
-//! An opaque name on art with a mask stands for every entry of its color, in the order of the mask's colors.
+//! An opaque name on art with a mask or layers stands for every entry of its color, in the order of their areas.
 
 use std::collections::{HashMap, HashSet};
 
 use super::shades::Shift;
 use super::{ArtColor, FEW_STEPS, Look};
-use crate::color::{Color, KEYS, Naming, Oklab, Source};
+use crate::color::{Area, Color, KEYS, Naming, Oklab, Source};
 use crate::error::{Result, invalid};
 use crate::image::Image;
 
@@ -29,11 +29,6 @@ impl Scope {
     const ANY: u8 = 255;
     const OUTSIDE_MASK: u8 = 254;
     const MIX: u8 = 253;
-
-    /// A byte cannot tell all mask colors apart. This tells apart any run of 251, and the usual bright ones.
-    fn of_mask(mask: Color) -> u8 {
-        (u32::from_be_bytes([0, mask.r, mask.g, mask.b]) % 251 + 1) as u8
-    }
 }
 
 /// An entry, with the name that saved edits know it by.
@@ -45,8 +40,8 @@ struct Named {
 
 impl Look {
     /// The edits as *art color -> entry*. Keys change when the art does and these do not, so this is
-    /// what a game saves. Keep their order, and all four channels of both colors: in art with a mask, the
-    /// alpha of the art's color says which part is meant.
+    /// what a game saves. Keep their order, and all four channels of both colors: in art with a mask or layers,
+    /// the alpha of the art's color says which part is meant.
     ///
     /// A color that a paletted file lists twice appears once for each of its entries. Soft art lists its
     /// main colors, and other entries only after a fade or a long ramp. Looks that know no art name a
@@ -134,19 +129,19 @@ impl Look {
                 .collect();
         }
         let table = &self.table;
-        let has_mask = table.roles.iter().any(|role| role.mask.is_some());
+        let has_areas = table.roles.iter().any(|role| role.area != Area::PLAIN);
         let name_main = |ArtColor { color, key }| {
-            let scope = match table.role(key).mask {
-                Some(mask) => Scope::of_mask(mask),
-                None if has_mask => Scope::OUTSIDE_MASK,
-                None => Scope::ANY,
+            let scope = match table.role(key).area {
+                Area::PLAIN if has_areas => Scope::OUTSIDE_MASK,
+                Area::PLAIN => Scope::ANY,
+                area => area.tag(),
             };
             Named { name: color.with_alpha(scope), key }
         };
         let mut named: Vec<_> = self.art_colors().map(name_main).collect();
-        if has_mask {
+        if has_areas {
             // Unlike the order of keys, this stays the same when the art is redrawn.
-            named.sort_by_key(|entry| table.role(entry.key).mask);
+            named.sort_by_key(|entry| table.role(entry.key).area);
         }
         named.extend(
             table
@@ -199,7 +194,7 @@ impl Look {
         is_contested
     }
 
-    /// In soft art a part of the mask has one main shade, which a repaint or another frame changes. So the
+    /// In soft art a layer or a part of the mask has one main shade, which a repaint or another frame changes. So the
     /// edits that name other shades of that part still count: the nearest sets it. Returns the others.
     fn wish_for_masked_shades(
         &self,
@@ -209,7 +204,10 @@ impl Look {
         let table = &self.table;
         for (number, ramp) in (0..=255).zip(&table.ramps) {
             let knot = ramp.knots[0];
-            let Some(mask) = table.role(knot.key.into()).mask else { continue };
+            let area = table.role(knot.key.into()).area;
+            if area.mask.is_none() {
+                continue;
+            }
             let shows = |color: Color| {
                 let largest =
                     |key| table.role(key).mix.ingredients().next().map(|used| used.source);
@@ -219,7 +217,7 @@ impl Look {
                     .any(|key| is_in_ramp(key) && table.color(key).distance(color) <= 2 * FEW_STEPS)
             };
             let is_of_part =
-                |name: Color| name.a == Scope::of_mask(mask) || name.a == Scope::ANY && shows(name);
+                |name: Color| name.a == area.tag() || name.a == Scope::ANY && shows(name);
             let (own, others): (Vec<_>, Vec<_>) =
                 unmatched.into_iter().partition(|&(name, _)| is_of_part(name));
             unmatched = others;

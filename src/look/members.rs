@@ -6,11 +6,13 @@
 //! | shades that soft art was loaded with | the knots of the ramp that loading made for them |
 //! | other shades, in soft art | those whose colors fit the shades' region |
 //! | a color of the mask | the main colors under it |
+//! | a layer | its main colors that no other part has |
 //! | a place in a model | the keys that baking found for it |
 //!
-//! A mask is the artist's last word: shades do not claim what lies under a part of it.
+//! A mask is the artist's last word: shades do not claim what lies under a part of it. A part that lies in a
+//! layer has no entry of another.
 
-use crate::color::{Color, KEYS, Part, Parts, Selector, Source, Table};
+use crate::color::{Area, Color, KEYS, Part, Parts, Selector, Source, Table};
 #[cfg(feature = "soft")]
 use crate::color::{ColorRegion, Oklab};
 use crate::error::{Result, invalid};
@@ -31,7 +33,8 @@ impl Members {
         let mut members = Self { direct: [0; KEYS], ramps: [0; KEYS] };
         match &part.selector {
             Selector::Shades(_) => members.add_shades(table, parts, part),
-            &Selector::Mask(mask) => members.add_mask(table, parts, mask),
+            &Selector::Mask(mask) => members.add_mask(table, parts, part, mask),
+            Selector::Layer => members.add_layer(table, parts, part),
             Selector::Place(place) => {
                 let baked = table.places.iter().filter(|(known, _)| known == place);
                 for &key in baked.flat_map(|(_, keys)| keys) {
@@ -79,14 +82,12 @@ impl Members {
 
     fn add_shades(&mut self, table: &Table, parts: &Parts, part: &Part) {
         for key in table.main_keys().filter(|&key| !is_under_a_part(table, parts, key)) {
-            if part.named_shades().any(|shade| shade == table.color(key)) {
+            if lists(part, table, key) {
                 self.direct[key] = 255;
             }
         }
         #[cfg(feature = "soft")]
-        if table.is_soft
-            && !table.ramps.iter().any(|ramp| ramp.selector.as_ref() == Some(&part.selector))
-        {
+        if table.is_soft && !has_ramp(table, part) {
             self.add_by_region(table, parts, part);
         }
     }
@@ -96,6 +97,8 @@ impl Members {
     fn add_by_region(&mut self, table: &Table, parts: &Parts, part: &Part) {
         let Some(region) = ColorRegion::new(part.named_shades()) else { return };
         let others = parts.named().filter(|(_, other)| other.selector != part.selector);
+        let others =
+            others.filter(|(_, other)| other.layer().zip(part.layer()).is_none_or(|(a, b)| a == b));
         let rivals: Vec<_> =
             others.filter_map(|(_, other)| ColorRegion::new(other.named_shades())).collect();
         // If its shades were named as main colors, loading has found their mixes, and done it better.
@@ -104,6 +107,9 @@ impl Members {
         let mut has_sure_entry = self.direct != [0; KEYS];
 
         for key in (0..table.len()).filter(|&key| !is_under_a_part(table, parts, key)) {
+            if !part.reaches(table.layer_of(key)) {
+                continue;
+            }
             let is_main = table.role(key).is_main;
             if self.direct[key] > 0 || has_named_shades && !is_main {
                 continue;
@@ -137,9 +143,9 @@ impl Members {
         }
     }
 
-    fn add_mask(&mut self, table: &Table, parts: &Parts, mask: Color) {
-        for key in table.main_keys() {
-            let Some(under) = table.role(key).mask else { continue };
+    fn add_mask(&mut self, table: &Table, parts: &Parts, part: &Part, mask: Color) {
+        for key in table.main_keys().filter(|&key| part.reaches(table.role(key).area.layer)) {
+            let Some(under) = table.role(key).area.mask else { continue };
             // In soft art a flat color inside the part follows the part's ramp, as the rest does.
             if !table.role(key).mix.is_empty() {
                 continue;
@@ -151,11 +157,43 @@ impl Members {
             }
         }
     }
+
+    fn add_layer(&mut self, table: &Table, parts: &Parts, part: &Part) {
+        let by_shades = parts.named().filter(|(_, other)| !other.shades().is_empty());
+        for key in table.main_keys() {
+            let role = table.role(key);
+            // In soft art a flat color follows the ramp of its layer or its part.
+            if !role.mix.is_empty() || !part.reaches(role.area.layer) {
+                continue;
+            }
+            let is_of_another = is_under_a_part(table, parts, key)
+                || by_shades.clone().any(|(_, other)| lists(other, table, key));
+            if role.area.mask == Some(Area::REST_OF_LAYER) || !is_of_another {
+                self.direct[key] = 255;
+            }
+        }
+    }
 }
 
+/// Whether a main color is one of a part's shades, in a layer that the part reaches.
+fn lists(part: &Part, table: &Table, key: usize) -> bool {
+    part.named_shades().any(|shade| shade == table.color(key))
+        && part.reaches(table.role(key).area.layer)
+}
+
+/// Whether soft art was loaded with this part, and has some of it.
+#[cfg(feature = "soft")]
+fn has_ramp(table: &Table, part: &Part) -> bool {
+    let mut alike =
+        table.ramps.iter().filter(|ramp| ramp.selector.as_ref() == Some(&part.selector));
+    alike.any(|ramp| part.reaches(table.layer_of(ramp.knots[0].key.into())))
+}
+
+/// Whether a main color belongs to a part by where it is, whatever its color.
 fn is_under_a_part(table: &Table, parts: &Parts, key: usize) -> bool {
-    let Some(under) = table.role(key).mask else { return false };
-    parts.named().any(|(_, part)| part.mask() == Some(under))
+    let Area { layer, mask: Some(under) } = table.role(key).area else { return false };
+    under == Area::REST_OF_LAYER
+        || parts.named().any(|(_, part)| part.mask() == Some(under) && part.reaches(layer))
 }
 
 /// Art that was loaded without its parts has taken each color of a simple mask for one. Where that color
@@ -169,12 +207,25 @@ fn share_in_mask_color(under: Color, named: Color) -> u8 {
 
 /// The error for a part of which the art has nothing.
 pub(super) fn absent(table: &Table, part: &Part, name: &str) -> crate::Error {
+    let is_in_reach = |&key: &usize| part.reaches(table.layer_of(key));
+    if let Some(layer) = part.layer()
+        && !table.main_keys().any(|key| is_in_reach(&key))
+    {
+        return invalid!(
+            "the part {name:?} needs the layer {layer:?}, and the art has none of that name with a visible \
+             pixel; check the name, and that the art is stacked from layers and in indexed mode"
+        );
+    }
     match (&part.selector, part.named_shades().next()) {
+        (Selector::Layer, _) => {
+            invalid!("other parts take all of the layer of {name:?}; set those")
+        }
         (Selector::Shades(_), Some(first)) => {
             // Soft art may have no main colors, and any entry tells the artist more than none.
             let is_candidate =
                 |&key: &usize| table.is_shown(key) && (table.is_soft || table.role(key).is_main);
-            missing_color(first, (0..table.len()).filter(is_candidate).map(|key| table.color(key)))
+            let candidates = (0..table.len()).filter(is_candidate).filter(is_in_reach);
+            missing_color(first, candidates.map(|key| table.color(key)))
         }
         (Selector::Shades(_), None) => {
             invalid!("the part {name:?} lists no shades and no mask color")

@@ -7,7 +7,7 @@ use super::Look;
 use super::follow::Repaint;
 use super::members::{Members, absent};
 use super::shades::{Shift, Stops, multiplied};
-use crate::color::{Color, KEYS, Naming, Oklab, Part, Parts, Selector, Shading, Table};
+use crate::color::{Area, Color, KEYS, Naming, Oklab, Part, Parts, Selector, Shading, Table};
 use crate::error::{Result, invalid};
 
 impl Look {
@@ -98,7 +98,8 @@ impl Look {
         if self.rules.naming == Naming::ByIndex {
             return Ok(Selection { part, members: Some(Members::find(&self.table, parts, name)?) });
         }
-        if !matches!(part.selector, Selector::Shades(_)) || part.named_shades().next().is_none() {
+        let is_by_color = matches!(part.selector, Selector::Shades(_)) && part.layer().is_none();
+        if !is_by_color || part.named_shades().next().is_none() {
             return Err(absent(&self.table, part, name));
         }
         self.check_has_any(part.named_shades())?;
@@ -158,6 +159,12 @@ impl Selection<'_> {
     fn tones(&self, table: &Table) -> Tones {
         let mut tones = Tones::new();
         let member_keys = self.members.iter().flat_map(Members::keys);
+        // Soft loading has found the median of a layer's pixels.
+        let is_of_layer = |&key: &usize| table.role(key).area.mask == Some(Area::REST_OF_LAYER);
+        if let Some(key) = member_keys.clone().find(is_of_layer) {
+            tones.push(table.color(key), 1);
+            return tones;
+        }
         if self.part.shades().is_empty() {
             // Partial shares are the edges of a mask, and may be of any color.
             let most = self.members.iter().flat_map(|members| members.direct).max().unwrap_or(0);
@@ -170,8 +177,9 @@ impl Selection<'_> {
             return tones.sorted();
         }
         let area_of = |shade: Color| -> u64 {
-            let swatches = table.swatches.iter().filter(|swatch| swatch.color == shade);
-            swatches.map(|swatch| u64::from(swatch.pixels)).sum()
+            let alike = (0..table.len()).filter(|&key| table.color(key) == shade);
+            let in_reach = alike.filter(|&key| self.part.reaches(table.layer_of(key)));
+            in_reach.map(|key| u64::from(table.swatches[key].pixels)).sum()
         };
         let areas = self.part.shades().iter().map(|&shade| area_of(shade)).filter(|&area| area > 0);
         let mean_area = areas.clone().sum::<u64>() / areas.count().max(1) as u64;

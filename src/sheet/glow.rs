@@ -18,7 +18,7 @@ impl Glow {
         let mut counted: Vec<&Part> = Vec::new();
         for parts in lists {
             for (name, part) in parts.named().filter(|(_, part)| part.glows()) {
-                if counted.iter().any(|other| other.selector == part.selector) {
+                if counted.iter().any(|other| other.selects_as(part)) {
                     continue;
                 }
                 counted.push(part);

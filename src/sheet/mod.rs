@@ -1,13 +1,14 @@
 //! Art, turned into keys and cut into frames.
 //!
 //! A [`Sheet`] is made in two steps. First the image is *keyed*: each pixel is replaced by a key, and the
-//! colors go to a table. There are three ways, and all give an ordinary indexed sheet, so the renderer knows
+//! colors go to a table. There are four ways, and all give an ordinary indexed sheet, so the renderer knows
 //! nothing of them.
 //!
 //! | Art | Module | A key is |
 //! |---|---|---|
 //! | exact | [`index`] | one color |
 //! | exact, with a mask | `mask` | one color under one part, or under shares of several |
+//! | exact, in layers | `layers` | one color of one layer, or shares of several |
 //! | soft | `soft` | a group of pixels that look alike, and that change alike |
 //!
 //! [`glow`] marks the keyed pixels that give off light.
@@ -18,6 +19,7 @@
 //! give one of them another meaning. [`reload`] keeps it when new art takes a sheet's place.
 
 mod clip;
+mod corners;
 mod editor;
 mod example;
 #[cfg(feature = "find-parts")]
@@ -27,6 +29,8 @@ mod fit;
 mod frames;
 mod glow;
 mod index;
+#[cfg(feature = "soft")]
+mod layers;
 #[cfg(feature = "soft")]
 mod mask;
 mod region;
@@ -38,6 +42,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use clip::Clip;
+pub use corners::Corner;
 pub use editor::PartInfo;
 pub use region::Region;
 pub(crate) use region::{Rect, Survey};
@@ -75,6 +80,8 @@ pub struct Sheet {
     /// What soft art was made from. Its keys alone have lost a little of that.
     #[cfg(feature = "soft")]
     original: Option<Arc<soft::Original>>,
+    #[cfg(feature = "soft")]
+    load_error: [f32; 2],
 }
 
 impl Sheet {
@@ -95,6 +102,13 @@ impl Sheet {
     /// If the palette is that of the other mode or of soft art, or in indexed mode would pass 256 colors.
     pub fn with_palette(mut image: Image, mode: Mode, palette: &Palette) -> Result<Self> {
         check_mode(&image, mode)?;
+        // The other modes draw a stack as the one picture that it shows.
+        #[cfg(feature = "soft")]
+        if let Some(layers) = image.layers.take()
+            && mode.rules().naming == Naming::ByIndex
+        {
+            return layers::load(&image, &layers, palette);
+        }
         let table = index::take_colors(&mut image, mode)?;
         let glows = Glow::new(&table, [&image.parts]).mark(&mut image);
         let mut keyed = Arc::new(image);
@@ -113,6 +127,8 @@ impl Sheet {
             clips: Arc::default(),
             #[cfg(feature = "soft")]
             original: None,
+            #[cfg(feature = "soft")]
+            load_error: [0.0; 2],
         }
     }
 
@@ -155,7 +171,7 @@ fn check_mode(image: &Image, mode: Mode) -> Result<()> {
     if mode.rules().naming == Naming::ByIndex {
         return Ok(());
     }
-    if image.mask.is_some() {
+    if image.has_mask() {
         return Err(Error::WrongMode { mode, reason: "cannot use a mask; use indexed mode" });
     }
     if image.parts.named().any(|(_, part)| part.glows()) {

@@ -23,6 +23,12 @@ impl Looks {
             let error = invalid!("soft, mask and color_key are for images, and this is a model");
             return Err(self.blame(None, error));
         }
+        for (name, part) in self.parts.named() {
+            if part.glows() || part.layer().is_some() {
+                let error = invalid!("glow and layer are for parts of images, and this is a model");
+                return Err(self.blame_part(name, error));
+            }
+        }
         let mesh = self.chosen_nodes(mesh)?;
         let swatches = &self.model.swatches;
         let mut baked = match swatches.value {
@@ -70,7 +76,7 @@ impl Looks {
             Selector::Place(place) => {
                 mesh.parts_at(place).map_err(|error| self.blame_part(name, error))
             }
-            Selector::Shades(_) | Selector::Mask(_) => {
+            Selector::Shades(_) | Selector::Mask(_) | Selector::Layer => {
                 let has_shade = |&number: &usize| {
                     part.named_shades().any(|shade| shade == mesh.parts()[number].color)
                 };

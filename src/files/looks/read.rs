@@ -16,8 +16,8 @@ const MAX_PARTS: usize = 1024;
 const FILE_KEYS: &[&str] = &["version", "soft", "mask", "color_key", "model", "parts", "looks"];
 const MODEL_KEYS: &[&str] = &["swatches", "keep", "drop", "hide"];
 const PART_KEYS: &[&str] =
-    &["shades", "mask", "node", "material", "number", "main", "shading", "glow"];
-const KEYS_SINCE_VERSION_2: &[&str] = &["color_key", "shades", "main", "shading", "glow"];
+    &["shades", "mask", "layer", "node", "material", "number", "main", "shading", "glow"];
+const KEYS_SINCE_VERSION_2: &[&str] = &["color_key", "shades", "layer", "main", "shading", "glow"];
 
 const A_COLOR: &str = "a color in quotes, such as \"#8c5a32\"";
 const A_LOOK: &str = "a table such as [looks.ginger]";
@@ -203,13 +203,24 @@ impl Reader {
     fn read_selector(&self, part: Entry, fields: &Fields) -> Result<Part> {
         let name = part.key;
         let has_place = ["node", "material", "number"].iter().any(|key| fields.get(key).is_some());
+        let layer = fields.get("layer").map(|entry| entry.text("a name in quotes")).transpose()?;
+        let in_its_layer = |part: Part| match &layer {
+            Some(layer) => part.in_layer(layer),
+            None => part,
+        };
         let error = match (fields.get("shades"), fields.get("mask"), has_place) {
             (Some(shades), None, false) => {
-                return Ok(Part::from_shades(self.list(shades, color_of)?));
+                return Ok(in_its_layer(Part::from_shades(self.list(shades, color_of)?)));
             }
-            (None, Some(mask), false) => return Ok(Part::from_mask(mask.color()?)),
+            (None, Some(mask), false) => return Ok(in_its_layer(Part::from_mask(mask.color()?))),
+            (None, None, true) if layer.is_some() => {
+                invalid!("the part {name:?} is a place in a model, and only images have layers")
+            }
             (None, None, true) => {
                 return Ok(Part::new(Selector::Place(self.read_place(part, fields)?)));
+            }
+            (None, None, false) if layer.is_some() => {
+                return Ok(in_its_layer(Part::new(Selector::Layer)));
             }
             (None, None, false) => invalid!("the part {name:?} is empty; list its shades"),
             _ => invalid!(

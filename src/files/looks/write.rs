@@ -46,7 +46,7 @@ pub(super) fn write(looks: &Looks) -> String {
 fn write_part(parts: &mut dyn TableLike, name: &str, part: &Part) {
     let shades = match &part.selector {
         Selector::Shades(shades) => Some(color_list(shades)),
-        Selector::Mask(_) | Selector::Place(_) => None,
+        Selector::Mask(_) | Selector::Layer | Selector::Place(_) => None,
     };
     // TOML puts a table's plain keys before those with a header, so only a header keeps a new part last.
     let has_header = |item: &Item| item.as_table().is_some_and(|table| !table.is_dotted());
@@ -67,13 +67,14 @@ fn write_part(parts: &mut dyn TableLike, name: &str, part: &Part) {
     let table = subtable(parts, name, Table::new());
     let place = match &part.selector {
         Selector::Place(place) => place,
-        Selector::Shades(_) | Selector::Mask(_) => &Place::default(),
+        Selector::Shades(_) | Selector::Mask(_) | Selector::Layer => &Place::default(),
     };
     let numbers = place.numbers.iter().map(|&number| i64::from(number));
     let shading = match part.shading() {
         Shading::Relative => "relative",
         Shading::Multiply => "multiply",
     };
+    set_field(table, "layer", part.layer().map(Value::from), same_value);
     set_field(table, "shades", shades, same_rgb);
     set_field(table, "mask", part.mask().map(color_value), same_rgb);
     set_field(table, "node", place.node.as_ref().map(Value::from), same_value);

@@ -7,12 +7,12 @@
 use rustc_hash::FxHashMap;
 
 use super::{Cover, MaskReader};
-use crate::color::{Color, ColorSet, KEYS, Mix, Role, Source, Swatch, Table};
+use crate::color::{Area, Color, ColorSet, KEYS, Mix, Role, Source, Swatch, Table};
 use crate::error::{Error, Result};
 use crate::image::Image;
 
 /// How many steps of share to try, from none to whole. With fewer, a soft edge would show bands.
-const LEVELS: [u32; 7] = [255, 85, 51, 32, 17, 10, 6];
+pub(in crate::sheet) const LEVELS: [u32; 7] = [255, 85, 51, 32, 17, 10, 6];
 
 /// The art's table. Each pixel is rewritten as `(key, 0, 0, alpha)`.
 pub(in crate::sheet) fn index_by_part(image: &mut Image, mask: &[Color]) -> Result<Table> {
@@ -99,7 +99,7 @@ impl Entries {
         if let Some(&key) = self.mains.get(&(color, mask)) {
             return key;
         }
-        let key = self.push(color, Role { mask, ..Role::MAIN });
+        let key = self.push(color, Role { area: Area::under(mask), ..Role::MAIN });
         self.mains.insert((color, mask), key);
         key
     }

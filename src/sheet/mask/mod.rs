@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use exact::index_by_part;
+pub(super) use exact::{LEVELS, index_by_part};
 
 use super::fit::{Fit, rgb};
 use crate::color::Color;

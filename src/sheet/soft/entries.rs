@@ -103,11 +103,10 @@ fn measure_ramps(table: &mut Table, space: &Space) {
     const STRAY: u64 = 50;
     let mut levels = vec![Vec::new(); table.ramps.len()];
     for key in 0..table.len() {
-        let role = table.role(key);
-        let own = if role.is_main { Mix::pure(Source::Main(key as u8)) } else { role.mix };
+        let own = table.made_of(key);
         for ingredient in own.ingredients().filter(|ingredient| ingredient.share > 224) {
             if let Owner::Ramp(number) = space.owner_of(ingredient.source) {
-                let lightness = Oklab::from(space.shade_of(ingredient.source)).lightness;
+                let lightness = Oklab::from(table.shade_of(ingredient.source)).lightness;
                 levels[usize::from(number)]
                     .push((lightness, u64::from(table.swatches[key].pixels)));
             }
@@ -190,13 +189,6 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn shade_of(&self, source: Source) -> Color {
-        match source {
-            Source::Main(key) => self.table.color(key.into()),
-            Source::Ramp { shade, .. } => shade,
-        }
-    }
-
     fn place_of(&self, color: Color, mix: &Mix) -> Place {
         let mut moved = [0.0; 3];
         let mut shading = 0.0;
@@ -217,7 +209,7 @@ impl<'a> Space<'a> {
                 add(256 + u32::from(number), share * NAMED_EDIT);
                 let knots = &self.table.ramps[usize::from(number)].knots;
                 let main = knots[knots.len() / 2].shade.lightness.max(0.2);
-                let own = Oklab::from(self.shade_of(ingredient.source)).lightness;
+                let own = Oklab::from(self.table.shade_of(ingredient.source)).lightness;
                 shading +=
                     share * SHADING_EDIT * if own < main { own / main } else { 1.0 + own - main };
             }
@@ -227,9 +219,7 @@ impl<'a> Space<'a> {
     }
 
     fn place_of_entry(&self, table: &Table, key: usize) -> Place {
-        let role = table.role(key);
-        let mix = if role.is_main { Mix::pure(Source::Main(key as u8)) } else { role.mix };
-        self.place_of(table.color(key), &mix)
+        self.place_of(table.color(key), &table.made_of(key))
     }
 
     /// The groups that clustering starts from, and never joins. The heaviest come first.

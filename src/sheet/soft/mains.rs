@@ -30,6 +30,7 @@ impl ShadeRole {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Mains {
     /// Only main colors so far.
     pub table: Table,

@@ -11,7 +11,7 @@ use super::mains::{CROWDED, Mains};
 use super::materials::distinct_parts;
 use super::samples::{Sample, Samples};
 use crate::color::{
-    Color, KEYS, Knot, Mix, Part, Ramp, Role, Selector, Shading, Source, Swatch, Table,
+    Area, Color, KEYS, Knot, Mix, Part, Ramp, Role, Selector, Shading, Source, Swatch, Table,
 };
 use crate::error::{Result, invalid};
 use crate::image::Image;
@@ -83,7 +83,7 @@ fn shade_areas(images: &[Image], census: &Census, reader: &MaskReader) -> Vec<Fx
 }
 
 /// The color of the median pixel by lightness. `None` if there are no pixels.
-fn median_shade(census: &Census, areas: FxHashMap<u16, u64>) -> Option<Color> {
+pub(super) fn median_shade(census: &Census, areas: FxHashMap<u16, u64>) -> Option<Color> {
     let lightness = |shade: u16| census.shades[usize::from(shade)].oklab.lightness;
     let mut shades: Vec<_> = areas.keys().copied().collect();
     shades.sort_by(|&a, &b| lightness(a).total_cmp(&lightness(b)).then(a.cmp(&b)));
@@ -96,6 +96,44 @@ fn median_shade(census: &Census, areas: FxHashMap<u16, u64>) -> Option<Color> {
         }
     }
     None
+}
+
+/// Adds the ramp of a part that is known by where it is, and so has only its main shade. Returns its number.
+pub(super) fn add_one_knot_ramp(
+    table: &mut Table,
+    mask: Color,
+    named: Option<&Part>,
+    median: Color,
+) -> Result<u8> {
+    if table.len() == KEYS || table.ramps.len() == KEYS {
+        return Err(invalid!(
+            "the parts and the named colors need more than the {KEYS} entries of a row; use fewer"
+        ));
+    }
+    let shading = named.map(Part::shading).unwrap_or_default();
+    // The pick times white is the pick, so this knot holds it with no rounding.
+    let main = if shading == Shading::Multiply {
+        Color::WHITE
+    } else {
+        named.and_then(Part::main).unwrap_or(median)
+    };
+    let number = table.ramps.len() as u8;
+    let key = table.len();
+    let role = Role { area: Area::under(Some(mask)), ..Role::MAIN };
+    table.set(key, Swatch { color: main, pixels: 1 }, role);
+    let knot = Knot { key: key as u8, shade: main.into() };
+    let lightness_range = [knot.shade.lightness; 2];
+    table.ramps.push(Ramp {
+        selector: Some(if mask == Area::REST_OF_LAYER {
+            Selector::Layer
+        } else {
+            Selector::Mask(mask)
+        }),
+        shading,
+        knots: vec![knot],
+        lightness_range,
+    });
+    Ok(number)
 }
 
 struct MaskedParts<'a> {
@@ -112,28 +150,9 @@ impl MaskedParts<'_> {
             self.ramps.push(None);
             return Ok(());
         };
-        if self.table.len() == KEYS || self.table.ramps.len() == KEYS {
-            return Err(invalid!(
-                "the mask's parts and the named colors need more than the {KEYS} entries of a row; use fewer"
-            ));
-        }
-        let shading = named.map(Part::shading).unwrap_or_default();
-        // The pick times white is the pick, so this knot holds it with no rounding.
-        let main = if shading == Shading::Multiply {
-            Color::WHITE
-        } else {
-            named.and_then(Part::main).unwrap_or(median)
-        };
-        let number = self.table.ramps.len() as u8;
-        let key = self.push(main, number, Role { mask: Some(mask), ..Role::MAIN });
-        let knot = Knot { key, shade: main.into() };
-        let lightness_range = [knot.shade.lightness; 2];
-        self.table.ramps.push(Ramp {
-            selector: Some(Selector::Mask(mask)),
-            shading,
-            knots: vec![knot],
-            lightness_range,
-        });
+        let number = add_one_knot_ramp(self.table, mask, named, median)?;
+        let key = self.table.ramps[usize::from(number)].knots[0].key;
+        self.keys.insert((self.table.color(key.into()), number), key);
         self.ramps.push(Some((number, mask)));
         Ok(())
     }
@@ -187,7 +206,11 @@ impl MaskedParts<'_> {
                 None if self.table.len() >= CROWDED => return None,
                 None => {
                     let mix = Mix::pure(Source::Ramp { number, shade: color });
-                    self.push(color, number, Role { mask: Some(mask), mix, ..Role::MAIN })
+                    self.push(
+                        color,
+                        number,
+                        Role { area: Area::under(Some(mask)), mix, ..Role::MAIN },
+                    )
                 }
             };
             masked = masked.with(Source::Main(masked_key), ingredient.share);

@@ -14,6 +14,7 @@
 //! | [`mains`] | the keys of the main colors, and the ramps |
 //! | [`edges`] | the shares of the pixels where materials meet |
 //! | [`masked`] | the shares that a mask gives, which override all that |
+//! | [`layered`] | for stacks, all of the above for each layer alone, and then the layers' sum |
 //! | [`entries`] | groups of pixels that look alike and change alike, one for each key that is left |
 //!
 //! Each step takes time in proportion to the pixels, even for noise. None depends on a hash order or on more
@@ -26,6 +27,7 @@ mod edges;
 mod entries;
 pub(super) mod flat;
 mod islands;
+mod layered;
 mod mains;
 mod masked;
 mod materials;
@@ -49,7 +51,6 @@ use crate::image::Image;
 pub(super) struct Original {
     image: Image,
     main_colors: Arc<[Color]>,
-    load_error: [f32; 2],
 }
 
 impl Sheet {
@@ -88,9 +89,9 @@ impl Sheet {
 
     /// How far soft loading moved the visible pixels, in steps of 255: the mean and the greatest of each
     /// one's largest error in a channel, times its alpha. Both are 0 for exact art, and for soft art of up to
-    /// 256 colors unless its parts' edges need more entries.
+    /// 256 colors, unless the soft edges of its parts or layers need more entries.
     pub fn load_error(&self) -> [f32; 2] {
-        self.original.as_ref().map_or([0.0; 2], |original| original.load_error)
+        self.load_error
     }
 
     /// `recolored`, with the artist's own pixel wherever an entry is unedited.
@@ -138,19 +139,37 @@ pub(super) fn refit(
     Ok(sheets)
 }
 
-fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<Vec<Sheet>> {
-    let flat_colors = flat::find(&images);
-    let named = materials::named_colors(&images, main_colors, &flat_colors)?;
-    let census = Census::take(&images, &[&named[..], &flat_colors].concat());
-    let materials = Materials::new(&images, named, flat_colors, &census);
-    let mut claims = regions::claim(&census, &materials);
-    islands::give_up_strays(&census, &materials, &mut claims);
-    let mut mains = Mains::choose(&census, &materials, &claims);
+/// What each pixel of some images is made of.
+struct Analysis {
+    census: Census,
+    mains: Mains,
+    samples: Samples,
+}
 
-    let mut samples = Samples::of_pure_pixels(&census, &mains, claims);
-    edges::unmix(&census, &mains, &mut samples);
-    masked::apply(&images, &census, &mut mains, &mut samples)?;
-    samples.weigh(&images, &census);
+impl Analysis {
+    fn new(images: &[Image], main_colors: &[Color], flat_colors: Vec<Color>) -> Result<Self> {
+        let named = materials::named_colors(images, main_colors, &flat_colors)?;
+        let census = Census::take(images, &[&named[..], &flat_colors].concat());
+        let materials = Materials::new(images, named, flat_colors, &census);
+        let mut claims = regions::claim(&census, &materials);
+        islands::give_up_strays(&census, &materials, &mut claims);
+        let mut mains = Mains::choose(&census, &materials, &claims);
+
+        let mut samples = Samples::of_pure_pixels(&census, &mains, claims);
+        edges::unmix(&census, &mains, &mut samples);
+        masked::apply(images, &census, &mut mains, &mut samples)?;
+        samples.weigh(images, &census);
+        Ok(Self { census, mains, samples })
+    }
+}
+
+fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<Vec<Sheet>> {
+    let has_stack = images.iter().any(|image| image.layers.is_some());
+    let Analysis { census, mains, samples } = if has_stack {
+        layered::analyze(&images, main_colors)?
+    } else {
+        Analysis::new(&images, main_colors, flat::find(&images))?
+    };
     let fitted = entries::choose(&census, mains, &samples);
 
     let table = Arc::new(fitted.table);
@@ -172,14 +191,14 @@ fn load(images: Vec<Image>, main_colors: &[Color], palette: Palette) -> Result<V
         let glows = glow.mark(&mut keyed);
         let load_error = load_error(&image, &keyed, &table);
         image.paletted = None;
-        let original = Original { image, main_colors: main_colors.clone(), load_error };
+        let original = Original { image, main_colors: main_colors.clone() };
         let sheet = Sheet::of_one_frame(keyed.into(), Mode::Indexed, lease.clone());
-        sheets.push(Sheet { glows, original: Some(original.into()), ..sheet });
+        sheets.push(Sheet { glows, load_error, original: Some(original.into()), ..sheet });
     }
     Ok(sheets)
 }
 
-fn load_error(image: &Image, keyed: &Image, table: &crate::color::Table) -> [f32; 2] {
+pub(super) fn load_error(image: &Image, keyed: &Image, table: &crate::color::Table) -> [f32; 2] {
     let mut sum = 0;
     let mut greatest = 0;
     let mut visible = 0u32;

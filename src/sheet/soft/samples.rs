@@ -19,6 +19,7 @@ pub(super) struct Sample {
     pub weight: u64,
 }
 
+#[derive(Default)]
 pub(super) struct Samples {
     pub list: Vec<Sample>,
     numbers: FxHashMap<(u16, Mix), u32>,
@@ -29,8 +30,7 @@ pub(super) struct Samples {
 impl Samples {
     /// Takes each pixel for a main color, or for a shade of the materials that claim it.
     pub fn of_pure_pixels(census: &Census, mains: &Mains, claims: Vec<Vec<Claim>>) -> Self {
-        let mut samples =
-            Self { list: Vec::new(), numbers: FxHashMap::default(), of_pixels: Vec::new() };
+        let mut samples = Self::default();
         // Nearly all pixels of one shade have the same claim, so the last is worth keeping.
         let mut last_of_shade: Vec<Option<(Claim, u32)>> = vec![None; census.shades.len()];
         for (grid, claims) in census.grids.iter().zip(claims) {

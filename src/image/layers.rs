@@ -1,0 +1,136 @@
+//! Images of one size, stacked into one.
+//!
+//! A stack is an [`Image`] like any other, whose pixels are what its layers show together. It also keeps the
+//! layers, and indexed loading reads those instead: see `sheet::layers`. Laying one color over another is a
+//! weighted sum of the two, so a pixel that shows several layers is a mix of their entries.
+
+use super::Image;
+use crate::color::{Color, LayerId, Parts};
+use crate::error::{Result, invalid};
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Layer {
+    pub id: LayerId,
+    /// It has no layers itself.
+    pub image: Image,
+}
+
+/// A layer that can be seen at some pixel.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen {
+    /// Its place in the stack.
+    pub layer: usize,
+    /// How much of the pixel's color is this layer's. A pixel's weights add up to 1.
+    pub weight: f32,
+}
+
+impl Image {
+    /// Stacks named images of one size, the first at the bottom. A dressed character is then one sprite, so it
+    /// fades, flashes and casts a shadow as one thing.
+    ///
+    /// In an indexed sheet, exact or [soft](crate::Sheet::soft), each layer keeps its own colors, and
+    /// [`Part::from_layer`](crate::Part::from_layer) names it. Layers of one name are one part, as hair behind
+    /// and in front of a head is. A layer keeps its own [mask](Self::with_mask), and also its own
+    /// [parts](Self::with_parts) unless the stack is given some.
+    ///
+    /// ```
+    /// use recolor_gl::{Color, Image, Mode, Parts, Sheet};
+    ///
+    /// let [tan, green] = [0xd2a06e, 0x2e9e4b].map(Color::hex);
+    /// let body = Image::from_fn(2, 1, |_, _| tan)?;
+    /// let shirt = Image::from_fn(2, 1, |x, _| [tan, Color::TRANSPARENT][x as usize])?;
+    /// let sheet = Sheet::new(Image::from_layers([("body", body), ("shirt", shirt)])?, Mode::Indexed)?;
+    ///
+    /// let mut look = sheet.look();
+    /// look.set_part(&Parts::new().with_layer("shirt"), "shirt", green)?;
+    /// assert_eq!(sheet.recolored(&look)?.pixels(), [green, tan]);
+    /// # Ok::<(), recolor_gl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no layer, or two differ in size.
+    pub fn from_layers(layers: impl IntoIterator<Item = (impl AsRef<str>, Self)>) -> Result<Self> {
+        let mut stacked: Vec<Layer> = Vec::new();
+        let mut parts = Parts::new();
+        for (name, mut image) in layers {
+            let name = name.as_ref();
+            if let Some(Layer { image: bottom, .. }) = stacked.first()
+                && [bottom.width, bottom.height] != [image.width, image.height]
+            {
+                return Err(invalid!(
+                    "the layer {name:?} is {}x{} and the first is {}x{}; export all at one size",
+                    image.width,
+                    image.height,
+                    bottom.width,
+                    bottom.height
+                ));
+            }
+            for (part_name, part) in std::mem::take(&mut image.parts).named() {
+                // Two layers may each have a part of one name, and loading goes by what a part is.
+                parts = parts.with_part(format!("{name}/{part_name}"), part.clone().in_layer(name));
+            }
+            image.layers = None;
+            stacked.push(Layer { id: LayerId::of(name), image });
+        }
+        let Some(Layer { image: bottom, .. }) = stacked.first() else {
+            return Err(invalid!("a stack needs at least one layer"));
+        };
+        let mut stack = Self::new(bottom.width, bottom.height, bottom.as_bytes())?;
+        stack.parts = parts;
+        stack.set_layers(stacked);
+        Ok(stack)
+    }
+
+    /// Also makes the pixels what the layers show.
+    pub(super) fn set_layers(&mut self, layers: Vec<Layer>) {
+        let mut seen = Vec::new();
+        for (position, pixel) in self.pixels_mut().iter_mut().enumerate() {
+            let alpha = look_through(&layers, position, &mut seen);
+            let mut sum = [0.0; 3];
+            for &Seen { layer, weight } in &seen {
+                let Color { r, g, b, .. } = layers[layer].image.pixels()[position];
+                for (sum, channel) in sum.iter_mut().zip([r, g, b]) {
+                    *sum += weight * f32::from(channel);
+                }
+            }
+            *pixel = Color::from(sum.map(|channel| (channel + 0.5) as u8)).with_alpha(alpha);
+        }
+        self.layers = Some(layers.into());
+    }
+
+    /// One of this stack's layers as art of its own: with the parts that can lie in it, and with the stack's mask
+    /// unless it has one.
+    pub(crate) fn layer_alone(&self, layer: &Layer) -> Self {
+        let mut image = layer.image.clone();
+        image.parts = self.parts.reaching(Some(layer.id));
+        // A mask whose parts all lie in other layers would only cost this one entries.
+        let uses_mask = |parts: &Parts| parts.named().any(|(_, part)| part.mask().is_some());
+        if image.mask.is_none() && uses_mask(&image.parts) == uses_mask(&self.parts) {
+            image.mask = self.mask.clone();
+        }
+        image
+    }
+}
+
+/// Lists in `seen` the layers that show at a pixel, from the top down. Returns the pixel's alpha.
+pub(crate) fn look_through(layers: &[Layer], position: usize, seen: &mut Vec<Seen>) -> u8 {
+    seen.clear();
+    let mut uncovered = 1.0;
+    for (number, layer) in layers.iter().enumerate().rev() {
+        let alpha = layer.image.pixels()[position].a;
+        if alpha == 0 {
+            continue;
+        }
+        let weight = uncovered * (f32::from(alpha) / 255.0);
+        seen.push(Seen { layer: number, weight });
+        uncovered -= weight;
+        if alpha == 255 {
+            break;
+        }
+    }
+    let covered: f32 = seen.iter().map(|layer| layer.weight).sum();
+    for layer in seen {
+        layer.weight /= covered;
+    }
+    (covered * 255.0 + 0.5) as u8
+}

@@ -1,0 +1,54 @@
+//! Where a frame's pixels are, for hosts that make their own quads.
+
+use super::region::{Rect, Region, Turn};
+
+/// One corner of a frame's picture: see [`Region::corners`]. Both places are in texels, from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Corner {
+    /// In the frame as the artist drew it. This gives the vertex its position.
+    pub in_frame: [u32; 2],
+    /// In the sheet's [image](crate::Sheet::keyed_image). Over that image's size, it is the texture coordinate.
+    pub in_sheet: [u32; 2],
+}
+
+impl Region {
+    /// The pixels that the frame takes up in the sheet's [image](crate::Sheet::keyed_image), as
+    /// `[x, y, width, height]`. If a packer has trimmed or rotated it, use [`corners`](Self::corners).
+    pub fn rect(&self) -> [u32; 4] {
+        let Rect { x, y, width, height } = self.footprint();
+        [x, y, width, height]
+    }
+
+    /// The quad that draws the frame from the sheet's image, whatever a packer did to it: the picture's top left,
+    /// top right, bottom right and bottom left.
+    ///
+    /// ```
+    /// use recolor_gl::{Corner, Region};
+    ///
+    /// let packed = Region::new(40, 0, 10, 20).trimmed([3, 5], [32, 32]).rotated();
+    /// assert_eq!(packed.rect(), [40, 0, 20, 10]);
+    /// assert_eq!(packed.corners()[0], Corner { in_frame: [3, 5], in_sheet: [60, 0] });
+    /// ```
+    pub fn corners(&self) -> [Corner; 4] {
+        let [x, y] = self.offset;
+        let in_frame = clockwise_corners(Rect { x, y, ..self.rect });
+        let in_sheet = clockwise_corners(self.footprint());
+        let quarter_turns = match self.rotated {
+            Turn::None => 0,
+            Turn::Clockwise => 1,
+            Turn::Half => 2,
+            Turn::Counterclockwise => 3,
+        };
+        std::array::from_fn(|corner| Corner {
+            in_frame: in_frame[corner],
+            in_sheet: in_sheet[(corner + quarter_turns) % 4],
+        })
+    }
+}
+
+fn clockwise_corners(Rect { x, y, width, height }: Rect) -> [[u32; 2]; 4] {
+    // A region is checked only once a sheet is cut by it.
+    let right = x.saturating_add(width);
+    let bottom = y.saturating_add(height);
+    [[x, y], [right, y], [right, bottom], [x, bottom]]
+}
