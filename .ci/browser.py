@@ -1,4 +1,4 @@
-"""Opens the web host in headless Chromium, and passes on its verdict."""
+"""Opens the web host in headless Chromium, and passes on its verdict. With --measure, it times a pass too."""
 
 import functools
 import http.server
@@ -15,6 +15,8 @@ PAGE = Path(__file__).resolve().parent.parent / "examples/hosts/web"
 FLAGS = """--headless --use-angle=swiftshader --enable-unsafe-swiftshader --enable-logging=stderr --no-first-run
     --disable-background-networking --disable-component-update --disable-sync --disable-quic""".split()
 
+QUERY = "?measure" if "--measure" in sys.argv else ""
+
 handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=PAGE)
 server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
 threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -24,7 +26,7 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
     # Chromium refuses to start as root with its sandbox on.
     flags = FLAGS + [f"--user-data-dir={profile}"] + ["--no-sandbox"] * (os.geteuid() == 0)
     browser = subprocess.Popen(
-        ["timeout", "180", "chromium", *flags, f"http://127.0.0.1:{server.server_port}/"],
+        ["timeout", "180", "chromium", *flags, f"http://127.0.0.1:{server.server_port}/{QUERY}"],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,

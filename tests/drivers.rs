@@ -5,7 +5,9 @@ mod support;
 use std::ffi::CStr;
 
 use glow::HasContext;
-use recolor_gl::{Batch, Color, Depth, Filter, Mode, Pass, Renderer, Sprite, Store};
+use recolor_gl::{
+    Batch, Color, Depth, Filter, Mode, Pass, Renderer, RendererOptions, Sprite, Store,
+};
 use support::*;
 
 const ART: Color = Color::hex(0x3c6ec8);
@@ -73,16 +75,56 @@ fn the_first_of_two_versions_counts() {
 }
 
 #[test]
-fn adreno_is_not_asked_for_clip_control_or_to_switch_srgb() {
+fn adreno_is_not_asked_for_clip_control() {
     on_profiles(&["es3"], |gl| {
         let strings = [(glow::VENDOR, c"Qualcomm"), (glow::RENDERER, c"Adreno (TM) 430")];
         let mut renderer = posing_as(gl, &strings);
         assert_draws(gl, &mut renderer, Format::Plain);
-        assert_draws(gl, &mut renderer, Format::Srgb);
-        assert!(!was_asked(glow::CLIP_ORIGIN) && !was_asked(glow::FRAMEBUFFER_SRGB));
+        assert!(!was_asked(glow::CLIP_ORIGIN));
         let taken = workarounds(&renderer);
         assert_eq!(taken.contains(&"adreno-clip-control"), gl.has("GL_EXT_clip_control"));
-        assert_eq!(taken.contains(&"adreno-srgb-switch"), gl.has("GL_EXT_sRGB_write_control"));
+    });
+}
+
+/// ANGLE on Vulkan ends it for a change of either switch, and any driver for another framebuffer.
+#[test]
+fn a_draw_on_es_does_not_end_a_tilers_render_pass() {
+    on_profiles(&["es3"], |gl| {
+        let mut store = Store::new();
+        let (sprites, objects) = sampler_of_everything(&mut store);
+        let batch = Batch::from_iter(sprites);
+        for restores in [true, false] {
+            let mut renderer = gl.renderer_with(RendererOptions::new().restore_state(restores));
+            renderer.upload(&store).unwrap();
+            for format in [Format::Plain, Format::Srgb] {
+                let target = Target::new(gl, [8, 8], format);
+                spy::take_counts();
+                spy::SWITCHED.set(Some(Vec::new()));
+                for pass in [target.pass(), target.pass().linear_output(true)] {
+                    renderer.draw_meshes(&store, &objects[..1], &pass).unwrap();
+                    renderer.draw(&store, &batch, &pass).unwrap();
+                    // SAFETY: current, and this profile has both switches.
+                    let is_on = |name| unsafe { gl.raw.is_enabled(name) };
+                    assert!(is_on(glow::DITHER) && is_on(glow::FRAMEBUFFER_SRGB));
+                }
+                let switched = spy::SWITCHED.take().unwrap();
+                assert!(switched.contains(&glow::DEPTH_TEST) && !switched.contains(&glow::DITHER));
+                // Without restoring, a switch may be set to what it is already.
+                assert!(!restores || !switched.contains(&glow::FRAMEBUFFER_SRGB));
+                assert_eq!(spy::take_counts().framebuffer_bindings, 0);
+            }
+        }
+    });
+}
+
+#[test]
+fn an_srgb_target_on_es_gets_the_arts_colors_with_encoding_on_or_off() {
+    on_profiles(&["es3"], |gl| {
+        let mut renderer = gl.renderer();
+        assert_draws(gl, &mut renderer, Format::Srgb);
+        // SAFETY: current, and this profile has the switch.
+        unsafe { gl.raw.disable(glow::FRAMEBUFFER_SRGB) };
+        assert_draws(gl, &mut renderer, Format::Srgb);
     });
 }
 

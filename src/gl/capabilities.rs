@@ -145,7 +145,11 @@ impl Capabilities {
                 .or(es_indexed),
             clip_control: suffix(
                 desktop(4, 5),
-                &[("GL_ARB_clip_control", ""), ("GL_EXT_clip_control", "EXT")],
+                &[
+                    ("GL_ARB_clip_control", ""),
+                    ("GL_EXT_clip_control", "EXT"),
+                    ("EXT_clip_control", "EXT"),
+                ],
             ),
             framebuffers: suffix(
                 is_es || desktop(3, 0),
@@ -161,7 +165,7 @@ impl Capabilities {
                 ]),
             checks_textures: false,
             reset_status: robustness.filter(|_| reset_strategy == glow::LOSE_CONTEXT_ON_RESET),
-            polygon_mode: !is_es,
+            polygon_mode: !is_es || has(&["WEBGL_polygon_mode"]),
             samplers: desktop(3, 3) || es(3, 0) || has(&["GL_ARB_sampler_objects"]),
             unpack_buffer: !is_es || es(3, 0) || has(&["GL_NV_pixel_buffer_object"]),
             unpack_subimage: !is_es || es(3, 0) || has(&["GL_EXT_unpack_subimage"]),
@@ -188,6 +192,15 @@ impl Capabilities {
             precise_fragments: true,
             short_shaders: false,
         }
+    }
+
+    /// Whether we turn sRGB encoding off for colors that are encoded already. On ES it starts on, and
+    /// ANGLE ends the render pass when it changes, whatever the target: `FramebufferVk::syncState` in
+    /// <https://github.com/google/angle/blob/main/src/libANGLE/renderer/vulkan/FramebufferVk.cpp>.
+    /// Qualcomm's driver also converts the wrong way with it off: `srgb_blending_broken` in
+    /// <https://github.com/google/angle/blob/main/include/platform/gl_features.json>.
+    pub fn turns_srgb_off(&self) -> bool {
+        self.srgb_switch && !self.version.is_es
     }
 
     /// Whether to use `flat` and `noperspective`. ES 3 has only the first, and is often ANGLE, which

@@ -46,6 +46,8 @@ pub(super) struct GuardState {
     pub restores: bool,
     /// The renderer's own, where the context has them.
     pub vertex_array: Option<glow::VertexArray>,
+    /// Made for the first texture of the host's, where the context has sampler objects.
+    pub exact_sampler: Option<glow::Sampler>,
     /// Attributes from 0 up to this are enabled.
     pub enabled_attributes: u32,
     /// Whether any target so far has had a depth buffer.
@@ -59,9 +61,22 @@ impl GuardState {
         Self {
             restores,
             vertex_array,
+            exact_sampler: None,
             enabled_attributes: 0,
             has_seen_depth_buffer: false,
             journal: Vec::with_capacity(128),
+        }
+    }
+
+    pub fn delete_objects(&self, device: &Device) {
+        // SAFETY: current, and both are ours.
+        unsafe {
+            if let Some(vertex_array) = self.vertex_array {
+                device.gl.delete_vertex_array(vertex_array);
+            }
+            if let Some(sampler) = self.exact_sampler {
+                device.gl.delete_sampler(sampler);
+            }
         }
     }
 }
@@ -85,6 +100,11 @@ impl<'a> Guard<'a> {
     /// to be spared them, nor in a browser, where many wait for another process.
     pub fn queries_are_cheap(&self) -> bool {
         self.state.restores && !cfg!(target_family = "wasm")
+    }
+
+    /// Whether blending costs six queries that each wait for a browser's GPU process.
+    pub fn blending_waits(&self) -> bool {
+        self.state.restores && cfg!(target_family = "wasm")
     }
 
     /// Sets an item for the rest of the guard's life.

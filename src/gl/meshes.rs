@@ -15,7 +15,6 @@ use super::mesh_mirrors::{MeshMirror, MeshMirrors, VERTEX_ATTRIBUTES, check_text
 use super::pass::{Depth, Drawing, Light, Pass};
 use super::renderer::Resources;
 use super::report::Report;
-use super::state::State;
 use super::texture::Texture;
 use super::uniforms::Uniforms;
 use super::variant::{Define, Variant};
@@ -43,7 +42,7 @@ impl Meshes {
     ) -> Result<()> {
         let device = guard.device;
         let target = guard.begin(pass, Drawing::Meshes)?;
-        guard.set(State::Blend(pass.multiply));
+        guard.set_blending(pass, pass.multiply);
 
         let world_to_clip = Mat4::from_cols_array(&target.matrix);
         self.instances.clear();

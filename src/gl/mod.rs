@@ -35,6 +35,7 @@ mod commands;
 mod device;
 pub(crate) mod driver;
 mod guard;
+mod host_texture;
 mod info;
 #[cfg(feature = "mesh")]
 mod instances;

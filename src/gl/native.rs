@@ -210,6 +210,20 @@ impl Device {
         [front, if back == 0 { front } else { back }]
     }
 
+    /// Only for desktop GL.
+    pub fn set_polygon_modes(&self, front: u32, back: u32) {
+        // SAFETY: current, and the context has polygon modes.
+        unsafe {
+            // A core profile takes only both faces at once, and there they never differ.
+            if front == back {
+                self.gl.polygon_mode(glow::FRONT_AND_BACK, front);
+            } else {
+                self.gl.polygon_mode(glow::FRONT, front);
+                self.gl.polygon_mode(glow::BACK, back);
+            }
+        }
+    }
+
     pub fn integer(&self, name: Scalar) -> i32 {
         // SAFETY: current, and one value is written.
         unsafe { self.gl.get_parameter_i32(name.name()) }

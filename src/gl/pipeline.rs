@@ -1,4 +1,7 @@
 //! The table of state: what uploads and draws need, on which contexts.
+//!
+//! An item is left alone where it cannot change the picture. In a browser, asking for most of them waits
+//! for another process, and on a phone, changing some makes the GPU store and reload the whole target.
 
 use glow::HasContext;
 
@@ -79,7 +82,7 @@ impl Guard<'_> {
         }
     }
 
-    /// Sets all that decides a draw's pixels, but for whether to blend, and clears if the pass says so.
+    /// Sets all that decides a draw's pixels, but for blending, and clears if the pass says so.
     /// A pass that cannot be drawn fails before the target is touched.
     pub fn begin(&mut self, pass: &Pass, drawing: Drawing) -> Result<Target> {
         let depth = pass.depth_for(drawing);
@@ -88,14 +91,26 @@ impl Guard<'_> {
             self.require_depth_buffer()?;
         }
         self.disable_unused_features(pass);
-        #[cfg(not(target_family = "wasm"))]
-        self.set_native_rasterization(pass);
+        self.set_rasterization();
         self.set_depth(depth, drawing);
         self.set_color_output(pass);
         self.set_rectangles(pass);
         let target = self.describe_target(pass, drawing);
+        self.set_clip_control(pass, depth == Depth::Off && target.is_flat());
         self.clear(pass, &target, drawing);
         Ok(target)
+    }
+
+    /// Blends as the pass says, or writes fragments as they are.
+    pub fn set_blending(&mut self, pass: &Pass, blends: bool) {
+        self.set(State::Blend(blends));
+        if blends {
+            self.set(State::BlendFactors(if pass.multiply { MULTIPLY } else { OVER }));
+        }
+        // A host's advanced equation fails the draw if any draw buffer blends. WebGL has none.
+        if blends || !cfg!(target_family = "wasm") {
+            self.set(State::BlendEquations { rgb: glow::FUNC_ADD, alpha: glow::FUNC_ADD });
+        }
     }
 
     /// Takes over the depth buffer, so that each pixel keeps the first fragment that it gets.
@@ -103,9 +118,7 @@ impl Guard<'_> {
         self.set(State::Enabled(glow::DEPTH_TEST, true));
         self.set(State::DepthFunction(glow::LESS));
         self.set(State::DepthMask(true));
-        self.set(State::ClearDepth(1.0));
-        // SAFETY: current.
-        unsafe { self.device.gl.clear(glow::DEPTH_BUFFER_BIT) }
+        self.clear_to(None, Some(1.0));
     }
 
     /// Without a depth buffer GL lets every fragment pass the test, and far things would cover near ones.
@@ -133,7 +146,10 @@ impl Guard<'_> {
             (true, glow::CULL_FACE),
             (!pass.keeps_stencil_test, glow::STENCIL_TEST),
             (true, glow::POLYGON_OFFSET_FILL),
-            (true, glow::DITHER),
+            // It starts on, and ANGLE ends the render pass when it changes: `ContextVk::updateDither` in
+            // <https://github.com/google/angle/blob/main/src/libANGLE/renderer/vulkan/ContextVk.cpp>.
+            // It only picks between the two nearest values of a color that the target cannot hold.
+            (is_desktop, glow::DITHER),
             (true, glow::SAMPLE_ALPHA_TO_COVERAGE),
             (true, glow::SAMPLE_COVERAGE),
             (is_desktop, glow::SAMPLE_ALPHA_TO_ONE),
@@ -156,25 +172,32 @@ impl Guard<'_> {
         }
     }
 
-    #[cfg(not(target_family = "wasm"))]
-    fn set_native_rasterization(&mut self, pass: &Pass) {
-        const NV_PRIMITIVE_RESTART: u32 = 0x8558;
+    fn set_rasterization(&mut self) {
         let caps = &self.device.capabilities;
         if caps.polygon_mode {
-            self.set(State::Native(NativeState::PolygonMode {
-                front: glow::FILL,
-                back: glow::FILL,
-            }));
+            self.set(State::PolygonMode { front: glow::FILL, back: glow::FILL });
         }
+        #[cfg(not(target_family = "wasm"))]
         if caps.nv_primitive_restart {
+            const NV_PRIMITIVE_RESTART: u32 = 0x8558;
             self.set(State::Native(NativeState::ClientState(NV_PRIMITIVE_RESTART, false)));
         }
-        if caps.clip_control.is_some() {
-            let origin = glow::LOWER_LEFT;
-            let depth_mode =
-                if pass.depth_zero_to_one { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE };
-            self.set(State::Native(NativeState::ClipControl { origin, depth_mode }));
+    }
+
+    /// `ignores_depth` says that either depth mode gives the same picture.
+    fn set_clip_control(&mut self, pass: &Pass, ignores_depth: bool) {
+        let device = self.device;
+        if device.capabilities.clip_control.is_none() {
+            return;
         }
+        let origin = glow::LOWER_LEFT;
+        let may_ask = self.state.restores;
+        if ignores_depth && may_ask && device.integer(Scalar::CLIP_ORIGIN) as u32 == origin {
+            return;
+        }
+        let depth_mode =
+            if pass.depth_zero_to_one { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE };
+        self.set(State::ClipControl { origin, depth_mode });
     }
 
     fn set_depth(&mut self, depth: Depth, drawing: Drawing) {
@@ -188,8 +211,6 @@ impl Guard<'_> {
 
     fn set_color_output(&mut self, pass: &Pass) {
         let device = self.device;
-        self.set(State::BlendFactors(if pass.multiply { MULTIPLY } else { OVER }));
-        self.set(State::BlendEquations { rgb: glow::FUNC_ADD, alpha: glow::FUNC_ADD });
         self.set(State::ColorMask { buffer: 0, mask: [true; 4] });
         // We write one color, so a host's further attachments would get undefined ones.
         let is_in_use = |buffer| device.integer(Scalar::draw_buffer(buffer)) != glow::NONE as i32;
@@ -199,7 +220,8 @@ impl Guard<'_> {
                 self.set(State::ColorMask { buffer, mask: [false; 4] });
             }
         }
-        if device.capabilities.srgb_switch {
+        let must_encode = pass.linear_output && device.capabilities.srgb_switch;
+        if must_encode || device.capabilities.turns_srgb_off() {
             self.set(State::Enabled(glow::FRAMEBUFFER_SRGB, pass.linear_output));
         }
     }
@@ -224,23 +246,45 @@ impl Guard<'_> {
     }
 
     fn clear(&mut self, pass: &Pass, target: &Target, drawing: Drawing) {
-        let mut buffers = 0;
-        if let Some(color) = pass.clear {
+        let color = pass.clear.map(|color| {
             let [r, g, b, alpha] = pass.graded(color);
             let rgb = if target.is_linear { [r, g, b].map(srgb_to_linear) } else { [r, g, b] };
             let [r, g, b] = rgb.map(|channel| channel * alpha);
-            self.set(State::ClearColor([r, g, b, alpha]));
+            [r, g, b, alpha]
+        });
+        let depth = pass.depth_for(drawing);
+        let clears_depth = pass.clear_depth && drawing.writes_depth() && depth != Depth::Off;
+        let farthest = if depth == Depth::Reversed { 0.0 } else { 1.0 };
+        self.clear_to(color, clears_depth.then_some(farthest));
+    }
+
+    /// Clears each buffer that is given a value.
+    fn clear_to(&mut self, color: Option<[f32; 4]>, depth: Option<f32>) {
+        let device = self.device;
+        // WebGL 2 takes the values in the call, which saves asking for the host's.
+        if cfg!(target_family = "wasm") && !device.capabilities.version.is_es2() {
+            if let Some(color) = color {
+                // SAFETY: current, and a color is four values.
+                unsafe { device.gl.clear_buffer_f32_slice(glow::COLOR, 0, &color) }
+            }
+            if let Some(depth) = depth {
+                // SAFETY: current, and a depth is one value.
+                unsafe { device.gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[depth]) }
+            }
+            return;
+        }
+        let mut buffers = 0;
+        if let Some(color) = color {
+            self.set(State::ClearColor(color));
             buffers |= glow::COLOR_BUFFER_BIT;
         }
-        let depth = pass.depth_for(drawing);
-        if pass.clear_depth && drawing.writes_depth() && depth != Depth::Off {
-            let farthest = if depth == Depth::Reversed { 0.0 } else { 1.0 };
-            self.set(State::ClearDepth(farthest));
+        if let Some(depth) = depth {
+            self.set(State::ClearDepth(depth));
             buffers |= glow::DEPTH_BUFFER_BIT;
         }
         if buffers != 0 {
             // SAFETY: current.
-            unsafe { self.device.gl.clear(buffers) }
+            unsafe { device.gl.clear(buffers) }
         }
     }
 }

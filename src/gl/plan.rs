@@ -72,8 +72,9 @@ impl<'a> Plan<'a> {
             && pass.depth_for(Drawing::Sprites) == Depth::Off
             && has_depth_buffer(device);
         // Tile-based GPUs blend for free and may discard slowly. They are mostly Apple's, or run ES, which
-        // never skips perspective.
-        let gains_by_discard = skips_perspective && !cfg!(target_vendor = "apple");
+        // never skips perspective. In a browser, asking for the host's blend state costs more than that.
+        let gains_by_discard =
+            (skips_perspective && !cfg!(target_vendor = "apple")) || guard.blending_waits();
         let allows_cutout = allows_front_to_back || (keeps_cutouts && gains_by_discard);
         Self {
             device,

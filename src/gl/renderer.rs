@@ -286,10 +286,7 @@ impl Renderer {
         for buffer in self.buffers() {
             buffer.delete(device);
         }
-        if let Some(vertex_array) = self.guard_state.vertex_array {
-            // SAFETY: current, and the vertex array is ours.
-            unsafe { device.gl.delete_vertex_array(vertex_array) };
-        }
+        self.guard_state.delete_objects(device);
         if !self.guard_state.restores {
             // SAFETY: current. One of our programs is still in use, and would outlive its deletion.
             unsafe { device.gl.use_program(None) };

@@ -11,12 +11,9 @@ use super::commands::{Command, Commands, Order, QUADS_PER_WINDOW};
 use super::guard::Guard;
 use super::pass::{Drawing, Pass};
 use super::plan::Plan;
-use super::queries::Scalar;
 use super::renderer::Resources;
 use super::report::Report;
-use super::state::State;
 use super::target::Target;
-use super::texture::exact_sampling;
 use crate::batch::{Batch, DrawList, Inputs, Run};
 use crate::error::{Error, Result};
 use crate::store::{Source, Store};
@@ -81,7 +78,7 @@ impl Sprites {
             }
         }
 
-        guard.set(State::Blend(!needs.is_cutout));
+        guard.set_blending(pass, !needs.is_cutout);
         match order {
             Order::BackToFront => bind_indices(guard, &mut self.indices, order)?,
             Order::FrontToBack => {
@@ -146,7 +143,7 @@ fn issue(
                     device.gl.draw_elements(glow::TRIANGLES, count, glow::UNSIGNED_SHORT, offset)
                 };
                 if is_hosts_texture {
-                    guard.while_set(host_sampling(device.capabilities.anisotropy), draw);
+                    guard.while_page_is_exact(draw);
                 } else {
                     draw();
                 }
@@ -181,11 +178,4 @@ fn bind_indices(guard: &mut Guard, buffer: &mut Buffer, order: Order) -> Result<
     }
     buffer.fill(guard, Contents::Indices, bytemuck::cast_slice(&indices))?;
     Ok(())
-}
-
-/// How a host's texture is set for the length of a draw.
-fn host_sampling(has_anisotropy: bool) -> impl Iterator<Item = State> {
-    // Some drivers filter an anisotropic texture even when it is set to nearest.
-    let isotropic = State::TextureParameter(Scalar::TEXTURE_MAX_ANISOTROPY, 1.0);
-    exact_sampling().into_iter().chain(has_anisotropy.then_some(isotropic))
 }

@@ -82,6 +82,14 @@ pub(super) enum State {
         buffer: u32,
         mask: [bool; 4],
     },
+    PolygonMode {
+        front: u32,
+        back: u32,
+    },
+    ClipControl {
+        origin: u32,
+        depth_mode: u32,
+    },
     DepthFunction(u32),
     DepthMask(bool),
     ClearColor([f32; 4]),
@@ -152,6 +160,15 @@ impl State {
                     let mask = gl.get_parameter_bool_array(glow::COLOR_WRITEMASK);
                     Self::ColorMask { buffer: 0, mask }
                 }
+                Self::PolygonMode { .. } => {
+                    let [front, back] =
+                        device.polygon_modes().map(|mode| answer_or(mode, glow::FILL));
+                    Self::PolygonMode { front, back }
+                }
+                Self::ClipControl { .. } => Self::ClipControl {
+                    origin: answer_or(get(Scalar::CLIP_ORIGIN), glow::LOWER_LEFT),
+                    depth_mode: answer_or(get(Scalar::CLIP_DEPTH_MODE), glow::NEGATIVE_ONE_TO_ONE),
+                },
                 Self::DepthFunction(_) => {
                     Self::DepthFunction(answer_or(get(Scalar::DEPTH_FUNC), glow::LESS))
                 }
@@ -229,6 +246,10 @@ impl State {
                     gl.color_mask_draw_buffer(buffer, r, g, b, a);
                 }
                 Self::ColorMask { mask: [r, g, b, a], .. } => gl.color_mask(r, g, b, a),
+                Self::PolygonMode { front, back } => device.set_polygon_modes(front, back),
+                Self::ClipControl { origin, depth_mode } => {
+                    device.platform.clip_control(origin, depth_mode)
+                }
                 Self::DepthFunction(function) => gl.depth_func(function),
                 Self::DepthMask(write) => gl.depth_mask(write),
                 Self::ClearColor([r, g, b, a]) => gl.clear_color(r, g, b, a),
@@ -297,8 +318,6 @@ fn write_blend_equations(device: &Device, rgb: u32, alpha: u32) {
 #[cfg(not(target_family = "wasm"))]
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum NativeState {
-    PolygonMode { front: u32, back: u32 },
-    ClipControl { origin: u32, depth_mode: u32 },
     PixelTransfer(Scalar, f32),
     ClientState(u32, bool),
     ClientActiveTexture(u32),
@@ -311,15 +330,6 @@ impl NativeState {
         // SAFETY: current, and the context has the item.
         unsafe {
             match self {
-                Self::PolygonMode { .. } => {
-                    let [front, back] =
-                        device.polygon_modes().map(|mode| answer_or(mode, glow::FILL));
-                    Self::PolygonMode { front, back }
-                }
-                Self::ClipControl { .. } => Self::ClipControl {
-                    origin: answer_or(get(Scalar::CLIP_ORIGIN), glow::LOWER_LEFT),
-                    depth_mode: answer_or(get(Scalar::CLIP_DEPTH_MODE), glow::NEGATIVE_ONE_TO_ONE),
-                },
                 Self::PixelTransfer(name, _) => {
                     Self::PixelTransfer(name, device.gl.get_parameter_f32(name.name()))
                 }
@@ -332,21 +342,10 @@ impl NativeState {
         }
     }
 
-    fn write(self, Device { gl, platform, .. }: &Device) {
+    fn write(self, Device { platform, .. }: &Device) {
         // SAFETY: current, and the context has the item.
         unsafe {
             match self {
-                // A core profile takes only both faces at once, and there they never differ.
-                Self::PolygonMode { front, back } if front == back => {
-                    gl.polygon_mode(glow::FRONT_AND_BACK, front)
-                }
-                Self::PolygonMode { front, back } => {
-                    gl.polygon_mode(glow::FRONT, front);
-                    gl.polygon_mode(glow::BACK, back);
-                }
-                Self::ClipControl { origin, depth_mode } => {
-                    platform.clip_control(origin, depth_mode)
-                }
                 Self::PixelTransfer(name, value) => platform.pixel_transfer(name.name(), value),
                 Self::ClientState(name, true) => platform.enable_client_state(name),
                 Self::ClientState(name, false) => platform.disable_client_state(name),

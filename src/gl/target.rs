@@ -36,6 +36,11 @@ impl Target {
         !depth_varies && self.axes().into_iter().all(is_along_an_axis)
     }
 
+    /// Whether every point gets a depth of 0, which neither mode of clip control cuts off.
+    pub fn is_flat(&self) -> bool {
+        self.matrix.chunks(4).all(|column| column[2] == 0.0)
+    }
+
     /// Pixels to a unit, in the direction that has the fewest: the smaller singular value of the axes.
     pub fn least_zoom(&self) -> f32 {
         let [[a, b], [c, d]] = self.axes();
@@ -45,13 +50,32 @@ impl Target {
 }
 
 pub(super) fn writes_linear(device: &Device, pass: &Pass) -> bool {
-    // Where an sRGB target's encoding cannot be turned off, colors only arrive unchanged if we decode
-    // them first.
-    let caps = &device.capabilities;
-    let always_encodes = caps.srgb_targets && !caps.srgb_switch;
-    pass.linear_output || (always_encodes && is_srgb(device))
+    // Where an sRGB target's encoding stays on, colors only arrive unchanged if we decode them first.
+    pass.linear_output || (keeps_encoding_on(device) && is_srgb(device))
 }
 
+fn keeps_encoding_on(device: &Device) -> bool {
+    let caps = &device.capabilities;
+    if !caps.srgb_switch {
+        return caps.srgb_targets;
+    }
+    // SAFETY: current, and the context has the switch.
+    !caps.turns_srgb_off() && unsafe { device.gl.is_enabled(glow::FRAMEBUFFER_SRGB) }
+}
+
+/// A browser knows what is attached without asking its GPU process, but not how many bits that has.
+#[cfg(target_family = "wasm")]
+pub(super) fn has_depth_buffer(device: &Device) -> bool {
+    if is_window(device) {
+        return device.canvas_has_depth_buffer();
+    }
+    let has = |attachment| is_attached(device, glow::FRAMEBUFFER, attachment);
+    // WebGL 1 keeps a buffer of both depth and stencil apart.
+    has(glow::DEPTH_ATTACHMENT)
+        || (device.capabilities.version.is_es2() && has(glow::DEPTH_STENCIL_ATTACHMENT))
+}
+
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn has_depth_buffer(device: &Device) -> bool {
     // Core profiles have dropped the simple query.
     if device.capabilities.version.is_es || device.capabilities.fixed_function {
@@ -68,6 +92,10 @@ fn is_window(device: &Device) -> bool {
 }
 
 fn is_srgb(device: &Device) -> bool {
+    #[cfg(target_family = "wasm")]
+    if is_window(device) {
+        return device.is_canvas_srgb();
+    }
     let encoding_of = |target, attachment| {
         attachment_property(device, target, attachment, glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING)
     };
@@ -80,12 +108,18 @@ fn is_srgb(device: &Device) -> bool {
     attachment != glow::NONE && encoding_of(glow::DRAW_FRAMEBUFFER, attachment) == Some(glow::SRGB)
 }
 
+fn is_attached(device: &Device, target: u32, attachment: u32) -> bool {
+    let name = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE;
+    // SAFETY: current, and each property of an attachment is one value.
+    let kind =
+        unsafe { device.gl.get_framebuffer_attachment_parameter_i32(target, attachment, name) };
+    kind as u32 != glow::NONE
+}
+
 /// `None` if nothing is attached there, when asking would be a GL error.
 fn attachment_property(device: &Device, target: u32, attachment: u32, name: u32) -> Option<u32> {
     // SAFETY: current, and each property of an attachment is one value.
-    let get = |name| unsafe {
-        device.gl.get_framebuffer_attachment_parameter_i32(target, attachment, name) as u32
-    };
-    let is_attached = get(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != glow::NONE;
-    is_attached.then(|| get(name))
+    let get =
+        || unsafe { device.gl.get_framebuffer_attachment_parameter_i32(target, attachment, name) };
+    is_attached(device, target, attachment).then(|| get() as u32)
 }

@@ -1,7 +1,13 @@
 //! WebGL. glow only knows the objects that it made, so the host's go through `web_sys`.
+//!
+//! Chromium answers queries of bindings, switches and the viewport in the page's own process. Most others
+//! wait for its GPU process, so where WebGL has two ways to ask, the first kind is used.
+//! `GLES2Implementation::GetHelper` lists both:
+//! <https://github.com/chromium/chromium/blob/e9fdf0e064cdb2c6673b83209d97c36fdf3c6984/gpu/command_buffer/client/gles2_implementation.cc>.
 
 use glow::HasContext;
-use web_sys::wasm_bindgen::{JsCast, JsValue};
+use web_sys::wasm_bindgen::prelude::wasm_bindgen;
+use web_sys::wasm_bindgen::{self, JsCast, JsValue};
 use web_sys::{OesVertexArrayObject, WebGl2RenderingContext, WebGlRenderingContext};
 
 use super::attributes::Format;
@@ -21,10 +27,70 @@ pub type TextureName = web_sys::WebGlTexture;
 pub(super) type Object = JsValue;
 pub(super) const NO_OBJECT: Object = JsValue::NULL;
 
+// What `web_sys` lacks.
+#[wasm_bindgen]
+extern "C" {
+    /// <https://registry.khronos.org/webgl/extensions/EXT_clip_control/>
+    type ClipControlExtension;
+    #[wasm_bindgen(method, js_name = clipControlEXT)]
+    fn clip_control(this: &ClipControlExtension, origin: u32, depth_mode: u32);
+
+    /// <https://github.com/KhronosGroup/WebGL/blob/main/extensions/WEBGL_polygon_mode/extension.xml>
+    type PolygonModeExtension;
+    #[wasm_bindgen(method, js_name = polygonModeWEBGL)]
+    fn polygon_mode(this: &PolygonModeExtension, face: u32, mode: u32);
+
+    /// A context of either version, for what it knows of its canvas.
+    type CanvasContext;
+    /// `None` in a browser whose canvases have only one format.
+    #[wasm_bindgen(method, getter, js_name = drawingBufferFormat)]
+    fn format(this: &CanvasContext) -> Option<u32>;
+    /// `None` once the context is lost.
+    #[wasm_bindgen(method, js_name = getContextAttributes)]
+    fn attributes(this: &CanvasContext) -> Option<CanvasAttributes>;
+
+    type CanvasAttributes;
+    #[wasm_bindgen(method, getter)]
+    fn depth(this: &CanvasAttributes) -> bool;
+}
+
 pub(super) struct Platform {
     /// WebGL 2 has every method of WebGL 1, and calls go by name, so this serves both.
     context: WebGlRenderingContext,
     vertex_array_extension: Option<OesVertexArrayObject>,
+    clip_control_extension: Option<ClipControlExtension>,
+    polygon_mode_extension: Option<PolygonModeExtension>,
+}
+
+impl Platform {
+    /// Enables the extensions whose state the host can change, since WebGL cannot say whether it has.
+    fn new(context: WebGlRenderingContext, options: RendererOptions) -> Self {
+        // Setting the polygon mode puts a warning in the console, so it is set only when we have asked, and
+        // found that the host has set it too.
+        let asks = options.restore_state;
+        Self {
+            vertex_array_extension: extension(&context, "OES_vertex_array_object"),
+            clip_control_extension: extension(&context, "EXT_clip_control"),
+            polygon_mode_extension: asks
+                .then(|| extension(&context, "WEBGL_polygon_mode"))
+                .flatten(),
+            context,
+        }
+    }
+
+    pub fn clip_control(&self, origin: u32, depth_mode: u32) {
+        if let Some(extension) = &self.clip_control_extension {
+            extension.clip_control(origin, depth_mode);
+        }
+    }
+
+    fn canvas(&self) -> &CanvasContext {
+        self.context.unchecked_ref()
+    }
+}
+
+fn extension<T: JsCast>(context: &WebGlRenderingContext, name: &str) -> Option<T> {
+    context.get_extension(name).ok().flatten().map(JsCast::unchecked_into)
 }
 
 impl Renderer {
@@ -34,10 +100,8 @@ impl Renderer {
     /// If the context is lost.
     pub fn from_webgl1(context: WebGlRenderingContext, options: RendererOptions) -> Result<Self> {
         check_alive(&context)?;
-        let extension = context.get_extension("OES_vertex_array_object").ok().flatten();
         let gl = glow::Context::from_webgl1_context(context.clone());
-        let vertex_array_extension = extension.map(JsCast::unchecked_into);
-        Self::on_web(gl, Platform { context, vertex_array_extension }, options)
+        Self::on_web(gl, Platform::new(context, options), options)
     }
 
     /// A renderer for a WebGL 2 context.
@@ -47,8 +111,7 @@ impl Renderer {
     pub fn from_webgl2(context: WebGl2RenderingContext, options: RendererOptions) -> Result<Self> {
         check_alive(context.unchecked_ref())?;
         let gl = glow::Context::from_webgl2_context(context.clone());
-        let context = context.unchecked_into();
-        Self::on_web(gl, Platform { context, vertex_array_extension: None }, options)
+        Self::on_web(gl, Platform::new(context.unchecked_into(), options), options)
     }
 
     fn on_web(gl: glow::Context, platform: Platform, options: RendererOptions) -> Result<Self> {
@@ -62,7 +125,8 @@ impl Renderer {
             extensions: gl.supported_extensions().clone(),
         };
         // SAFETY: as above.
-        let capabilities = unsafe { Capabilities::query(&gl, &driver) };
+        let mut capabilities = unsafe { Capabilities::query(&gl, &driver) };
+        capabilities.polygon_mode &= platform.polygon_mode_extension.is_some();
         Self::on_device(Device::new(gl, capabilities, platform), driver, options)
     }
 }
@@ -102,20 +166,53 @@ impl Device {
         format.is_some_and(|format| format.precision() > 0)
     }
 
+    pub fn canvas_has_depth_buffer(&self) -> bool {
+        self.platform.canvas().attributes().is_some_and(|attributes| attributes.depth())
+    }
+
+    /// Chromium calls a canvas's encoding linear even when `drawingBufferStorage` has made it sRGB.
+    pub fn is_canvas_srgb(&self) -> bool {
+        self.platform.canvas().format() == Some(glow::SRGB8_ALPHA8)
+    }
+
+    /// Front and back, which never differ here.
+    pub fn polygon_modes(&self) -> [u32; 2] {
+        [self.integer(Scalar::WEBGL_POLYGON_MODE) as u32; 2]
+    }
+
+    pub fn set_polygon_modes(&self, front: u32, _back: u32) {
+        if let Some(extension) = &self.platform.polygon_mode_extension {
+            extension.polygon_mode(glow::FRONT_AND_BACK, front);
+        }
+    }
+
     pub fn integer(&self, name: Scalar) -> i32 {
         to_integer(self.platform.context.get_parameter(name.name()))
     }
 
     pub fn bound(&self, query: Scalar) -> Object {
-        self.platform.context.get_parameter(query.name()).unwrap_or(NO_OBJECT)
+        let object = self.platform.context.get_parameter(query.name()).unwrap_or(NO_OBJECT);
+        // A program that is pending deletion dies when we switch away from it, and cannot be put back.
+        if query == Scalar::CURRENT_PROGRAM && self.is_deleted(&object) {
+            NO_OBJECT
+        } else {
+            object
+        }
+    }
+
+    /// Unlike `isProgram`, this does not wait.
+    fn is_deleted(&self, program: &Object) -> bool {
+        let gl = &self.platform.context;
+        typed(program).is_some_and(|program| {
+            gl.get_program_parameter(program, glow::DELETE_STATUS).is_truthy()
+        })
     }
 
     pub fn bind(&self, binding: Binding, object: &Object) {
         let gl = &self.platform.context;
         let gl2: &WebGl2RenderingContext = gl.unchecked_ref();
         match binding {
-            // A program that was pending deletion died when we switched away from it.
-            Binding::Program => gl.use_program(typed(object).filter(|p| gl.is_program(Some(p)))),
+            Binding::Program => gl.use_program(typed(object)),
             Binding::VertexArray => match &self.platform.vertex_array_extension {
                 Some(extension) => extension.bind_vertex_array_oes(typed(object)),
                 None => gl2.bind_vertex_array(typed(object)),

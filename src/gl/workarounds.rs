@@ -6,6 +6,7 @@ use super::capabilities::Capabilities;
 use super::device::Device;
 use super::driver::Driver;
 use super::info::Workaround;
+use super::queries::Scalar;
 
 struct Row {
     workaround: Workaround,
@@ -40,15 +41,6 @@ static TABLE: &[Row] = &[
         },
         apply: |caps| caps.clip_control = None,
     },
-    // `srgb_blending_broken` in ANGLE's list.
-    Row {
-        workaround: Workaround {
-            name: "adreno-srgb-switch",
-            reason: "Qualcomm's driver converts the wrong way when sRGB encoding is turned off",
-        },
-        is_needed: |driver, device| is_qualcomm(driver) && device.capabilities.srgb_switch,
-        apply: |caps| caps.srgb_switch = false,
-    },
     // `disable_clip_control` in ANGLE's list.
     Row {
         workaround: Workaround {
@@ -64,20 +56,17 @@ static TABLE: &[Row] = &[
         apply: |caps| caps.clip_control = None,
     },
     // The same fault as above, on a driver that is not known by name.
-    #[cfg(not(target_family = "wasm"))]
     Row {
         workaround: Workaround {
             name: "unanswered-clip-control",
             reason: "the driver does not say how clip control is set, so it could not be put back",
         },
         is_needed: |_, device| {
-            device.capabilities.clip_control.is_some()
-                && device.integer(super::queries::Scalar::CLIP_ORIGIN) == 0
+            device.capabilities.clip_control.is_some() && device.integer(Scalar::CLIP_ORIGIN) == 0
         },
         apply: |caps| caps.clip_control = None,
     },
     // Dear ImGui met it on a core profile: <https://github.com/ocornut/imgui/issues/2519>.
-    #[cfg(not(target_family = "wasm"))]
     Row {
         workaround: Workaround {
             name: "unanswered-polygon-mode",

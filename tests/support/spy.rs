@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_char, c_void};
+use std::thread::LocalKey;
 
 use super::Gl;
 
@@ -33,7 +34,7 @@ const IN_EXTENSIONS: &[(&str, &str)] = &[
         "GL_ARB_instanced_arrays",
         "VertexAttribDivisorARB DrawArraysInstancedARB DrawElementsInstancedARB",
     ),
-    ("GL_ARB_sampler_objects", "BindSampler"),
+    ("GL_ARB_sampler_objects", "BindSampler DeleteSamplers GenSamplers SamplerParameterf"),
     ("GL_ARB_clip_control", "ClipControl"),
     ("GL_EXT_clip_control", "ClipControlEXT"),
     (
@@ -64,13 +65,25 @@ pub struct Counts {
     pub texture_queries: usize,
     /// Of a buffer's size, or a framebuffer's status.
     pub storage_queries: usize,
+    pub framebuffer_bindings: usize,
+}
+
+/// How an attribute lies in its buffer.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub index: u32,
+    pub components: i32,
+    pub kind: u32,
+    pub is_normalized: bool,
+    pub stride: i32,
+    pub offset: usize,
 }
 
 type ShaderEdit = fn(String) -> String;
 
 thread_local! {
     static COUNTS: Cell<Counts> = Cell::default();
-    /// Textures, buffers, vertex arrays, framebuffers, shaders and programs: made, less deleted.
+    /// Textures, samplers, buffers, vertex arrays, framebuffers, shaders and programs: made, less deleted.
     pub static LIVE_OBJECTS: Cell<i32> = const { Cell::new(0) };
     pub static SHADER_SOURCES: RefCell<Vec<String>> = RefCell::default();
     /// Rewrites each shader on its way to the driver.
@@ -93,6 +106,10 @@ thread_local! {
     pub static UNANSWERED: RefCell<Vec<u32>> = RefCell::default();
     /// Every name asked of `glGetIntegerv` or `glIsEnabled`, once it is `Some`.
     pub static ASKED: RefCell<Option<Vec<u32>>> = RefCell::default();
+    /// Every name given to `glEnable` or `glDisable`, once it is `Some`.
+    pub static SWITCHED: RefCell<Option<Vec<u32>>> = RefCell::default();
+    /// Every layout given to `glVertexAttribPointer`, once it is `Some`.
+    pub static LAYOUTS: RefCell<Option<Vec<Layout>>> = RefCell::default();
 }
 
 /// For a test of old chips, on a driver that gives a later version than was asked for.
@@ -101,10 +118,10 @@ pub fn pretend_to_be_old(gl: &Gl) {
     STRINGS.with_borrow_mut(|strings| strings.push((glow::VERSION, release)));
 }
 
-fn note_query(name: u32) {
-    ASKED.with_borrow_mut(|asked| {
-        if let Some(asked) = asked {
-            asked.push(name);
+fn log<T>(list: &'static LocalKey<RefCell<Option<Vec<T>>>>, item: T) {
+    list.with_borrow_mut(|list| {
+        if let Some(list) = list {
+            list.push(item);
         }
     });
 }
@@ -237,6 +254,8 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
             count(|counts| counts.buffer_bytes += size)
         }),
         "GenTextures" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "GenSamplers" => note!(address, |n: i32, names: usize| { count_objects(n) }),
+        "DeleteSamplers" => note!(address, |n: i32, names: usize| { count_objects(-n) }),
         "GenBuffers" => note!(address, |n: i32, names: usize| { count_objects(n) }),
         "GenVertexArrays" => note!(address, |n: i32, names: usize| { count_objects(n) }),
         "GenVertexArraysOES" => note!(address, |n: i32, names: usize| { count_objects(n) }),
@@ -261,7 +280,7 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
         }
         "GetIntegerv" => wrap!(address, |real, name: u32, out: *mut i32| {
             count(|counts| counts.integer_queries += 1);
-            note_query(name);
+            log(&ASKED, name);
             match MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE) {
                 Some(size) => *out = size,
                 None if UNANSWERED.with_borrow(|names| names.contains(&name)) => {}
@@ -271,7 +290,23 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
                 None => real(name, out),
             }
         }),
-        "IsEnabled" => note!(address, |name: u32| -> u8 { note_query(name) }),
+        "IsEnabled" => note!(address, |name: u32| -> u8 { log(&ASKED, name) }),
+        "Enable" => note!(address, |name: u32| { log(&SWITCHED, name) }),
+        "Disable" => note!(address, |name: u32| { log(&SWITCHED, name) }),
+        "BindFramebuffer" => note!(address, |target: u32, name: u32| {
+            count(|counts| counts.framebuffer_bindings += 1)
+        }),
+        "VertexAttribPointer" => {
+            note!(address, |index: u32,
+                            components: i32,
+                            kind: u32,
+                            normalized: u8,
+                            stride: i32,
+                            offset: usize| {
+                let is_normalized = normalized != 0;
+                log(&LAYOUTS, Layout { index, components, kind, is_normalized, stride, offset })
+            })
+        }
         "GetString" => wrap!(address, |real, name: u32| -> *const c_char {
             let own = STRINGS.with_borrow(|all| all.iter().find(|own| own.0 == name).copied());
             own.map_or_else(|| real(name), |own| own.1.as_ptr())

@@ -3,6 +3,7 @@
 #![cfg(target_family = "wasm")]
 
 mod engine;
+mod guest;
 #[path = "../../../../tests/support/model.rs"]
 mod model;
 
@@ -38,6 +39,14 @@ fn entry(key: u8) -> [u8; 4] {
 fn fill(canvas: &mut Canvas, [x, y, width, height]: [f32; 4], color: [u8; 4]) {
     let texel = Picture { width: 1, height: 1, pixels: vec![color] };
     canvas.draw(&texel, &Recolor::Plain, &Placing { scale: [width, height], ..Placing::at(x, y) });
+}
+
+/// `context` is of either version.
+fn renderer_for(context: JsValue, options: RendererOptions) -> recolor_gl::Result<Renderer> {
+    match context.dyn_into::<WebGl2RenderingContext>() {
+        Ok(context) => Renderer::from_webgl2(context, options),
+        Err(context) => Renderer::from_webgl1(WebGlRenderingContext::from(context), options),
+    }
 }
 
 /// The store and the batch are made once, and outlive every context.
@@ -112,12 +121,7 @@ impl Scene {
     pub fn attach(&mut self, context: JsValue) -> Result<(), JsError> {
         let (engine, texture) = Engine::new(context.clone().unchecked_into(), &art(Mode::RedKey)?)
             .ok_or(JsError::new("no engine"))?;
-        let mut renderer = match context.dyn_into::<WebGl2RenderingContext>() {
-            Ok(context) => Renderer::from_webgl2(context, RendererOptions::new()),
-            Err(context) => {
-                Renderer::from_webgl1(WebGlRenderingContext::from(context), RendererOptions::new())
-            }
-        }?;
+        let mut renderer = renderer_for(context, RendererOptions::new())?;
         renderer.attach_texture(&self.store, self.borrowed, texture)?;
         self.graphics = Some((engine, renderer));
         Ok(())
