@@ -6,8 +6,13 @@ uniform sampler2D u_page;
 uniform sampler2D u_atlas;
 #endif
 #ifdef REPEATS
-// 1 if this texture repeats. ES 2 cannot repeat one whose size is not a power of two.
-uniform float u_repeats;
+// For u and v, 1 in xy if the texture repeats, and 1 in zw if it is mirrored. It is done here because ES 2
+// can do neither with a texture whose size is not a power of two.
+uniform vec4 u_repeats;
+#endif
+#ifdef TWO_SIDED
+uniform vec3 u_light;
+uniform vec3 u_ambient;
 #endif
 
 void main() {
@@ -19,7 +24,8 @@ void main() {
     vec3 color = SAMPLE(u_page, v_uv).rgb * v_light;
 #else
 #ifdef REPEATS
-    vec4 texel = SAMPLE(u_page, v_uv - u_repeats * floor(v_uv));
+    vec2 mirrored = 1.0 - abs(2.0 * fract(0.5 * v_uv) - 1.0);
+    vec4 texel = SAMPLE(u_page, mix(v_uv - u_repeats.xy * floor(v_uv), mirrored, u_repeats.zw));
 #else
     // A Mali-400 keeps a coordinate in full precision only while nothing is done to it.
     vec4 texel = SAMPLE(u_page, v_uv);
@@ -30,6 +36,9 @@ void main() {
         + weights.g * recolor_gradient(u_atlas, v_rows.y, texel).rgb
         + weights.b * recolor_gradient(u_atlas, v_rows.z, texel).rgb;
     color *= v_light;
+#endif
+#ifdef TWO_SIDED
+    color *= u_ambient + u_light * (gl_FrontFacing ? v_facing.x : v_facing.y);
 #endif
 #ifdef EFFECTS
     color += v_flash;

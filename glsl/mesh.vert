@@ -1,8 +1,9 @@
 // Places and lights a mesh's vertex. The defines are listed in src/gl/variant.rs.
 
-uniform vec3 u_to_light;
+#ifndef TWO_SIDED
 uniform vec3 u_light;
 uniform vec3 u_ambient;
+#endif
 uniform float u_inverse_atlas_height;
 #ifdef ENTRY_IN_VERTEX
 uniform sampler2D u_atlas;
@@ -27,7 +28,8 @@ PER_OBJECT vec4 o_x;
 PER_OBJECT vec4 o_y;
 PER_OBJECT vec4 o_z;
 PER_OBJECT vec4 o_w;
-// The columns of the matrix for normals. Each one's w is a row, or -1 for none.
+// The way to the light in the object's own space, and then the weights that give a normal's length in the
+// world: see `OwnLight` in src/gl/instances.rs. Each one's w is a row, or -1 for none.
 PER_OBJECT vec4 o_first;
 PER_OBJECT vec4 o_second;
 PER_OBJECT vec4 o_third;
@@ -38,9 +40,16 @@ PER_OBJECT vec4 o_flash;
 
 void main() {
     gl_Position = mat4(o_x, o_y, o_z, o_w) * vec4(a_position, 1.0);
-    vec3 normal = mat3(o_first.xyz, o_second.xyz, o_third.xyz) * a_normal;
-    normal *= inversesqrt(max(dot(normal, normal), 1e-12));
-    vec3 light = u_ambient + u_light * max(dot(normal, u_to_light), 0.0);
+    float facing = dot(a_normal, o_first.xyz);
+#ifdef STRETCHED
+    facing *= inversesqrt(max(dot(a_normal, a_normal * o_second.xyz + a_normal.yzx * o_third.xyz), 1e-12));
+#endif
+#ifdef TWO_SIDED
+    v_facing = max(vec2(facing, -facing), 0.0);
+    vec3 light = vec3(1.0);
+#else
+    vec3 light = u_ambient + u_light * max(facing, 0.0);
+#endif
 #ifdef EFFECTS
     light *= o_tint.rgb * (1.0 - o_flash.a);
     v_flash = o_flash.rgb * o_flash.a;

@@ -22,6 +22,11 @@ varying vec2 v_uv;
 varying vec4 v_weights;
 CONSTANT vec3 v_rows;
 #endif
+#ifdef TWO_SIDED
+// How far the front and the back face the light. Only a fragment knows which of them is seen, so the
+// light is applied there, and the values above have just the tint.
+varying vec2 v_facing;
+#endif
 #ifdef EFFECTS
 // The flash's color, times its alpha.
 CONSTANT vec3 v_flash;

@@ -126,6 +126,7 @@ fn exports_pass_the_khronos_validator() {
     let (folder, mut partly_smooth) = (Folder::with(&strip(&[RED])), weapons());
     partly_smooth
         .append(rectangle([0.1, 0.2, 0.3, 0.7], 1e-9).with_normals([[0.0, 3.0, 4.0]; 4]).unwrap());
+    partly_smooth.append(weapons().with_sides(recolor_gl::mesh::Sides::Front));
     for mesh in [weapons(), partly_smooth, files::load_mesh("examples/assets/soldier.glb").unwrap()]
     {
         files::save_glb(folder.path("a.glb"), &mesh.bake(), None).unwrap();

@@ -2,8 +2,8 @@
 
 mod support;
 
-use recolor_gl::mesh::{Mesh, Object, master_texture};
-use recolor_gl::{Color, Image, Look, Renderer, Report, Store};
+use recolor_gl::mesh::{Mesh, Object, Sides, master_texture};
+use recolor_gl::{Color, Depth, Image, Look, Pass, Renderer, RendererOptions, Report, Store};
 use support::*;
 
 fn draw(
@@ -36,7 +36,9 @@ fn tiles(colors: &[Color]) -> Mesh {
 fn uvs_wrap_and_one_is_the_last_texel() {
     let coordinates = [-26.0574, -1e-9, 0.0, 1.0, 0.5, 2.0];
     let wanted = [429, 455, 0, 455, 228, 0].map(numbered);
-    let mesh = Mesh::new([[0.0; 3]; 6], [0, 1, 2, 3, 4, 5]).unwrap();
+    // Each triangle is one point of the texture, and so lies on no side of it.
+    let mesh =
+        Mesh::new([[0.0; 3]; 6], [0, 1, 2, 3, 4, 5].map(|vertex| [vertex; 3]).concat()).unwrap();
     let wide =
         Image::from_fn(456, 2, |x, y| if y == 1 { numbered(x as usize) } else { MAGENTA }).unwrap();
     let tall =
@@ -298,5 +300,139 @@ fn unfit_rows_and_removed_meshes_are_left_out() {
             assert_fails::<()>(Err(report.first_skipped.unwrap().1), &[words]);
         }
         assert_eq!(held - renderer.video_memory(), 4 * 36 + 6 * 2);
+    });
+}
+
+/// A square of side 2 around the origin, whose front faces +z.
+fn card(color: Color, sides: Sides) -> Mesh {
+    rectangle([-1.0, -1.0, 2.0, 2.0], 0.0).with_colors([color; 4]).unwrap().with_sides(sides)
+}
+
+/// The same square with its front toward -z, at another depth.
+fn turned_card(color: Color, z: f32) -> Mesh {
+    rectangle([1.0, -1.0, -2.0, 2.0], z).with_colors([color; 4]).unwrap().with_sides(Sides::Front)
+}
+
+/// Passes of every handedness, whose cameras look at the origin from +z, where the light comes from too.
+fn passes_from_the_front() -> [Pass; 6] {
+    use glam::{Mat4, vec3, vec4};
+    let flat = |x: f32, z: f32| Pass::new(Mat4::from_scale(vec3(x, 1.0, z)).to_cols_array());
+    let perspective = |x: f32| {
+        let [z, w] = [vec4(0.0, 0.0, -1.0, -1.0), vec4(0.0, 0.0, 2.0, 3.0)];
+        Pass::new(Mat4::from_cols(glam::Vec4::X * x, glam::Vec4::Y, z, w).to_cols_array())
+    };
+    let passes = [
+        flat(1.0, -0.1),
+        flat(-1.0, -0.1),
+        flat(1.0, -0.1).flip_y(true),
+        flat(1.0, 0.1).depth(Depth::Reversed),
+        perspective(1.0),
+        perspective(-1.0),
+    ];
+    passes.map(|pass| pass.light([0.0, 0.0, -1.0], gray(153), gray(102)).clear(Color::BLACK))
+}
+
+#[test]
+fn the_side_that_is_seen_decides_what_is_drawn_and_how_it_is_lit() {
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let mut renderer = gl.renderer();
+        let mut back_to_back = card(RED, Sides::Front);
+        back_to_back.append(turned_card(BLUE, 0.0));
+        let mut outlined = card(RED, Sides::Both);
+        outlined.append(turned_card(GREEN, 0.5));
+        let dim_red = Color::rgb(102, 0, 0);
+        let mirror = glam::Mat4::from_scale(glam::vec3(-1.0, 1.0, 1.0)).to_cols_array();
+        let half_turn = glam::Mat4::from_scale(glam::vec3(-1.0, 1.0, -1.0)).to_cols_array();
+        let target = Target::new(gl, [1, 1], Format::Plain);
+        for (mesh, from_behind) in [
+            (card(RED, Sides::Front), Color::BLACK),
+            (card(RED, Sides::Both), RED),
+            (card(RED, Sides::Alike), dim_red),
+            (back_to_back, BLUE),
+            (outlined, RED),
+        ] {
+            for id in [store.add_baked_mesh(&mesh.bake()), store.add_uv_mesh(&mesh.bake().remap())]
+            {
+                let object = Object::new(id);
+                for pass in passes_from_the_front() {
+                    for (objects, wanted) in [
+                        (&[object][..], RED),
+                        (&[object.matrix(mirror); 2], RED),
+                        (&[object.matrix(half_turn); 2], from_behind),
+                    ] {
+                        renderer.draw_meshes(&store, objects, &pass).unwrap();
+                        assert_near(target.read().pixels()[0], wanted, 1);
+                    }
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn mirrored_objects_take_a_call_of_their_own_and_the_hosts_culling_is_kept() {
+    use glow::HasContext;
+    on_every_profile(|gl| {
+        let mut store = Store::new();
+        let object = Object::new(store.add_gradient_mesh(&card(RED, Sides::Front)));
+        // In pixels the camera looks along +z, so each is turned around, by a mirror or by two.
+        let placed = |x: f32, width: f32| {
+            let scale = glam::Mat4::from_scale(glam::vec3(width / 2.0, 1.0, -1.0));
+            object.matrix(
+                (glam::Mat4::from_translation(glam::vec3(x, 0.5, 0.5)) * scale).to_cols_array(),
+            )
+        };
+        let objects = [placed(0.5, 1.0), placed(1.5, -1.0), placed(2.5, 1.0), placed(3.5, -1.0)];
+        // SAFETY: current.
+        let hosts = || unsafe {
+            let [side, winding] =
+                [glow::CULL_FACE_MODE, glow::FRONT_FACE].map(|name| gl.raw.get_parameter_i32(name));
+            (gl.raw.is_enabled(glow::CULL_FACE), side as u32, winding as u32)
+        };
+        // SAFETY: current.
+        unsafe {
+            gl.raw.enable(glow::CULL_FACE);
+            gl.raw.cull_face(glow::FRONT_AND_BACK);
+            gl.raw.front_face(glow::CW);
+        }
+        let (image, report) = draw(gl, &mut gl.renderer(), &store, &objects, [4, 1]);
+        assert_eq!(image, solid(4, 1, Color::WHITE));
+        assert!(matches!(report.draw_calls, 2 | 4));
+        assert_eq!(hosts(), (true, glow::FRONT_AND_BACK, glow::CW));
+
+        let mut careless = gl.renderer_with(RendererOptions::new().restore_state(false));
+        assert_eq!(draw(gl, &mut careless, &store, &objects, [4, 1]).0, image);
+        assert_eq!(hosts(), (false, glow::BACK, glow::CCW));
+    });
+}
+
+#[test]
+fn light_follows_an_objects_turn_and_stretch() {
+    use glam::{Mat4, Vec3, vec3};
+    on_every_profile(|gl| {
+        let normal = vec3(1.0, 2.0, 2.0);
+        let to_light = vec3(0.3, 0.5, 0.8).normalize();
+        let mesh = card(Color::WHITE, Sides::Alike).with_normals([normal.to_array(); 4]).unwrap();
+        let mut store = Store::new();
+        let mut renderer = gl.renderer();
+        let object = Object::new(store.add_baked_mesh(&mesh.bake()));
+        let target = Target::new(gl, [1, 1], Format::Plain);
+        let camera = Mat4::from_scale(vec3(1.0, 1.0, -0.1)).to_cols_array();
+        let pass = Pass::new(camera).light(-to_light, Color::WHITE, Color::BLACK).clear(RED);
+        let turn = Mat4::from_rotation_z(0.7) * Mat4::from_rotation_x(0.4);
+        for scale in
+            [Vec3::splat(3.0), vec3(-2.0, 2.0, 2.0), vec3(1.0, 4.0, 0.5), vec3(1.0, 1.0, 1e-3)]
+        {
+            for model in [turn * Mat4::from_scale(scale), Mat4::from_scale(scale) * turn] {
+                let turned = model.inverse().transpose().transform_vector3(normal).normalize();
+                let wanted = gray((turned.dot(to_light).max(0.0) * 255.0).round() as u8);
+                for count in [1, 2] {
+                    let objects = vec![object.matrix(model.to_cols_array()); count];
+                    renderer.draw_meshes(&store, &objects, &pass).unwrap();
+                    assert_near(target.read().pixels()[0], wanted, 1);
+                }
+            }
+        }
     });
 }

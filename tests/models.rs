@@ -177,11 +177,6 @@ fn a_bad_gltf_names_what_is_wrong() {
         ("/meshes/0/primitives/0/attributes/POSITION", json!(8), "bad index 8"),
         ("/nodes/1/children", json!([0]), "ancestor"),
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco"),
-        (
-            "/extensionsRequired",
-            json!(["KHR_materials_pbrSpecularGlossiness"]),
-            "SpecularGlossiness",
-        ),
     ] {
         assert_fails(decode_gltf(&[(path, value)]), &["a.gltf", words]);
     }

@@ -3,6 +3,7 @@
 //! Each format's reader turns bytes into [`Pieces`], and gets further files through [`Neighbors`], which
 //! keeps them within the model's reach and within the limits. The pieces are then joined into one mesh.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -16,12 +17,22 @@ pub(super) struct Pieces {
     /// Each has one material, and a label that points into `nodes`.
     pub meshes: Vec<Mesh>,
     pub nodes: Vec<Node>,
+    /// For [`Mesh::left_out`].
+    pub left_out: BTreeSet<&'static str>,
+}
+
+/// The names of the things that a file has, from a list that says of each whether it does.
+pub(super) fn names_of_true<const N: usize>(
+    things: [(&'static str, bool); N],
+) -> impl Iterator<Item = &'static str> {
+    things.into_iter().filter_map(|(name, is_there)| is_there.then_some(name))
 }
 
 /// Reads an `.obj`, `.gltf` or `.glb` file, with the files that it names, as one mesh.
 ///
 /// A glTF file is put in its default pose, by its nodes, joints and morph weights. Its base colors and vertex
-/// colors are turned from linear light into sRGB when baked. Animations, lines and points are not read.
+/// colors are turned from linear light into sRGB when baked. Triangles that are fully transparent, or under their
+/// cutoff, are dropped. [`Mesh::left_out`] tells what else of the file is not in the mesh.
 ///
 /// The files must lie in the model's folder or below, links resolved; [`MeshLoader`] can allow a wider
 /// folder. They may be 128 MiB in all, with 32 Mi pixels of textures, 2 Mi vertices and 2 Mi triangles.
@@ -129,7 +140,8 @@ fn read_model(
         whole.append(mesh);
     }
     whole.nodes = pieces.nodes;
-    Ok(whole)
+    whole.left_out = pieces.left_out;
+    whole.without_hidden_triangles()
 }
 
 fn read_file(path: &Path) -> io::Result<Vec<u8>> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
-use glam::Mat4;
+use glam::{Mat4, Vec3};
 
 use super::attributes::{Pointer, field};
 use super::buffer::{Buffer, Contents};
@@ -32,17 +32,61 @@ pub(super) struct Instance {
     flash: Color,
 }
 
+/// The light in an object's own space, which spares each vertex turning its normal into the world's.
+///
+/// With `M` the matrix for normals, a normal `n` faces the light by `dot(M n, to_light) / |M n|`. The
+/// numerator is `dot(n, direction)`. The denominator is 1 unless the object is stretched.
+struct OwnLight {
+    direction: Vec3,
+    /// The weights of `n * n` in the square of `|M n|`.
+    squares: Vec3,
+    /// The weights of `n * n.yzx` in it.
+    products: Vec3,
+}
+
+impl OwnLight {
+    const NONE: Self = Self { direction: Vec3::ZERO, squares: Vec3::ONE, products: Vec3::ZERO };
+
+    fn new(model: Mat4, to_light: Vec3) -> Self {
+        // Far below what would change a color by one step.
+        const TOLERANCE: f32 = 1e-4;
+        let normals = normal_matrix(model);
+        let axes = [0, 1, 2].map(|column| normals.col(column));
+        let longest = axes.into_iter().map(Vec3::length).fold(f32::MIN_POSITIVE, f32::max);
+        let [x, y, z] = axes.map(|axis| axis / longest);
+        let direction = Vec3::new(x.dot(to_light), y.dot(to_light), z.dot(to_light));
+        let squares = Vec3::new(x.dot(x), y.dot(y), z.dot(z));
+        let products = Vec3::new(x.dot(y), y.dot(z), z.dot(x)) * 2.0;
+        if squares.abs_diff_eq(Vec3::ONE, TOLERANCE) && products.abs_diff_eq(Vec3::ZERO, TOLERANCE)
+        {
+            return Self { direction, ..Self::NONE };
+        }
+        Self { direction, squares, products }
+    }
+}
+
 impl Instance {
-    /// `lines` are those of the object's rows in the atlas.
-    pub fn new(object: &Object, world_to_clip: Mat4, lines: [Option<u32>; 3]) -> Self {
+    /// `lines` are those of the object's rows in the atlas. `to_light` is `None` in a pass with no light.
+    pub fn new(
+        object: &Object,
+        world_to_clip: Mat4,
+        to_light: Option<Vec3>,
+        lines: [Option<u32>; 3],
+    ) -> Self {
         let model = Mat4::from_cols_array(&object.matrix);
         let [x, y, z, w] = (world_to_clip * model).to_cols_array_2d();
-        let normals = normal_matrix(model);
-        let [first, second, third] = [0, 1, 2].map(|column| {
-            let line = lines[column].map_or(-1.0, |line| line as f32);
-            normals.col(column).extend(line).into()
-        });
+        let light = to_light.map_or(OwnLight::NONE, |to_light| OwnLight::new(model, to_light));
+        let lines = lines.map(|line| line.map_or(-1.0, |line| line as f32));
+        let first = light.direction.extend(lines[0]).into();
+        let second = light.squares.extend(lines[1]).into();
+        let third = light.products.extend(lines[2]).into();
         Self { x, y, z, w, first, second, third, tint: object.tint, flash: object.flash }
+    }
+
+    /// Whether its matrix changes the lengths of its normals unevenly, in a pass with a light.
+    pub fn is_stretched(&self) -> bool {
+        Vec3::from_slice(&self.second) != OwnLight::NONE.squares
+            || Vec3::from_slice(&self.third) != OwnLight::NONE.products
     }
 
     pub fn has_effects(&self) -> bool {
@@ -88,9 +132,17 @@ pub(super) enum Grouping {
     Neighbors,
 }
 
-/// Instances of one mesh that are drawn together.
-pub(super) struct Group {
+/// What instances must have in common to be drawn together.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Kind {
     pub mesh: MeshId,
+    /// Its matrix turns the triangles over, and the draw tells their fronts from their backs.
+    pub is_mirrored: bool,
+}
+
+/// Instances that are drawn together.
+pub(super) struct Group {
+    pub kind: Kind,
     /// Within [`Instances::arranged`].
     pub range: Range<usize>,
 }
@@ -98,7 +150,7 @@ pub(super) struct Group {
 /// What is sorted in an instance's place, since it is far smaller.
 #[derive(Clone, Copy)]
 struct SortKey {
-    mesh: MeshId,
+    kind: Kind,
     /// The instance's index, as pushed.
     index: usize,
     /// That of the first in its group.
@@ -123,17 +175,17 @@ impl Instances {
         self.keys.clear();
     }
 
-    pub fn push(&mut self, mesh: MeshId, instance: Instance) {
-        self.keys.push(SortKey { mesh, index: self.pushed.len(), leader: 0 });
+    pub fn push(&mut self, kind: Kind, instance: Instance) {
+        self.keys.push(SortKey { kind, index: self.pushed.len(), leader: 0 });
         self.pushed.push(instance);
     }
 
     pub fn arrange(&mut self, grouping: Grouping) {
         // Unstable sorts do not allocate, and the index keeps equal keys in order.
         if grouping == Grouping::ByMesh {
-            self.keys.sort_unstable_by_key(|key| (key.mesh, key.index));
+            self.keys.sort_unstable_by_key(|key| (key.kind, key.index));
         }
-        for group in self.keys.chunk_by_mut(|a, b| a.mesh == b.mesh) {
+        for group in self.keys.chunk_by_mut(|a, b| a.kind == b.kind) {
             let leader = group[0].index;
             for key in group {
                 key.leader = leader;
@@ -157,7 +209,7 @@ impl Instances {
             let keys = rest.chunk_by(|a, b| a.leader == b.leader).next()?;
             let start = self.keys.len() - rest.len();
             rest = &rest[keys.len()..];
-            Some(Group { mesh: keys[0].mesh, range: start..start + keys.len() })
+            Some(Group { kind: keys[0].kind, range: start..start + keys.len() })
         })
     }
 

@@ -9,8 +9,9 @@ use glow::{HasContext, TRIANGLES, UNSIGNED_SHORT};
 use super::attributes::Pointer;
 use super::buffer::Buffer;
 use super::device::Device;
+use super::facing::{Facing, camera_mirrors, mirrors, tells_sides_apart};
 use super::guard::Guard;
-use super::instances::{Grouping, INSTANCE_ATTRIBUTES, Instance, Instances};
+use super::instances::{Grouping, INSTANCE_ATTRIBUTES, Instance, Instances, Kind};
 use super::mesh_mirrors::{MeshMirror, MeshMirrors, VERTEX_ATTRIBUTES, check_texture_sizes};
 use super::pass::{Depth, Drawing, Light, Pass};
 use super::renderer::Resources;
@@ -20,7 +21,7 @@ use super::uniforms::Uniforms;
 use super::variant::{Define, Variant};
 use crate::color::Color;
 use crate::error::Result;
-use crate::mesh::Object;
+use crate::mesh::{Object, Sides, Wrap};
 use crate::store::{Chunk, Store, StoredMesh, Technique};
 
 #[derive(Default)]
@@ -45,14 +46,22 @@ impl Meshes {
         guard.set_blending(pass, pass.multiply);
 
         let world_to_clip = Mat4::from_cols_array(&target.matrix);
+        let to_light = to_light(pass.light);
+        let is_lit = to_light.is_some();
         self.instances.clear();
         report.drawn = objects.len();
         for (index, object) in objects.iter().enumerate() {
-            match lines_of(object, store, device, resources.textures.max_rows) {
+            let model = Mat4::from_cols_array(&object.matrix);
+            match resolve(object, store, device, resources.textures.max_rows) {
                 Err(error) => report.skip(index, &error),
-                Ok(_) if !Mat4::from_cols_array(&object.matrix).is_finite() => {}
-                Ok(lines) => {
-                    self.instances.push(object.mesh, Instance::new(object, world_to_clip, lines));
+                Ok(_) if !model.is_finite() => {}
+                Ok((mesh, lines)) => {
+                    let mut sides = mesh.geometry.chunks.iter().map(|chunk| chunk.style.sides);
+                    let has_a_front = sides.any(|sides| tells_sides_apart(sides, is_lit));
+                    let kind =
+                        Kind { mesh: object.mesh, is_mirrored: has_a_front && mirrors(model) };
+                    self.instances
+                        .push(kind, Instance::new(object, world_to_clip, to_light, lines));
                 }
             }
         }
@@ -62,35 +71,47 @@ impl Meshes {
             report.vertex_bytes += self.instances.send(guard)?;
         }
 
+        let is_camera_mirrored =
+            camera_mirrors(world_to_clip, pass.depth_for(Drawing::Meshes), pass.flip_y);
         let mut bound_variant = None;
+        let mut bound_facing = None;
         for group in self.instances.groups() {
-            let mesh = store.stored_mesh(group.mesh)?;
-            let Some(mirror) = self.mirrors.get(group.mesh) else { continue };
+            let mesh = store.stored_mesh(group.kind.mesh)?;
+            let Some(mirror) = self.mirrors.get(group.kind.mesh) else { continue };
             let instances = &self.instances.arranged[group.range.clone()];
             let buffer = self.instances.buffer.filled().filter(|_| is_instanced(instances.len()));
-            let variant = plain_variant(mesh, pass, target.is_linear)
-                .with(Define::INSTANCED, buffer.is_some())
-                .with(Define::EFFECTS, instances.iter().any(Instance::has_effects));
-            let uniforms = resources.programs.select(guard, variant)?;
-            if bound_variant != Some(variant) {
-                bound_variant = Some(variant);
-                resources.textures.bind_atlas(guard, uniforms);
-                uniforms.set_grade(device, pass);
-                set_light(device, uniforms, pass.light);
-            }
-            let draw = GroupDraw {
-                mesh,
-                mirror,
-                master: self.mirrors.master.as_ref(),
-                uniforms,
-                attribute_count: variant.attributes().len(),
-                instances,
-                instance_pointers: buffer.map(|name| Instance::pointers(name, group.range.start)),
+            let needs = Needs {
+                is_instanced: buffer.is_some(),
+                has_effects: instances.iter().any(Instance::has_effects),
+                is_stretched: instances.iter().any(Instance::is_stretched),
             };
+            let is_mirrored = group.kind.is_mirrored != is_camera_mirrored;
             for chunk in &mesh.geometry.chunks {
+                let variant = needs.variant(mesh, chunk, pass, target.is_linear);
+                let uniforms = resources.programs.select(guard, variant)?;
+                if bound_variant != Some(variant) {
+                    bound_variant = Some(variant);
+                    resources.textures.bind_atlas(guard, uniforms);
+                    uniforms.set_grade(device, pass);
+                    set_light(device, uniforms, pass.light);
+                }
+                let facing = Facing::new(chunk.style.sides, is_lit, is_mirrored);
+                Facing::change(guard, bound_facing, facing);
+                bound_facing = facing;
+                let draw = GroupDraw {
+                    mesh,
+                    mirror,
+                    master: self.mirrors.master.as_ref(),
+                    uniforms,
+                    attribute_count: variant.attributes().len(),
+                    instances,
+                    instance_pointers: buffer
+                        .map(|name| Instance::pointers(name, group.range.start)),
+                };
                 report.draw_calls += draw.chunk(guard, chunk);
             }
         }
+        Facing::change(guard, bound_facing, None);
         Ok(())
     }
 
@@ -151,8 +172,12 @@ impl GroupDraw<'_> {
                 }
             }
             Technique::Gradients(textures) => {
-                self.uniforms.u_page.set(guard, &self.mirror.textures[chunk.texture].name);
-                self.uniforms.u_repeats.set(guard.device, textures[chunk.texture].repeats.into());
+                let texture = chunk.style.texture;
+                self.uniforms.u_page.set(guard, &self.mirror.textures[texture].name);
+                let [u, v] = textures[texture].wrap;
+                let flags =
+                    [u == Wrap::Repeat, v == Wrap::Repeat, u == Wrap::Mirror, v == Wrap::Mirror];
+                self.uniforms.u_repeats.set(guard.device, flags.map(f32::from));
             }
         }
     }
@@ -179,17 +204,17 @@ impl GroupDraw<'_> {
     }
 }
 
-/// The atlas lines of an object's rows, or why it cannot be drawn on this device.
-fn lines_of(
+/// An object's mesh and the atlas lines of its rows, or why it cannot be drawn on this device.
+fn resolve<'a>(
     object: &Object,
-    store: &Store,
+    store: &'a Store,
     device: &Device,
     max_rows: u32,
-) -> Result<[Option<u32>; 3]> {
+) -> Result<(&'a StoredMesh, [Option<u32>; 3])> {
     let mesh = store.stored_mesh(object.mesh)?;
     let lines = object.lines(mesh, store, max_rows)?;
     check_texture_sizes(mesh, device)?;
-    Ok(lines)
+    Ok((mesh, lines))
 }
 
 fn grouping_for(pass: &Pass) -> Grouping {
@@ -199,17 +224,33 @@ fn grouping_for(pass: &Pass) -> Grouping {
     if order_shows { Grouping::Neighbors } else { Grouping::ByMesh }
 }
 
-/// The variant for one object of this mesh, with no tint or flash.
-fn plain_variant(mesh: &StoredMesh, pass: &Pass, is_linear: bool) -> Variant {
-    let variant = match &mesh.technique {
-        Technique::Baked { .. } => Variant::for_meshes(Define::BAKED),
-        Technique::Master(_) => Variant::for_meshes(Define::MASTER),
-        Technique::Gradients(textures) => {
-            let repeats = textures.iter().any(|texture| texture.repeats);
-            Variant::for_meshes(Define::GRADIENTS).with(Define::REPEATS, repeats)
-        }
-    };
-    variant.with(Define::LINEAR, is_linear).with(Define::GRADE, pass.color_matrix.is_some())
+/// What the objects of a group ask of their shader.
+#[derive(Clone, Copy)]
+struct Needs {
+    is_instanced: bool,
+    has_effects: bool,
+    is_stretched: bool,
+}
+
+impl Needs {
+    fn variant(self, mesh: &StoredMesh, chunk: &Chunk, pass: &Pass, is_linear: bool) -> Variant {
+        let variant = match &mesh.technique {
+            Technique::Baked { .. } => Variant::for_meshes(Define::BAKED),
+            Technique::Master(_) => Variant::for_meshes(Define::MASTER),
+            Technique::Gradients(textures) => Variant::for_meshes(Define::GRADIENTS)
+                .with(Define::REPEATS, textures[chunk.style.texture].repeats()),
+        };
+        let is_lit = to_light(pass.light).is_some();
+        // Only a plain crowd gains enough to be worth a shader of its own.
+        let is_plain_crowd = self.is_instanced && !self.has_effects && !self.is_stretched;
+        variant
+            .with(Define::LINEAR, is_linear)
+            .with(Define::GRADE, pass.color_matrix.is_some())
+            .with(Define::INSTANCED, self.is_instanced)
+            .with(Define::EFFECTS, self.has_effects)
+            .with(Define::STRETCHED, is_lit && !is_plain_crowd)
+            .with(Define::TWO_SIDED, is_lit && chunk.style.sides == Sides::Both)
+    }
 }
 
 /// The variants that any objects of this mesh can get. Some may be the same.
@@ -218,10 +259,21 @@ pub(super) fn every_variant(
     mesh: &StoredMesh,
     pass: &Pass,
     is_linear: bool,
-) -> [Variant; 4] {
-    let single = plain_variant(mesh, pass, is_linear);
-    let many = single.with(Define::INSTANCED, device.capabilities.instancing);
-    [single, single.with(Define::EFFECTS, true), many, many.with(Define::EFFECTS, true)]
+) -> Vec<Variant> {
+    let mut variants = Vec::new();
+    for is_instanced in [false, device.capabilities.instancing] {
+        for (has_effects, is_stretched) in [(false, false), (false, true), (true, true)] {
+            let needs = Needs { is_instanced, has_effects, is_stretched };
+            let chunks = mesh.geometry.chunks.iter();
+            variants.extend(chunks.map(|chunk| needs.variant(mesh, chunk, pass, is_linear)));
+        }
+    }
+    variants
+}
+
+/// `None` if only ambient light falls.
+fn to_light(light: Light) -> Option<Vec3> {
+    (-Vec3::from(light.direction)).try_normalize()
 }
 
 fn set_light(device: &Device, uniforms: &Uniforms, light: Light) {
@@ -229,8 +281,6 @@ fn set_light(device: &Device, uniforms: &Uniforms, light: Light) {
         let [r, g, b, _] = color.to_unit();
         [r, g, b]
     };
-    let to_light = -Vec3::from(light.direction).normalize_or_zero();
-    uniforms.u_to_light.set(device, to_light.to_array());
     uniforms.u_light.set(device, rgb(light.color));
     uniforms.u_ambient.set(device, rgb(light.ambient));
 }

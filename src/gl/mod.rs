@@ -34,6 +34,8 @@ mod capabilities;
 mod commands;
 mod device;
 pub(crate) mod driver;
+#[cfg(feature = "mesh")]
+mod facing;
 mod guard;
 mod host_texture;
 mod info;

@@ -90,6 +90,10 @@ pub(super) enum State {
         origin: u32,
         depth_mode: u32,
     },
+    #[cfg(feature = "mesh")]
+    CullFace(u32),
+    #[cfg(feature = "mesh")]
+    FrontFace(u32),
     DepthFunction(u32),
     DepthMask(bool),
     ClearColor([f32; 4]),
@@ -169,6 +173,14 @@ impl State {
                     origin: answer_or(get(Scalar::CLIP_ORIGIN), glow::LOWER_LEFT),
                     depth_mode: answer_or(get(Scalar::CLIP_DEPTH_MODE), glow::NEGATIVE_ONE_TO_ONE),
                 },
+                #[cfg(feature = "mesh")]
+                Self::CullFace(_) => {
+                    Self::CullFace(answer_or(get(Scalar::CULL_FACE_MODE), glow::BACK))
+                }
+                #[cfg(feature = "mesh")]
+                Self::FrontFace(_) => {
+                    Self::FrontFace(answer_or(get(Scalar::FRONT_FACE), glow::CCW))
+                }
                 Self::DepthFunction(_) => {
                     Self::DepthFunction(answer_or(get(Scalar::DEPTH_FUNC), glow::LESS))
                 }
@@ -250,6 +262,10 @@ impl State {
                 Self::ClipControl { origin, depth_mode } => {
                     device.platform.clip_control(origin, depth_mode)
                 }
+                #[cfg(feature = "mesh")]
+                Self::CullFace(side) => gl.cull_face(side),
+                #[cfg(feature = "mesh")]
+                Self::FrontFace(winding) => gl.front_face(winding),
                 Self::DepthFunction(function) => gl.depth_func(function),
                 Self::DepthMask(write) => gl.depth_mask(write),
                 Self::ClearColor([r, g, b, a]) => gl.clear_color(r, g, b, a),

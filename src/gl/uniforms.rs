@@ -42,10 +42,9 @@ uniforms! {
     u_inverse_page_size: Uniform<[f32; 2]>,
     u_edge_margin: Uniform<f32>,
     // For meshes.
-    u_to_light: Uniform<[f32; 3]>,
     u_light: Uniform<[f32; 3]>,
     u_ambient: Uniform<[f32; 3]>,
-    u_repeats: Uniform<f32>,
+    u_repeats: Uniform<[f32; 4]>,
     o_x: Uniform<[f32; 4]>,
     o_y: Uniform<[f32; 4]>,
     o_z: Uniform<[f32; 4]>,

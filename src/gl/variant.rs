@@ -49,6 +49,10 @@ options! {
     REPEATS,
     /// A mesh's objects come as attributes, and not one by one as uniforms.
     INSTANCED,
+    /// A lit object may be scaled unevenly.
+    STRETCHED,
+    /// A mesh's backs have a light of their own.
+    TWO_SIDED,
 }
 
 /// By location. A variant reads these up to the last that it needs.

@@ -9,12 +9,13 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use super::detail::{self, LostDetail};
+use super::material::Sides;
 use super::names::{Label, Node, SourceVertex};
 use super::places::Places;
 use super::{Mesh, bounds_of, shading};
 use crate::color::{Color, KEYS, MESH_PARTS};
 use crate::error::{Result, invalid};
-use crate::image::Image;
 use crate::look::Look;
 
 /// Colors that meet on a triangle, such as the shades of a tree's leaves.
@@ -52,6 +53,8 @@ pub struct BakedMesh {
     pub(super) colors: Vec<Color>,
     pub(super) vertex_parts: Vec<u32>,
     pub(super) origins: Vec<Origin>,
+    /// By triangle.
+    pub(super) losses: Vec<LostDetail>,
     brightness: Vec<f32>,
     gains: Vec<f32>,
     pub(super) parts: Vec<MeshPart>,
@@ -62,6 +65,8 @@ pub struct BakedMesh {
     pub(super) is_by_swatch: bool,
     /// By piece.
     pub(super) labels: Vec<Label>,
+    /// By piece.
+    sides: Vec<Sides>,
     pub(super) nodes: Vec<Node>,
 }
 
@@ -81,32 +86,34 @@ impl PartialEq for BakedMesh {
             && self.colors == other.colors
             && self.vertex_parts == other.vertex_parts
             && self.parts == other.parts
+            && self.triangle_sides().eq(other.triangle_sides())
     }
 }
 
 impl Mesh {
-    /// Gives each vertex the texel under its UV, times its material's and its own color.
+    /// Gives each vertex the texel under its UV, times its material's and its own color. A UV on the edge
+    /// of a texel takes the side that its triangle lies on. [`BakedMesh::lost_detail`] tells whether the
+    /// texture had more to show than that.
     pub fn bake(&self) -> BakedMesh {
         let mut colors = Vec::with_capacity(self.positions.len());
         let mut origins = Vec::with_capacity(self.positions.len());
         for (number, piece) in (0..).zip(&self.pieces) {
+            let material = &piece.material;
             for (vertex_in_piece, vertex) in (0..).zip(piece.vertices.clone()) {
-                let texel = match (&piece.material.texture, self.uvs[vertex]) {
-                    (Some(texture), Some(uv)) => texel_under(texture, uv),
-                    _ => Color::WHITE,
-                };
-                colors.push(piece.material.shade(texel, self.colors[vertex].unwrap_or([1.0; 3])));
+                let texture = material.texture.as_ref();
+                let texel = texture.map_or(Color::WHITE, |own| own.texel_under(self.uv_of(vertex)));
+                colors.push(material.shade(texel, self.color_of(piece, vertex)));
                 origins.push(Origin { piece: number, vertex: vertex_in_piece });
             }
         }
-        let groups = group_colors(&colors, &self.indices);
         let mut baked = BakedMesh {
             positions: self.positions.clone(),
             normals: self.normals.clone(),
             indices: self.indices.clone(),
             colors,
-            vertex_parts: groups,
+            vertex_parts: vec![0; self.positions.len()],
             origins,
+            losses: Vec::with_capacity(self.indices.len() / 3),
             brightness: Vec::new(),
             gains: Vec::new(),
             parts: Vec::new(),
@@ -114,15 +121,50 @@ impl Mesh {
             places: Places::default(),
             is_by_swatch: false,
             labels: self.pieces.iter().map(|piece| piece.label.clone()).collect(),
+            sides: self.pieces.iter().map(|piece| piece.sides).collect(),
             nodes: self.nodes.clone(),
         };
+        self.bake_triangles(&mut baked);
+        baked.vertex_parts = group_colors(&baked.colors, &baked.indices);
         baked.number_parts();
         baked
+    }
+
+    /// Gives each corner of a textured triangle the color on that triangle's side, and measures what the
+    /// triangle loses. A vertex stays with its first triangle, and those that need another color get copies.
+    fn bake_triangles(&self, baked: &mut BakedMesh) {
+        let points = self.points_for_each_triangle(detail::POINTS_FOR_A_MESH);
+        let mut is_taken = vec![false; self.positions.len()];
+        let mut copies = HashMap::new();
+        for piece in &self.pieces {
+            for first in piece.indices.clone().step_by(3) {
+                let vertices = &self.indices[first..first + 3];
+                let triangle = self.triangle(piece, vertices);
+                let colors = [0, 1, 2].map(|corner| match piece.material.texture {
+                    Some(_) => triangle.corner_color(corner),
+                    None => baked.colors[vertices[corner] as usize],
+                });
+                baked.losses.push(LostDetail::of(&triangle, colors, points));
+                for (corner, color) in colors.into_iter().enumerate() {
+                    let mut vertex = vertices[corner] as usize;
+                    if !is_taken[vertex] {
+                        is_taken[vertex] = true;
+                    } else if baked.colors[vertex] != color {
+                        vertex = *copies
+                            .entry((vertex, color))
+                            .or_insert_with(|| baked.push_copy(vertex));
+                    }
+                    baked.colors[vertex] = color;
+                    baked.indices[first + corner] = vertex as u32;
+                }
+            }
+        }
     }
 }
 
 impl BakedMesh {
-    /// Each vertex's position, in the order of the source mesh. By swatch, copies of some may follow.
+    /// Each vertex's position, in the order of the source mesh. Copies follow of those that lie between
+    /// two swatches.
     pub fn positions(&self) -> &[[f32; 3]] {
         &self.positions
     }
@@ -135,6 +177,12 @@ impl BakedMesh {
     /// Three vertex numbers for each triangle.
     pub fn indices(&self) -> &[u32] {
         &self.indices
+    }
+
+    /// Which sides of each triangle are drawn.
+    pub fn triangle_sides(&self) -> impl Iterator<Item = Sides> {
+        let first_corners = self.indices.iter().step_by(3);
+        first_corners.map(|&vertex| self.sides[self.origins[vertex as usize].piece as usize])
     }
 
     /// Each vertex's color.
@@ -223,6 +271,16 @@ impl BakedMesh {
         Ok(Look::for_mesh(&colors, &places.keys()))
     }
 
+    /// Adds a copy of a vertex, and returns its number.
+    pub(super) fn push_copy(&mut self, vertex: usize) -> usize {
+        self.positions.push(self.positions[vertex]);
+        self.normals.push(self.normals[vertex]);
+        self.colors.push(self.colors[vertex]);
+        self.origins.push(self.origins[vertex]);
+        self.vertex_parts.push(self.vertex_parts[vertex]);
+        self.positions.len() - 1
+    }
+
     /// Turns the groups in `vertex_parts` into part numbers.
     fn number_parts(&mut self) {
         let mut numbers = HashMap::new();
@@ -284,16 +342,6 @@ pub(crate) fn check_part_count(count: usize) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-pub(super) fn texel_under(texture: &Image, [u, v]: [f32; 2]) -> Color {
-    let texel = |coordinate: f32, size: u32| {
-        // In f64 the product is exact, so a coordinate just short of a boundary stays short of it.
-        let coordinate = f64::from(coordinate);
-        let wrapped = if coordinate == 1.0 { 1.0 } else { coordinate - coordinate.floor() };
-        ((wrapped * f64::from(size)) as u32).min(size - 1)
-    };
-    texture.line(texel(v, texture.height()))[texel(u, texture.width()) as usize]
 }
 
 /// For each vertex, a number that it shares with all whose colors are linked to its own by triangles.

@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::shading::{gain, shaded};
-use super::{BakedMesh, bounds_of};
+use super::{BakedMesh, Sides, bounds_of};
 use crate::color::{Color, to_byte};
 use crate::error::{Error, Result};
 use crate::image::Image;
@@ -55,6 +55,8 @@ pub struct UvMesh {
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
     indices: Vec<u32>,
+    /// By triangle.
+    pub(crate) sides: Vec<Sides>,
     /// By vertex.
     pub(crate) shades: Vec<Shade>,
     /// The triangles are in the same order.
@@ -77,18 +79,19 @@ pub(crate) struct RemappedPart {
 /// A triangle of a baked mesh, with one color.
 struct FlatTriangle {
     part: u32,
+    sides: Sides,
     color: Color,
     vertices: [usize; 3],
 }
 
 impl FlatTriangle {
-    fn new(mesh: &BakedMesh, indices: &[u32]) -> Self {
+    fn new(mesh: &BakedMesh, indices: &[u32], sides: Sides) -> Self {
         let vertices = [0, 1, 2].map(|corner| indices[corner] as usize);
         let [a, b, c] = vertices.map(|vertex| mesh.colors()[vertex]);
         let mean =
             |a: u8, b: u8, c: u8| ((u32::from(a) + u32::from(b) + u32::from(c) + 1) / 3) as u8;
         let color = Color::rgb(mean(a.r, b.r, c.r), mean(a.g, b.g, c.g), mean(a.b, b.b, c.b));
-        Self { part: mesh.vertex_parts()[vertices[0]], color, vertices }
+        Self { part: mesh.vertex_parts()[vertices[0]], sides, color, vertices }
     }
 }
 
@@ -96,17 +99,18 @@ impl BakedMesh {
     /// Moves the mesh onto the master texture. A triangle's three UVs must be equal, or it would sweep
     /// through unrelated colors, so a shaded one takes its mean color and vertices are split as needed.
     pub fn remap(&self) -> UvMesh {
-        let triangles = self.indices().chunks_exact(3);
+        let triangles = self.indices().chunks_exact(3).zip(self.triangle_sides());
         let mut triangles: Vec<_> =
-            triangles.map(|indices| FlatTriangle::new(self, indices)).collect();
+            triangles.map(|(indices, sides)| FlatTriangle::new(self, indices, sides)).collect();
         // A part is then one range to upload, and each of its shades one value to fill it with.
-        triangles.sort_by_key(|triangle| (triangle.part, triangle.color));
+        triangles.sort_by_key(|triangle| (triangle.part, triangle.sides, triangle.color));
 
         let mut mesh = UvMesh {
             positions: Vec::new(),
             normals: Vec::new(),
             uvs: Vec::new(),
             indices: Vec::new(),
+            sides: triangles.iter().map(|triangle| triangle.sides).collect(),
             shades: Vec::new(),
             parts: Vec::new(),
         };

@@ -26,26 +26,34 @@
 //! [`Store::add_gradient_mesh`]: crate::Store::add_gradient_mesh
 
 mod baked;
+mod detail;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+mod hidden;
 mod master;
+mod material;
 mod names;
 mod parts;
 mod places;
 mod shading;
 mod source;
 mod swatches;
+mod triangles;
 
 pub(crate) use baked::check_part_count;
 pub use baked::{BakedMesh, MeshPart};
+pub use detail::LostDetail;
 pub(crate) use master::{RemappedPart, Shade, master_texel};
 pub use master::{UvMesh, master_texture};
+pub use material::Sides;
+pub(crate) use material::Wrap;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+pub(crate) use material::{Material, Opacity, Texture};
 pub use names::SourceVertex;
 #[cfg(any(feature = "obj", feature = "gltf"))]
 pub(crate) use names::{Label, Node};
 #[cfg(feature = "looks")]
 pub(crate) use places::Places;
 pub(crate) use shading::shaded;
-#[cfg(any(feature = "obj", feature = "gltf"))]
-pub(crate) use source::Material;
 pub use source::Mesh;
 pub(crate) use source::bounds_of;
 pub(crate) use source::normal_matrix;

@@ -94,7 +94,7 @@ impl Mesh {
     /// If there is no such node, or no triangle would be left.
     pub fn keep_nodes(&self, names: &[&str]) -> Result<Self> {
         let is_named = nodes_under(&self.nodes, names)?;
-        self.only_pieces(|label| label.is_in(&is_named))
+        self.only_pieces(|piece| piece.label.is_in(&is_named))
     }
 
     /// The mesh without these nodes, and those below them.
@@ -103,10 +103,10 @@ impl Mesh {
     /// As [`keep_nodes`](Self::keep_nodes).
     pub fn drop_nodes(&self, names: &[&str]) -> Result<Self> {
         let is_named = nodes_under(&self.nodes, names)?;
-        self.only_pieces(|label| !label.is_in(&is_named))
+        self.only_pieces(|piece| !piece.label.is_in(&is_named))
     }
 
-    fn only_pieces(&self, is_kept: impl Fn(&Label) -> bool) -> Result<Self> {
+    pub(super) fn only_pieces(&self, is_kept: impl Fn(&Piece) -> bool) -> Result<Self> {
         let mut kept = Self {
             positions: Vec::new(),
             normals: Vec::new(),
@@ -115,8 +115,9 @@ impl Mesh {
             indices: Vec::new(),
             pieces: Vec::new(),
             nodes: self.nodes.clone(),
+            left_out: self.left_out.clone(),
         };
-        for piece in self.pieces.iter().filter(|piece| is_kept(&piece.label)) {
+        for piece in self.pieces.iter().filter(|piece| is_kept(piece)) {
             kept.copy_piece(self, piece);
         }
         if kept.pieces.is_empty() {

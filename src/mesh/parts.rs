@@ -80,7 +80,11 @@ impl BakedMesh {
             return Err(invalid!("hiding part {part} would leave the mesh no triangles"));
         }
         // A triangle's vertices are all of one part.
-        self.indices.retain(|&vertex| self.vertex_parts[vertex as usize] as usize != part);
+        let stays = |vertex: u32| self.vertex_parts[vertex as usize] as usize != part;
+        let triangles = self.indices.iter().step_by(3).zip(&self.losses);
+        self.losses =
+            triangles.filter_map(|(&first, &lost)| stays(first).then_some(lost)).collect();
+        self.indices.retain(|&vertex| stays(vertex));
         self.parts[part].triangles = 0;
         Ok(())
     }

@@ -4,54 +4,17 @@
 //! appended and cut without regard to what each has. There is at least one piece. The pieces cover the
 //! vertices and the indices in order, and a piece's triangles use only its own vertices.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{Mat3, Mat4, Vec3};
 
+use super::material::{Material, Sides, Texture};
 use super::names::{Label, Node};
 use crate::color::Color;
-use crate::color::oklab::{linear_to_srgb, srgb_to_linear};
 use crate::error::{Result, invalid};
 use crate::image::Image;
-
-#[derive(Clone)]
-pub(crate) struct Material {
-    pub texture: Option<Arc<Image>>,
-    pub factor: [f32; 3],
-    /// The factor and the vertex colors are linear light, as in glTF.
-    pub is_linear: bool,
-}
-
-impl Material {
-    /// Equal for materials that share a texture and shade it alike.
-    pub fn identity(&self) -> impl std::hash::Hash + Eq + use<> {
-        (self.texture.as_ref().map(Arc::as_ptr), self.factor.map(f32::to_bits), self.is_linear)
-    }
-
-    /// The texture times the factor, or one texel of the factor alone.
-    pub fn to_image(&self) -> Image {
-        let white = || Image::new(1, 1, [255; 4]).expect("1 x 1 is within the limits");
-        let mut image = self.texture.as_deref().map_or_else(white, Image::clone);
-        for texel in image.pixels_mut() {
-            *texel = self.shade(*texel, [1.0; 3]);
-        }
-        image
-    }
-
-    /// A texel times the factor and a vertex's color.
-    pub fn shade(&self, texel: Color, vertex: [f32; 3]) -> Color {
-        let texel = texel.to_unit();
-        let [r, g, b] = std::array::from_fn(|i| match self.factor[i] * vertex[i] {
-            factor if self.is_linear && factor != 1.0 => {
-                linear_to_srgb(srgb_to_linear(texel[i]) * factor)
-            }
-            factor => texel[i] * factor,
-        });
-        Color::from_unit([r, g, b, 1.0])
-    }
-}
 
 /// A stretch of a mesh with one material.
 #[derive(Clone)]
@@ -59,6 +22,9 @@ pub(crate) struct Piece {
     pub vertices: Range<usize>,
     pub indices: Range<usize>,
     pub material: Material,
+    pub sides: Sides,
+    /// Its vertex colors are linear light, as in glTF.
+    pub has_linear_colors: bool,
     pub label: Label,
 }
 
@@ -81,10 +47,11 @@ pub struct Mesh {
     /// Zero where a vertex has none.
     pub(crate) normals: Vec<[f32; 3]>,
     pub(crate) uvs: Vec<Option<[f32; 2]>>,
-    pub(crate) colors: Vec<Option<[f32; 3]>>,
+    pub(crate) colors: Vec<Option<[f32; 4]>>,
     pub(crate) indices: Vec<u32>,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) nodes: Vec<Node>,
+    pub(crate) left_out: BTreeSet<&'static str>,
 }
 
 impl Mesh {
@@ -107,15 +74,17 @@ impl Mesh {
             return Err(invalid!("bad index {index}: the mesh has {count} vertices"));
         }
         check_each_vertex("position", &positions, count)?;
-        let material = Material { texture: None, factor: [1.0; 3], is_linear: false };
         Ok(Self {
             pieces: vec![Piece {
                 vertices: 0..count,
                 indices: 0..indices.len(),
-                material,
+                material: Material::WHITE,
+                sides: Sides::Alike,
+                has_linear_colors: false,
                 label: Label::default(),
             }],
             nodes: Vec::new(),
+            left_out: BTreeSet::new(),
             normals: vec![[0.0; 3]; count],
             uvs: vec![None; count],
             colors: vec![None; count],
@@ -149,8 +118,13 @@ impl Mesh {
     /// # Errors
     /// Unless there is one for each vertex.
     pub fn with_colors(self, colors: impl AsRef<[Color]>) -> Result<Self> {
-        let rgb = |color: &Color| std::array::from_fn(|i| color.to_unit()[i]);
-        self.with_unit_colors(&colors.as_ref().iter().map(rgb).collect::<Vec<_>>())
+        let opaque = |color: &Color| color.opaque().to_unit();
+        let mut mesh =
+            self.with_unit_colors(&colors.as_ref().iter().map(opaque).collect::<Vec<_>>())?;
+        for piece in &mut mesh.pieces {
+            piece.has_linear_colors = false;
+        }
+        Ok(mesh)
     }
 
     /// Gives the whole mesh one texture, in place of any materials.
@@ -158,11 +132,17 @@ impl Mesh {
     /// # Errors
     /// If the mesh has no UVs.
     pub fn with_texture(self, texture: Image) -> Result<Self> {
-        self.with_material(Material {
-            texture: Some(texture.into()),
-            factor: [1.0; 3],
-            is_linear: false,
-        })
+        let texture = Texture { image: texture.into(), wrap: Default::default() };
+        self.with_material(Material { texture: Some(texture), ..Material::WHITE })
+    }
+
+    /// Says which sides of all its triangles are drawn, in place of what its file says.
+    #[must_use]
+    pub fn with_sides(mut self, sides: Sides) -> Self {
+        for piece in &mut self.pieces {
+            piece.sides = sides;
+        }
+        self
     }
 
     /// Adds another mesh's triangles, which keep their own texture.
@@ -173,16 +153,18 @@ impl Mesh {
         let moved =
             |node: Node| Node { parent: node.parent.map(|parent| parent + first_node), ..node };
         self.nodes.extend(other.nodes.into_iter().map(moved));
-        for Piece { vertices, indices, material, mut label } in other.pieces {
+        for mut piece in other.pieces {
+            let Piece { vertices, indices, label, .. } = &mut piece;
             label.node = label.node.map(|node| node + first_node);
             // A vertex of glTF is counted within its primitive, and any other within the mesh.
             if label.source.primitive.is_none() {
                 label.source.vertex += first_vertex;
             }
-            let vertices = vertices.start + first_vertex..vertices.end + first_vertex;
-            let indices = indices.start + first_index..indices.end + first_index;
-            self.pieces.push(Piece { vertices, indices, material, label });
+            *vertices = vertices.start + first_vertex..vertices.end + first_vertex;
+            *indices = indices.start + first_index..indices.end + first_index;
+            self.pieces.push(piece);
         }
+        self.left_out.extend(other.left_out);
         self.indices.extend(other.indices.iter().map(|index| index + first_vertex as u32));
         self.positions.extend(other.positions);
         self.normals.extend(other.normals);
@@ -205,20 +187,39 @@ impl Mesh {
         bounds_of(self.indices.iter().map(|&vertex| self.positions[vertex as usize]))
     }
 
+    /// What its file has and the mesh does not, in words for people, such as `"rig"` and `"animations"`.
+    pub fn left_out(&self) -> Vec<&'static str> {
+        self.left_out.iter().copied().collect()
+    }
+
+    #[cfg(feature = "gltf")]
+    pub(crate) fn with_linear_colors(self, colors: &[[f32; 4]]) -> Result<Self> {
+        let mut mesh = self.with_unit_colors(colors)?;
+        mesh.pieces[0].has_linear_colors = true;
+        Ok(mesh)
+    }
+
     #[cfg(any(feature = "obj", feature = "gltf"))]
     pub(crate) fn labeled(mut self, label: Label) -> Self {
         self.pieces[0].label = label;
         self
     }
 
-    pub(crate) fn with_unit_colors(self, colors: &[[f32; 3]]) -> Result<Self> {
+    pub(crate) fn with_unit_colors(self, colors: &[[f32; 4]]) -> Result<Self> {
         check_each_vertex("color", colors, self.positions.len())?;
         Ok(Self { colors: colors.iter().copied().map(Some).collect(), ..self })
     }
 
-    pub(crate) fn with_material(mut self, material: Material) -> Result<Self> {
-        if material.texture.is_some() && self.uvs.contains(&None) {
-            return Err(invalid!("the mesh has a texture but is missing UVs; export it with them"));
+    pub(crate) fn with_material(mut self, mut material: Material) -> Result<Self> {
+        if self.uvs.contains(&None) {
+            if material.texture.is_some() {
+                return Err(invalid!(
+                    "the mesh has a texture but is missing UVs; export it with them"
+                ));
+            }
+            if let Some(opacity) = &mut material.opacity {
+                opacity.texture = None;
+            }
         }
         for piece in &mut self.pieces {
             piece.material = material.clone();

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::baked::texel_under;
-use super::source::Material;
+use super::material::{Material, Texture, VertexColor, Wrap};
 use super::{BakedMesh, Mesh, MeshPart};
 use crate::color::{Color, KEYS};
 use crate::error::{Result, invalid};
-use crate::image::Image;
 
 /// The swatches of a colormap, numbered in reading order.
 #[derive(Clone, Copy)]
@@ -17,20 +15,15 @@ struct Grid {
 }
 
 impl Grid {
-    fn swatch_at(self, [u, v]: [f32; 2]) -> u32 {
-        let cell = |coordinate: f32, count: u32| {
-            // UVs wrap, but exactly 1 is the last cell.
-            let wrapped = if coordinate == 1.0 { 1.0 } else { coordinate - coordinate.floor() };
-            ((wrapped * count as f32) as u32).min(count - 1)
-        };
-        cell(v, self.lines) * self.columns + cell(u, self.columns)
+    fn swatch_at(self, [u, v]: [f64; 2], [along_u, along_v]: [Wrap; 2]) -> u32 {
+        along_v.cell_at(v, self.lines) * self.columns + along_u.cell_at(u, self.columns)
     }
 
     /// The color at a swatch's center.
-    fn color_of(self, swatch: u32, colormap: &Image, material: &Material) -> Color {
+    fn color_of(self, swatch: u32, colormap: &Texture, material: &Material) -> Color {
         let u = ((swatch % self.columns) as f32 + 0.5) / self.columns as f32;
         let v = ((swatch / self.columns) as f32 + 0.5) / self.lines as f32;
-        material.shade(texel_under(colormap, [u, v]), [1.0; 3])
+        material.shade(colormap.texel_under([u, v].map(f64::from)), VertexColor::WHITE)
     }
 }
 
@@ -65,51 +58,37 @@ impl Mesh {
     }
 
     /// The texture that every piece has.
-    fn only_texture(&self) -> Option<&Image> {
+    fn only_texture(&self) -> Option<&Texture> {
         let first = self.pieces[0].material.texture.as_ref()?;
-        let is_shared =
-            self.pieces.iter().all(|piece| piece.material.texture.as_ref() == Some(first));
-        is_shared.then_some(&**first)
-    }
-
-    fn center_uv(&self, triangle: &[u32]) -> [f32; 2] {
-        let uvs = || triangle.iter().map(|&vertex| self.uvs[vertex as usize].unwrap_or_default());
-        [0, 1].map(|axis| uvs().map(|uv| uv[axis]).sum::<f32>() / 3.0)
+        let has_it = |material: &Material| {
+            material.texture.as_ref().is_some_and(|texture| texture.image == first.image)
+        };
+        self.pieces.iter().all(|piece| has_it(&piece.material)).then_some(first)
     }
 
     /// Makes each vertex's part the swatch of its triangles. One that triangles of several swatches
     /// share stays with the first, and the others get copies.
     fn assign_swatches(&self, baked: &mut BakedMesh, grid: Grid) {
-        let mut is_assigned = vec![false; self.positions.len()];
+        let mut is_assigned = vec![false; baked.positions.len()];
         let mut copies = HashMap::new();
         baked.vertex_parts.fill(0);
-        for (number, triangle) in self.indices.chunks_exact(3).enumerate() {
-            let swatch = grid.swatch_at(self.center_uv(triangle));
-            for (corner, &vertex) in triangle.iter().enumerate() {
-                let vertex = vertex as usize;
-                if !is_assigned[vertex] {
-                    is_assigned[vertex] = true;
-                    baked.vertex_parts[vertex] = swatch;
-                } else if baked.vertex_parts[vertex] != swatch {
-                    let next = baked.positions.len();
-                    let copy = *copies.entry((vertex, swatch)).or_insert(next);
-                    if copy == next {
-                        baked.push_copy(vertex, swatch);
+        for piece in &self.pieces {
+            for first in piece.indices.clone().step_by(3) {
+                let triangle = self.triangle(piece, &self.indices[first..first + 3]);
+                let swatch = grid.swatch_at(triangle.center_uv(), piece.material.wrap());
+                for corner in first..first + 3 {
+                    let mut vertex = baked.indices[corner] as usize;
+                    if !is_assigned[vertex] {
+                        is_assigned[vertex] = true;
+                    } else if baked.vertex_parts[vertex] != swatch {
+                        vertex = *copies
+                            .entry((vertex, swatch))
+                            .or_insert_with(|| baked.push_copy(vertex));
                     }
-                    baked.indices[number * 3 + corner] = copy as u32;
+                    baked.vertex_parts[vertex] = swatch;
+                    baked.indices[corner] = vertex as u32;
                 }
             }
         }
-    }
-}
-
-impl BakedMesh {
-    /// Adds a copy of a vertex, in another part.
-    fn push_copy(&mut self, vertex: usize, part: u32) {
-        self.positions.push(self.positions[vertex]);
-        self.normals.push(self.normals[vertex]);
-        self.colors.push(self.colors[vertex]);
-        self.origins.push(self.origins[vertex]);
-        self.vertex_parts.push(part);
     }
 }

@@ -1,7 +1,7 @@
 //! Lays a mesh out for 16-bit indices, which are all that ES 2 has.
 //!
-//! The triangles are cut into chunks, each with at most 65,535 vertices of its own and one texture. A
-//! vertex that two chunks use is stored in both.
+//! The triangles are cut into chunks, each with at most 65,535 vertices of its own, one texture and the
+//! same sides drawn. A vertex that two chunks use is stored in both. Normals are of length 1.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::color::Color;
+use crate::mesh::Sides;
 
 /// All that 16-bit indices reach without using the restart index.
 const VERTICES_PER_CHUNK: usize = 65_535;
@@ -37,8 +38,15 @@ pub(crate) struct PartDetail {
 pub(crate) struct Chunk {
     pub first_vertex: usize,
     pub indices: Range<usize>,
-    /// Which of the mesh's textures it samples.
+    pub style: Style,
+}
+
+/// What all triangles of a chunk have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Style {
+    /// Which of the mesh's textures they sample.
     pub texture: usize,
+    pub sides: Sides,
 }
 
 #[derive(Default)]
@@ -73,15 +81,15 @@ impl Geometry {
     pub fn add(
         &mut self,
         indices: &[u32],
-        texture: usize,
+        style: Style,
         vertex: impl Fn(usize) -> MeshVertex,
     ) -> Vec<usize> {
         let mut sources = Vec::new();
         // Where each vertex is in the last chunk, by its source and its normal.
         let mut in_chunk = HashMap::new();
         for triangle in indices.chunks_exact(3) {
-            if !self.last_chunk_takes_triangle(texture) {
-                self.start_chunk(texture);
+            if !self.last_chunk_takes_triangle(style) {
+                self.start_chunk(style);
                 in_chunk.clear();
             }
             let last = self.chunks.len() - 1;
@@ -102,26 +110,25 @@ impl Geometry {
         sources
     }
 
-    fn last_chunk_takes_triangle(&self, texture: usize) -> bool {
+    fn last_chunk_takes_triangle(&self, style: Style) -> bool {
         let Some(chunk) = self.chunks.last() else { return false };
         let vertex_count = self.vertices.len() - chunk.first_vertex;
-        chunk.texture == texture && vertex_count + 3 <= VERTICES_PER_CHUNK
+        chunk.style == style && vertex_count + 3 <= VERTICES_PER_CHUNK
     }
 
-    fn start_chunk(&mut self, texture: usize) {
+    fn start_chunk(&mut self, style: Style) {
         let first_vertex = self.vertices.len();
         let start = self.indices.len();
-        self.chunks.push(Chunk { first_vertex, indices: start..start, texture });
+        self.chunks.push(Chunk { first_vertex, indices: start..start, style });
     }
 }
 
-/// Gives the triangle's own normal to each corner that has none.
+/// Gives each corner a normal of length 1, which is the triangle's own if it has none.
 fn with_normals(mut corners: [MeshVertex; 3]) -> [MeshVertex; 3] {
     let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
     for corner in &mut corners {
-        if corner.normal == [0.0; 3] {
-            corner.normal = (b - a).cross(c - a).normalize_or_zero().into();
-        }
+        let own = Vec3::from(corner.normal).try_normalize();
+        corner.normal = own.unwrap_or_else(|| (b - a).cross(c - a).normalize_or_zero()).into();
     }
     corners
 }

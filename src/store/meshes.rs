@@ -1,14 +1,16 @@
 //! The store's methods for meshes. Each is laid out for the GPU when it is added, and only a UV mesh's
 //! texture coordinates change after that.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::geometry::{Geometry, MeshVertex, PartDetail};
+use super::geometry::{Geometry, MeshVertex, PartDetail, Style};
 use super::{Handle, Stamp, Store, Surface, next_stamp};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
-use crate::mesh::{BakedMesh, Mesh, RemappedPart, Shade, UvMesh, bounds_of, master_texel, shaded};
+use crate::mesh::{
+    BakedMesh, Mesh, RemappedPart, Shade, Sides, UvMesh, Wrap, bounds_of, master_texel, shaded,
+};
 
 const STALE_MESH: Error = Error::StaleHandle { kind: "mesh" };
 
@@ -34,8 +36,14 @@ pub(crate) enum Technique {
 
 pub(crate) struct MeshTexture {
     pub surface: Surface,
-    /// Whether any UV lies outside 0..1.
-    pub repeats: bool,
+    /// Along u and along v. Where no UV leaves 0..1 it is clamping, which takes no work in the shader.
+    pub wrap: [Wrap; 2],
+}
+
+impl MeshTexture {
+    pub fn repeats(&self) -> bool {
+        self.wrap != [Wrap::Clamp; 2]
+    }
 }
 
 /// UVs apart from the other vertex data, so that a recolor sends nothing else.
@@ -76,15 +84,21 @@ impl Store {
     /// [look](BakedMesh::look) of its own.
     pub fn add_baked_mesh(&mut self, mesh: &BakedMesh) -> MeshId {
         let mut geometry = Geometry::default();
-        geometry.add(mesh.indices(), 0, |vertex| MeshVertex {
-            position: mesh.positions()[vertex],
-            normal: mesh.normals()[vertex],
-            color: mesh.colors()[vertex],
-            detail: bytemuck::cast(PartDetail {
-                gain: mesh.gains()[vertex],
-                part: mesh.keyed_part(vertex),
-            }),
-        });
+        let mut indices_by_sides = BTreeMap::<Sides, Vec<u32>>::new();
+        for (triangle, sides) in mesh.indices().chunks_exact(3).zip(mesh.triangle_sides()) {
+            indices_by_sides.entry(sides).or_default().extend(triangle);
+        }
+        for (sides, indices) in indices_by_sides {
+            geometry.add(&indices, Style { texture: 0, sides }, |vertex| MeshVertex {
+                position: mesh.positions()[vertex],
+                normal: mesh.normals()[vertex],
+                color: mesh.colors()[vertex],
+                detail: bytemuck::cast(PartDetail {
+                    gain: mesh.gains()[vertex],
+                    part: mesh.keyed_part(vertex),
+                }),
+            });
+        }
         geometry.drop_idle_indices();
         let technique = Technique::Baked { parts: mesh.parts().len() };
         self.add_mesh(geometry, technique)
@@ -96,17 +110,22 @@ impl Store {
         let mut uvs = Vec::new();
         let mut parts = Vec::new();
         // The mesh's vertices and triangles are both sorted by part.
-        let mut later_indices = mesh.indices();
+        let mut first_index = 0;
         for &RemappedPart { ref vertices, color } in &mesh.parts {
+            let later_indices = &mesh.indices()[first_index..];
             let count = later_indices.partition_point(|&vertex| (vertex as usize) < vertices.end);
-            let (indices, rest) = later_indices.split_at(count);
-            later_indices = rest;
-            let sources = geometry.add(indices, 0, |vertex| MeshVertex {
-                position: mesh.positions()[vertex],
-                normal: mesh.normals()[vertex],
-                color: Color::WHITE,
-                detail: [0.0; 2],
-            });
+            let mut sources = Vec::new();
+            for run in mesh.sides[first_index / 3..][..count / 3].chunk_by(|a, b| a == b) {
+                let indices = &mesh.indices()[first_index..][..run.len() * 3];
+                first_index += indices.len();
+                let style = Style { texture: 0, sides: run[0] };
+                sources.extend(geometry.add(indices, style, |vertex| MeshVertex {
+                    position: mesh.positions()[vertex],
+                    normal: mesh.normals()[vertex],
+                    color: Color::WHITE,
+                    detail: [0.0; 2],
+                }));
+            }
             let start = uvs.len();
             for &source in &sources {
                 let texel = mesh.uvs()[source].map(|uv| (uv * f32::from(MASTER_SIDE)) as u16);
@@ -134,12 +153,17 @@ impl Store {
             let texture = *texture_of_material.entry(material).or_insert(textures.len());
             if texture == textures.len() {
                 let surface = Surface::from(&piece.material.to_image());
-                textures.push(MeshTexture { surface, repeats: false });
+                textures.push(MeshTexture { surface, wrap: [Wrap::Clamp; 2] });
             }
-            let mut uvs = mesh.uvs[piece.vertices.clone()].iter().flatten().flatten();
-            textures[texture].repeats |= uvs.any(|coordinate| !(0.0..=1.0).contains(coordinate));
-            geometry.add(&mesh.indices[piece.indices.clone()], texture, |vertex| {
-                let [r, g, b] = mesh.colors[vertex].unwrap_or([1.0, 0.0, 0.0]);
+            for axis in 0..2 {
+                let mut uvs = mesh.uvs[piece.vertices.clone()].iter().flatten();
+                if uvs.any(|uv| !(0.0..=1.0).contains(&uv[axis])) {
+                    textures[texture].wrap[axis] = piece.material.wrap()[axis];
+                }
+            }
+            let style = Style { texture, sides: piece.sides };
+            geometry.add(&mesh.indices[piece.indices.clone()], style, |vertex| {
+                let [r, g, b, _] = mesh.colors[vertex].unwrap_or([1.0, 0.0, 0.0, 1.0]);
                 MeshVertex {
                     position: mesh.positions[vertex],
                     normal: mesh.normals[vertex],

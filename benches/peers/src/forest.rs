@@ -1,10 +1,13 @@
 //! 5,000 trees, against raw GL with instancing and one color an object.
+//!
+//! The trees are drawn with both sides, and again with their fronts alone. Culling spares anyone about 40%, so
+//! each way is compared only with peers that draw the same way.
 
 use std::path::Path;
 
 use bytemuck::cast_slice;
 use glow::{ARRAY_BUFFER, HasContext};
-use recolor_gl::mesh::{BakedMesh, Object};
+use recolor_gl::mesh::{BakedMesh, Object, Sides};
 use recolor_gl::{Color, Pass, RendererOptions, Store, files};
 use serde_json::{Value, json};
 
@@ -71,10 +74,18 @@ fn matrix(tree: usize, time: u32) -> [f32; 16] {
 }
 
 pub fn forest(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
-    let tree = files::load_mesh(Path::new(ASSETS).join("tree.obj"))?.bake();
+    let model = files::load_mesh(Path::new(ASSETS).join("tree.obj"))?;
+    let mut figures = contest(gpu, &model.bake())?;
+    let one_sided = contest(gpu, &model.with_sides(Sides::Front).bake())?;
+    figures["one-sided"] = one_sided["recolor-gl"].clone();
+    figures["one-sided-over-fastest"] = one_sided["ours-over-fastest"].clone();
+    Ok(figures)
+}
+
+fn contest(gpu: &Gpu, tree: &BakedMesh) -> Result<Value> {
     let (mut store, mut rng) = (Store::new(), fastrand::Rng::with_seed(4));
     let colors: Vec<_> = (0..TREES).map(|_| random_color(&mut rng)).collect();
-    let (mesh, mut objects) = (store.add_baked_mesh(&tree), Vec::new());
+    let (mesh, mut objects) = (store.add_baked_mesh(tree), Vec::new());
     for &color in &colors {
         let mut look = tree.look()?;
         look.set_entry(LEAVES as u8, color);
@@ -97,11 +108,11 @@ pub fn forest(gpu: &Gpu, _: Option<&Path>) -> Result<Value> {
     };
     let mut entrants: [Entrant; 3] = [
         ("recolor-gl", Box::new(Drawer(gpu, ours))),
-        ("raw-gl", Box::new(Drawer(gpu, raw(gpu, &tree, &colors, true)?))),
-        ("raw-unindexed", Box::new(Drawer(gpu, raw(gpu, &tree, &colors, false)?))),
+        ("raw-gl", Box::new(Drawer(gpu, raw(gpu, tree, &colors, true)?))),
+        ("raw-unindexed", Box::new(Drawer(gpu, raw(gpu, tree, &colors, false)?))),
     ];
     check_pixels(&mut entrants, "", 2)?;
-    let times = race(&mut entrants, 30)?;
+    let times = race(&mut entrants, 20)?;
     let [ours, indexed, unindexed] = [0, 1, 2].map(|place| times[place].1.median);
     Ok(
         json!({"recolor-gl": ours, "raw-gl": indexed, "raw-unindexed": unindexed, "ours-over-fastest": ours / indexed.min(unindexed)}),
@@ -134,6 +145,7 @@ fn raw<'a>(
             vertices.extend([0, 1, 2].map(|i| own[i] - gain * part[i]));
         }
     }
+    let culls = tree.triangle_sides().all(|sides| sides == Sides::Front);
     let mut indices = Vec::<u16>::new();
     if is_indexed {
         let all = std::mem::take(&mut vertices);
@@ -190,6 +202,9 @@ fn raw<'a>(
             gl.buffer_data_u8_slice(ARRAY_BUFFER, cast_slice(&instances), glow::STREAM_DRAW);
             gl.disable(glow::BLEND);
             gl.enable(glow::DEPTH_TEST);
+            if culls {
+                gl.enable(glow::CULL_FACE);
+            }
             gl.depth_func(glow::LEQUAL);
             gl.clear_color(0.0, 0.0, 0.0, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
@@ -204,6 +219,7 @@ fn raw<'a>(
                 false => gl.draw_arrays_instanced(glow::TRIANGLES, 0, count, TREES as i32),
             }
             gl.disable(glow::DEPTH_TEST);
+            gl.disable(glow::CULL_FACE);
             Ok(())
         })
     }

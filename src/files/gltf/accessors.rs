@@ -64,13 +64,13 @@ impl Buffers {
         }
     }
 
-    /// Vertex colors, without the alpha that they may have.
-    pub fn colors(&self, accessor: &Accessor) -> Result<Vec<[f32; 3]>> {
-        if accessor.dimensions() != Dimensions::Vec4 {
+    /// Vertex colors, which are opaque if they have no alpha.
+    pub fn colors(&self, accessor: &Accessor) -> Result<Vec<[f32; 4]>> {
+        if accessor.dimensions() == Dimensions::Vec4 {
             return self.floats_as("colors", accessor, Integers::Normalized);
         }
         let colors = self.floats_as("colors", accessor, Integers::Normalized)?;
-        Ok(colors.into_iter().map(|[r, g, b, _]| [r, g, b]).collect())
+        Ok(colors.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect())
     }
 
     pub fn indices<const N: usize>(

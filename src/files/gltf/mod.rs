@@ -1,56 +1,98 @@
 //! glTF and GLB.
 //!
-//! The gltf crate parses and validates the JSON. The rest is done here, because a model may come from a
-//! stranger, and the crate's own importer opens any path and trusts every size. Reading takes four steps:
+//! The gltf crate parses and validates the geometry's JSON. The rest is done here, because a model may come
+//! from a stranger, and the crate's own importer opens any path and trusts every size. Reading takes four steps:
 //!
 //! 1. `parse` checks the container and the JSON.
 //! 2. `pose` walks the scene, and lists each mesh with the node that shows it.
 //! 3. `limits` adds up what that list would take, before any vertex is read.
-//! 4. [`Reader`] turns each primitive of the list into a [`Mesh`], with numbers from `accessors`.
+//! 4. [`Reader`] turns each primitive of the list into a [`Mesh`], with numbers from `accessors` and
+//!    colors from `materials` and `textures`.
 
 mod accessors;
+mod extensions;
+mod instancing;
 mod limits;
+mod materials;
 mod parse;
 mod pose;
+mod schema;
+mod textures;
 pub(super) mod write;
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::Vec2;
 use gltf::mesh::{Mode, Semantic};
-use gltf::{Document, Primitive, texture};
+use gltf::{Document, Primitive};
 
-use super::models::Pieces;
+use super::models::{Pieces, names_of_true};
 use super::neighbors::Neighbors;
 use crate::error::{Error, Result, invalid};
-use crate::image::Image;
 use crate::mesh::{Label, Material, Mesh, SourceVertex};
 use accessors::{Buffers, Integers, check_count};
+use extensions::{DRACO, QUANTIZATION};
+use instancing::Placement;
 use parse::Parsed;
 use pose::{Instance, Scene};
+use schema::{Details, TextureUse};
+use textures::Textures;
 
-const QUANTIZATION: &str = "KHR_mesh_quantization";
 /// Every piece holds a copy of its material's name, so a longer one is cut.
 const MAX_MATERIAL_NAME_CHARS: usize = 256;
 
 pub(super) fn read(bytes: &[u8], mut neighbors: Neighbors) -> Result<Pieces> {
-    let Parsed { document, embedded_buffer } = parse::parse(bytes)?;
+    let Parsed { document, details, embedded_buffer } = parse::parse(bytes)?;
     let buffers = read_buffers(&document, embedded_buffer, &mut neighbors)?;
-    let scene = Scene::of(&document)?;
+    let scene = Scene::of(&document, &details)?;
     limits::check_sizes(&scene, buffers.by_index.iter().map(Vec::len).sum())?;
 
-    let mut reader =
-        Reader { document: &document, scene: &scene, buffers, neighbors, textures: HashMap::new() };
+    let uses = |extension: &str| document.extensions_used().any(|name| name == extension);
+    let mut reader = Reader {
+        scene: &scene,
+        buffers: &buffers,
+        textures: Textures::new(&document, &details, &buffers, neighbors),
+        is_quantized: uses(QUANTIZATION),
+        uses_draco: uses(DRACO),
+        left_out: left_out_of(&document, &details),
+    };
+    let default_material = schema::Material::default();
     let mut meshes = Vec::new();
     for instance in &scene.instances {
-        for primitive in instance.mesh.primitives().filter(has_triangles) {
-            let mesh = reader.read_primitive(instance, &primitive);
-            let mesh = mesh.map_err(|error| in_mesh(error, &instance.mesh))?;
-            meshes.push(mesh.labeled(label_of(instance, &primitive)));
+        let in_mesh = |error| in_mesh(error, &instance.mesh);
+        for placement in instance.copies.read(&buffers).map_err(in_mesh)? {
+            for primitive in instance.mesh.primitives().filter(has_triangles) {
+                let index = primitive.material().index();
+                let material = index.map_or(&default_material, |index| &details.materials[index]);
+                let shown = Shown { instance, placement: &placement, primitive, material };
+                meshes.push(reader.read_primitive(&shown).map_err(in_mesh)?.labeled(shown.label()));
+            }
         }
     }
-    Ok(Pieces { meshes, nodes: scene.nodes })
+    let left_out = reader.left_out;
+    Ok(Pieces { meshes, nodes: scene.nodes, left_out })
+}
+
+/// What a file has besides its triangles and its materials.
+fn left_out_of(document: &Document, details: &Details) -> BTreeSet<&'static str> {
+    let primitives = || document.meshes().flat_map(|mesh| mesh.primitives());
+    let scenes = document.scenes().filter(|scene| scene.nodes().len() > 0);
+    let things = [
+        ("animations", !details.animations.is_empty()),
+        ("cameras", !details.cameras.is_empty()),
+        ("lights", document.extensions_used().any(|name| name.contains("_lights"))),
+        ("lines and points", primitives().any(|primitive| !is_surface(primitive.mode()))),
+        ("material variants", document.extensions_used().any(|name| name.ends_with("_variants"))),
+        ("morph targets", primitives().any(|primitive| primitive.morph_targets().len() > 0)),
+        ("other scenes", scenes.count() > 1),
+        ("rig", document.skins().len() > 0),
+    ];
+    names_of_true(things).collect()
+}
+
+/// An item of one of the file's lists, which `noun` names.
+fn item<'a, T>(list: &'a [T], index: usize, noun: &str) -> Result<&'a T> {
+    list.get(index).ok_or_else(|| invalid!("bad index {index}: there are {} {noun}", list.len()))
 }
 
 fn read_buffers(
@@ -81,8 +123,13 @@ fn fetch(neighbors: &mut Neighbors, kind: &str, uri: &str) -> Result<Vec<u8>> {
     }
 }
 
+fn is_surface(mode: Mode) -> bool {
+    matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)
+}
+
+/// The format says to skip a primitive that has no positions.
 fn has_triangles(primitive: &Primitive) -> bool {
-    matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)
+    is_surface(primitive.mode()) && primitive.get(&Semantic::Positions).is_some()
 }
 
 fn in_mesh(error: Error, mesh: &gltf::Mesh) -> Error {
@@ -93,58 +140,96 @@ fn in_mesh(error: Error, mesh: &gltf::Mesh) -> Error {
     }
 }
 
-fn label_of(instance: &Instance, primitive: &Primitive) -> Label {
-    let shorten = |name: &str| name.chars().take(MAX_MATERIAL_NAME_CHARS).collect::<String>();
-    Label {
-        node: instance.scene_node,
-        material: primitive.material().name().map(shorten).map(Arc::from),
-        source: SourceVertex {
-            node: instance.node.as_ref().map(gltf::Node::index),
-            primitive: Some([instance.mesh.index(), primitive.index()]),
-            vertex: 0,
-        },
+/// A primitive, at one of the places where it is shown.
+struct Shown<'a> {
+    instance: &'a Instance<'a>,
+    placement: &'a Placement,
+    primitive: Primitive<'a>,
+    material: &'a schema::Material,
+}
+
+impl Shown<'_> {
+    fn label(&self) -> Label {
+        let shorten = |name: &str| name.chars().take(MAX_MATERIAL_NAME_CHARS).collect::<String>();
+        Label {
+            node: self.instance.scene_node,
+            material: self.material.name.as_deref().map(shorten).map(Arc::from),
+            source: SourceVertex {
+                node: self.instance.node.as_ref().map(gltf::Node::index),
+                primitive: Some([self.instance.mesh.index(), self.primitive.index()]),
+                vertex: 0,
+            },
+        }
     }
 }
 
 struct Reader<'a, 'b> {
-    document: &'a Document,
     scene: &'a Scene<'a>,
-    buffers: Buffers,
-    neighbors: Neighbors<'b>,
-    /// Many images of a file may have the same bytes, which are decoded once.
-    textures: HashMap<ImageBytes<'a>, Arc<Image>>,
-}
-
-/// Where an image's bytes are.
-#[derive(PartialEq, Eq, Hash)]
-enum ImageBytes<'a> {
-    Uri(&'a str),
-    InBuffer { buffer: usize, offset: usize, length: usize },
+    buffers: &'a Buffers,
+    textures: Textures<'a, 'b>,
+    is_quantized: bool,
+    uses_draco: bool,
+    left_out: BTreeSet<&'static str>,
 }
 
 impl Reader<'_, '_> {
-    fn read_primitive(&mut self, instance: &Instance, primitive: &Primitive) -> Result<Mesh> {
-        let pbr = primitive.material().pbr_metallic_roughness();
-        let texture_info = pbr.base_color_texture();
-        let texture = match &texture_info {
-            Some(info) => Some(self.read_texture(info.texture().source().index())?),
-            None => None,
-        };
-        let mut mesh = self.read_geometry(instance, primitive)?;
-        let vertex_count = mesh.positions().len();
-        if let Some(colors) = primitive.get(&Semantic::Colors(0)) {
-            check_count("colors", &colors, vertex_count)?;
-            mesh = mesh.with_unit_colors(&self.buffers.colors(&colors)?)?;
+    fn read_primitive(&mut self, shown: &Shown) -> Result<Mesh> {
+        let Shown { primitive, material, placement, .. } = shown;
+        let vertex_colors = primitive.get(&Semantic::Colors(0));
+        let paint = material.paint(vertex_colors.is_some());
+        let texture = paint.texture.map(|usage| self.textures.read(usage)).transpose()?;
+
+        // A mesh has one set of UVs, which the color gets if the alpha wants another.
+        let mut opacity = material.opacity();
+        let alpha_texture = material.base().texture.filter(|_| opacity.is_some());
+        let uv_source = paint.texture.or(alpha_texture);
+        if let (Some(opacity), Some(usage)) = (&mut opacity, alpha_texture) {
+            if uv_source.is_some_and(|source| source.has_uvs_of(usage)) {
+                opacity.texture = Some(self.textures.read(usage)?);
+            } else {
+                self.left_out.insert("transparency");
+            }
         }
-        if let Some(uvs) = self.read_uvs(primitive, texture_info.as_ref(), vertex_count)? {
+
+        let mut mesh = self.read_geometry(shown)?;
+        let vertex_count = mesh.positions().len();
+        if let Some(accessor) = vertex_colors {
+            check_count("colors", &accessor, vertex_count)?;
+            let mut colors = self.buffers.colors(&accessor)?;
+            for color in colors.iter_mut().filter(|_| !paint.is_base) {
+                color[..3].fill(1.0);
+            }
+            mesh = mesh.with_linear_colors(&colors)?;
+        }
+        if let Some(uvs) = self.read_uvs(primitive, uv_source, vertex_count)? {
             mesh = mesh.with_uvs(uvs)?;
         }
-        let [r, g, b, _] = pbr.base_color_factor();
-        mesh.with_material(Material { texture, factor: [r, g, b], is_linear: true })
+
+        let things = [
+            ("glow", material.glows_besides(paint)),
+            ("lighting maps", material.has_lighting_maps()),
+            ("transparency", material.extensions.transmission.is_some()),
+        ];
+        self.left_out.extend(names_of_true(things));
+        let factor = [0, 1, 2].map(|channel| paint.factor[channel] * placement.tint[channel]);
+        mesh.with_sides(material.sides()).with_material(Material {
+            texture,
+            factor,
+            is_linear: true,
+            opacity,
+        })
     }
 
-    fn read_geometry(&self, instance: &Instance, primitive: &Primitive) -> Result<Mesh> {
-        let posed = self.scene.pose(&self.buffers, instance, primitive)?;
+    fn read_geometry(&self, shown: &Shown) -> Result<Mesh> {
+        let Shown { instance, placement, primitive, .. } = shown;
+        // Compressed positions look like an accessor of zeros.
+        let positions = primitive.get(&Semantic::Positions);
+        if self.uses_draco
+            && positions.is_some_and(|own| own.view().is_none() && own.sparse().is_none())
+        {
+            return Err(extensions::unsupported(DRACO));
+        }
+        let posed = self.scene.pose(self.buffers, instance, placement.matrix, primitive)?;
         let corners = match primitive.indices() {
             Some(indices) => self.buffers.indices::<1>("indices", &indices)?.into_flattened(),
             None => (0..posed.positions.len() as u32).collect(),
@@ -163,62 +248,20 @@ impl Reader<'_, '_> {
     fn read_uvs(
         &self,
         primitive: &Primitive,
-        texture: Option<&texture::Info>,
+        texture: Option<&TextureUse>,
         vertex_count: usize,
     ) -> Result<Option<Vec<[f32; 2]>>> {
-        let transform = texture.and_then(texture::Info::texture_transform);
-        let set = transform.as_ref().and_then(|transform| transform.tex_coord());
-        let set = set.or(texture.map(texture::Info::tex_coord)).unwrap_or(0);
+        let set = texture.map_or(0, TextureUse::uv_set);
         let Some(accessor) = primitive.get(&Semantic::TexCoords(set)) else { return Ok(None) };
         check_count("UVs", &accessor, vertex_count)?;
         // Without the extension, whole numbers can only be fractions, whatever the accessor says.
-        let is_quantized = self.document.extensions_used().any(|name| name == QUANTIZATION);
         let integers =
-            if is_quantized { Integers::declared_by(&accessor) } else { Integers::Normalized };
+            if self.is_quantized { Integers::declared_by(&accessor) } else { Integers::Normalized };
         let mut uvs = self.buffers.floats_as("UVs", &accessor, integers)?;
-        if let Some(transform) = transform {
-            // The angle is counterclockwise on the image, where v points down.
-            let rotation = Vec2::from_angle(-transform.rotation());
-            let scale = Vec2::from(transform.scale());
-            let offset = Vec2::from(transform.offset());
-            for uv in &mut uvs {
-                *uv = (offset + rotation.rotate(Vec2::from(*uv) * scale)).into();
-            }
+        if let Some(texture) = texture {
+            texture.transform(&mut uvs);
         }
         Ok(Some(uvs))
-    }
-
-    fn read_texture(&mut self, image_index: usize) -> Result<Arc<Image>> {
-        // From the JSON, since the crate's own accessor unwraps fields that may be missing.
-        let image = &self.document.as_json().images[image_index];
-        let view = image.buffer_view.and_then(|view| self.document.views().nth(view.value()));
-        let name = match image.uri.as_deref() {
-            Some(uri) if !uri.starts_with("data:") => uri.into(),
-            _ => format!("image {image_index}"),
-        };
-        let missing = || invalid!("its texture, {name}, is missing");
-        let location = match (image.uri.as_deref(), &view) {
-            (Some(uri), _) => ImageBytes::Uri(uri),
-            (None, Some(view)) => ImageBytes::InBuffer {
-                buffer: view.buffer().index(),
-                offset: view.offset(),
-                length: view.length(),
-            },
-            (None, None) => return Err(missing()),
-        };
-        if let Some(texture) = self.textures.get(&location) {
-            return Ok(texture.clone());
-        }
-        let bytes: &[u8] = match location {
-            ImageBytes::Uri(uri) => &fetch(&mut self.neighbors, "texture", uri)?,
-            ImageBytes::InBuffer { .. } => {
-                view.and_then(|view| self.buffers.bytes_of(&view)).ok_or_else(missing)?
-            }
-        };
-        let texture = self.neighbors.texture(&name, bytes);
-        let texture = texture.map_err(|cause| invalid!("its texture {cause}"))?;
-        self.textures.insert(location, texture.clone());
-        Ok(texture)
     }
 }
 

@@ -1,12 +1,19 @@
-//! Bytes to a checked document, with the checks that the gltf crate lacks and would panic without.
+//! Bytes to a checked document.
+//!
+//! The gltf crate refuses a whole file over things that do not change its triangles, some of them valid,
+//! such as a scene with no nodes. So it is given only the geometry, and the rest is read as `schema` has
+//! it. The checks that the crate would panic without are here too.
 
 use gltf::Document;
-use gltf::json::Root;
-use gltf::json::validation::Checked;
+use gltf::json::validation::{Checked, Error as Fault, Validate};
+use gltf::json::{Path, Root};
 use gltf::mesh::Semantic;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use super::QUANTIZATION;
-use crate::error::{Result, invalid};
+use super::extensions;
+use super::schema::{Details, Geometry, Header};
+use crate::error::{Error, Result, invalid};
 use crate::files::text::text;
 
 /// Each JSON object takes hundreds of bytes once parsed.
@@ -14,43 +21,57 @@ const MAX_OBJECTS: usize = 1 << 19;
 /// Each other value takes tens of bytes, from as few as two in the file.
 const MAX_VALUES: usize = 4 << 20;
 const GLB_HEADER_BYTES: usize = 12;
+/// A damaged file can have millions of faults.
+const MAX_FAULTS_TOLD: usize = 3;
 
 pub(super) struct Parsed {
     pub document: Document,
+    pub details: Details,
     /// The binary chunk of a GLB.
     pub embedded_buffer: Option<Vec<u8>>,
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Parsed> {
     if !bytes.starts_with(b"glTF") {
-        return Ok(Parsed { document: parse_json(bytes)?, embedded_buffer: None });
+        return parse_json(bytes);
+    }
+    let field_at = |at: usize| {
+        let field = bytes.get(at..).and_then(|rest| rest.first_chunk());
+        field.map_or(0, |field| u32::from_le_bytes(*field))
+    };
+    if field_at(4) == 1 {
+        return Err(other_version("1.0"));
     }
     // The gltf crate subtracts the header's size from this length without a check.
-    let length_field = bytes.get(8..).and_then(|rest| rest.first_chunk());
-    let length = length_field.map_or(0, |field| u32::from_le_bytes(*field)) as usize;
+    let length = field_at(8) as usize;
     if !(GLB_HEADER_BYTES..=bytes.len()).contains(&length) {
         return Err(invalid!("the GLB is cut short"));
     }
     let glb = gltf::Glb::from_slice(&bytes[..length])
         .map_err(|error| invalid!("the GLB is damaged: {error}"))?;
-    Ok(Parsed { document: parse_json(&glb.json)?, embedded_buffer: glb.bin.map(Into::into) })
+    Ok(Parsed { embedded_buffer: glb.bin.map(Into::into), ..parse_json(&glb.json)? })
 }
 
-fn parse_json(json: &[u8]) -> Result<Document> {
+fn parse_json(json: &[u8]) -> Result<Parsed> {
     check_json_size(json)?;
-    let mut root = Root::from_str(&text(json))
-        .map_err(|error| invalid!("this is not glTF 2.0: {error}").at_line(error.line()))?;
-    check_extensions(&root)?;
+    let json = text(json);
+    // Some writers pad a GLB's JSON with zeros, and not with spaces.
+    let json = json.trim_end_matches('\0');
+    let header: Header = from_json(json)?;
+    check_version(&header)?;
+    extensions::check_required(&header.extensions_required)?;
+
+    let details: Details = from_json(json)?;
+    let root = from_json::<Geometry>(json)?.into_root(details.materials.len());
     check_position_accessors(&root)?;
-    // The crate would refuse the extensions that it does not know itself.
-    root.extensions_required.clear();
-    Document::from_json(root).map_err(|mut error| {
-        // A damaged file can have millions of faults.
-        if let gltf::Error::Validation(faults) = &mut error {
-            faults.truncate(3);
-        }
-        invalid!("{error}")
-    })
+    validate(&root)?;
+    let document = Document::from_json_without_validation(root);
+    Ok(Parsed { document, details, embedded_buffer: None })
+}
+
+fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json)
+        .map_err(|error| invalid!("this is not glTF 2.0: {error}").at_line(error.line()))
 }
 
 /// Counts punctuation, which is quick. That inside strings counts too, but no real file has much.
@@ -73,20 +94,23 @@ fn check_json_size(json: &[u8]) -> Result<()> {
     Ok(())
 }
 
-fn check_extensions(root: &Root) -> Result<()> {
-    for name in &root.extensions_required {
-        // Material extensions only change lighting, but for the one that brings its own base color.
-        let is_only_lighting =
-            name.starts_with("KHR_materials_") && !name.ends_with("pbrSpecularGlossiness");
-        let is_read = ["KHR_texture_transform", QUANTIZATION].contains(&name.as_str());
-        if !is_read && !is_only_lighting {
-            let what = if name.contains("draco") { "Draco compression" } else { "an extension" };
-            return Err(invalid!(
-                "it needs {what} ({name}), which is not supported; export it without"
-            ));
+fn check_version(header: &Header) -> Result<()> {
+    const MAX_VERSION_CHARS: usize = 16;
+    let in_asset = header.asset.as_ref().and_then(|asset| asset.version.as_ref());
+    let version = match in_asset.or(header.version.as_ref()) {
+        Some(Value::String(text)) => text.chars().take(MAX_VERSION_CHARS).collect(),
+        Some(Value::Number(number)) => format!("{:?}", number.as_f64().unwrap_or_default()),
+        // Before 1.0 a file did not have to say. Only those versions keep their meshes by name.
+        _ if header.meshes.as_deref().is_some_and(|meshes| meshes.get().starts_with('{')) => {
+            "0.8 or 1.0".into()
         }
-    }
-    Ok(())
+        _ => return Err(invalid!("this is JSON, but not glTF: it has no `asset.version`")),
+    };
+    if version.split('.').next() == Some("2") { Ok(()) } else { Err(other_version(&version)) }
+}
+
+fn other_version(version: &str) -> Error {
+    invalid!("this is glTF {version}, and only glTF 2.0 is read; convert it, or export it again")
 }
 
 /// The crate's validator looks these up before it checks that they exist.
@@ -100,4 +124,22 @@ fn check_position_accessors(root: &Root) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Checks each index and each constant, which the crate's accessors then trust.
+fn validate(root: &Root) -> Result<()> {
+    let mut faults = Vec::new();
+    root.validate(root, Path::new, &mut |path, fault| {
+        // The crate misses an accessor's view, without which it is zeros; a primitive's positions, without
+        // which it is skipped; and their bounds, which are not used.
+        if fault == Fault::Missing || faults.len() == MAX_FAULTS_TOLD {
+            return;
+        }
+        let path = path();
+        let is_bound = path.as_str().ends_with(".min") || path.as_str().ends_with(".max");
+        if !is_bound {
+            faults.push((path, fault));
+        }
+    });
+    if faults.is_empty() { Ok(()) } else { Err(invalid!("{}", gltf::Error::Validation(faults))) }
 }

@@ -10,6 +10,8 @@ use gltf::mesh::Semantic;
 use gltf::{Accessor, Document, Primitive, Skin};
 
 use super::accessors::{Buffers, Integers, check_count};
+use super::instancing::Copies;
+use super::schema::Details;
 use crate::error::{Result, invalid};
 use crate::mesh::{Node, normal_matrix};
 
@@ -17,6 +19,8 @@ const MAX_BIND_MATRICES: usize = 1 << 16;
 
 /// The file's default scene.
 pub(super) struct Scene<'a> {
+    document: &'a Document,
+    details: &'a Details,
     /// In the file's order.
     pub instances: Vec<Instance<'a>>,
     /// The scene's nodes, each parent before its children.
@@ -25,12 +29,13 @@ pub(super) struct Scene<'a> {
     matrices: Vec<Option<Mat4>>,
 }
 
-/// A mesh as one node shows it. In a file with no scene, each mesh is shown once, by no node.
+/// A mesh as one node shows it. In a file with no nodes in any scene, each mesh is shown once, by no node.
 pub(super) struct Instance<'a> {
     pub mesh: gltf::Mesh<'a>,
     pub node: Option<gltf::Node<'a>>,
     /// The node's index in [`Scene::nodes`].
     pub scene_node: Option<usize>,
+    pub copies: Copies<'a>,
 }
 
 /// A primitive's vertices in the pose.
@@ -56,6 +61,8 @@ struct Visit<'a> {
     parent_matrix: Mat4,
     /// An index in [`Scene::nodes`].
     parent: Option<usize>,
+    /// Whether all nodes above it are visible.
+    is_visible: bool,
 }
 
 impl<'a> Instance<'a> {
@@ -70,12 +77,16 @@ impl<'a> Instance<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(document: &'a Document) -> Result<Self> {
+    pub fn of(document: &'a Document, details: &'a Details) -> Result<Self> {
         let node_count = document.nodes().len();
+        let matrices = vec![None; node_count];
         let mut scene =
-            Self { instances: Vec::new(), nodes: Vec::new(), matrices: vec![None; node_count] };
-        let Some(default) = document.default_scene().or_else(|| document.scenes().next()) else {
-            let instance = |mesh| Instance { mesh, node: None, scene_node: None };
+            Self { document, details, instances: Vec::new(), nodes: Vec::new(), matrices };
+        // Blender exports every scene of its file, and the one that was open may be empty.
+        let mut candidates = document.default_scene().into_iter().chain(document.scenes());
+        let Some(default) = candidates.find(|scene| scene.nodes().len() > 0) else {
+            let instance =
+                |mesh| Instance { mesh, node: None, scene_node: None, copies: Copies::default() };
             scene.instances = document.meshes().map(instance).collect();
             return Ok(scene);
         };
@@ -94,8 +105,13 @@ impl<'a> Scene<'a> {
 
     /// Visits a tree depth first. It keeps its own stack, since a file can nest nodes without end.
     fn walk(&mut self, root: gltf::Node<'a>, tree: Tree) -> Result<()> {
-        let mut stack = vec![Visit { node: root, parent_matrix: Mat4::IDENTITY, parent: None }];
-        while let Some(Visit { node, parent_matrix, parent }) = stack.pop() {
+        let mut stack = vec![Visit {
+            node: root,
+            parent_matrix: Mat4::IDENTITY,
+            parent: None,
+            is_visible: true,
+        }];
+        while let Some(Visit { node, parent_matrix, parent, is_visible }) = stack.pop() {
             let index = node.index();
             if self.matrices[index].is_some() {
                 if tree == Tree::OutsideScene {
@@ -106,10 +122,17 @@ impl<'a> Scene<'a> {
             let matrix = parent_matrix * Mat4::from_cols_array_2d(&node.transform().matrix());
             self.matrices[index] = Some(matrix);
 
+            let details = &self.details.nodes[index];
+            let is_visible = is_visible && details.extensions.visibility.visible != Some(false);
             let scene_node = Some(self.nodes.len());
             let first_child = stack.len();
             for child in node.children() {
-                stack.push(Visit { node: child, parent_matrix: matrix, parent: scene_node });
+                stack.push(Visit {
+                    node: child,
+                    parent_matrix: matrix,
+                    parent: scene_node,
+                    is_visible,
+                });
             }
             // The first child must come off the stack first.
             stack[first_child..].reverse();
@@ -117,19 +140,21 @@ impl<'a> Scene<'a> {
             if tree == Tree::InScene {
                 let name = node.name().map_or_else(|| format!("node {index}").into(), Arc::from);
                 self.nodes.push(Node { name, parent });
-                if let Some(mesh) = node.mesh() {
-                    self.instances.push(Instance { mesh, node: Some(node), scene_node });
+                if let Some(mesh) = node.mesh().filter(|_| is_visible) {
+                    let copies = Copies::of(self.document, details)?;
+                    self.instances.push(Instance { mesh, node: Some(node), scene_node, copies });
                 }
             }
         }
         Ok(())
     }
 
-    /// Reads a primitive's vertices, and moves them into the pose.
+    /// Reads a primitive's vertices, and moves them into the pose. `placement` is that of one of the node's copies.
     pub fn pose(
         &self,
         buffers: &Buffers,
         instance: &Instance,
+        placement: Mat4,
         primitive: &Primitive,
     ) -> Result<Posed> {
         let accessor = primitive.get(&Semantic::Positions);
@@ -146,11 +171,14 @@ impl<'a> Scene<'a> {
         }
 
         let node_matrix =
-            instance.node.as_ref().map_or(Mat4::IDENTITY, |node| self.matrix_of(node));
-        let skinned = match instance.skin() {
+            instance.node.as_ref().map_or(Mat4::IDENTITY, |node| self.matrix_of(node)) * placement;
+        let mut skinned = match instance.skin() {
             Some(skin) => Some(self.skin_matrices(buffers, &skin, primitive, positions.len())?),
             None => None,
         };
+        for matrix in skinned.iter_mut().flatten() {
+            *matrix = placement * *matrix;
+        }
         let matrix_of = |vertex: usize| skinned.as_ref().map_or(node_matrix, |all| all[vertex]);
         for (vertex, position) in positions.iter_mut().enumerate() {
             *position = matrix_of(vertex).transform_point3(Vec3::from(*position)).into();

@@ -1,6 +1,5 @@
-//! A baked mesh as a GLB file: one primitive, whose buffer holds interleaved vertices and then indices.
-//!
-//! The JSON is a template. Only numbers go into it, so nothing needs escaping.
+//! A baked mesh as a GLB file: one primitive for its one-sided triangles and one for the others, if it has
+//! any. The buffer holds each primitive's interleaved vertices and then its indices.
 
 use std::collections::HashMap;
 use std::mem::offset_of;
@@ -8,12 +7,13 @@ use std::path::Path;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 use glam::Vec3;
+use serde_json::{Value, json};
 
 use crate::color::Color;
 use crate::color::oklab::srgb_to_linear;
 use crate::error::{Result, invalid};
 use crate::look::Look;
-use crate::mesh::BakedMesh;
+use crate::mesh::{BakedMesh, Sides, bounds_of};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -29,6 +29,17 @@ struct Geometry {
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
     has_normals: bool,
+    is_double_sided: bool,
+}
+
+/// The file's buffer, and the lists in its JSON.
+#[derive(Default)]
+struct Contents {
+    buffer: Vec<u8>,
+    views: Vec<Value>,
+    accessors: Vec<Value>,
+    materials: Vec<Value>,
+    primitives: Vec<Value>,
 }
 
 /// A GLB file of the mesh in a look, with vertex colors and no texture, for any other engine.
@@ -40,10 +51,26 @@ pub fn encode_glb(mesh: &BakedMesh, look: Option<&Look>) -> Result<Vec<u8>> {
         Some(look) => mesh.recolored(look)?,
         None => mesh.colors().into(),
     };
-    let geometry = Geometry::of(mesh, &colors);
-    let words = cast_slice::<_, u32>(&geometry.vertices).iter().chain(&geometry.indices);
-    let buffer: Vec<_> = words.flat_map(|word| word.to_le_bytes()).collect();
-    let json = geometry.json(mesh.bounds());
+    let mut contents = Contents::default();
+    for is_double_sided in [true, false] {
+        let geometry = Geometry::of(mesh, &colors, is_double_sided);
+        if !geometry.indices.is_empty() {
+            contents.add_primitive(&geometry);
+        }
+    }
+    let Contents { buffer, views, accessors, materials, primitives } = contents;
+    let json = json!({
+        "asset": {"version": "2.0", "generator": "recolor-gl"},
+        "scene": 0,
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": primitives}],
+        "materials": materials,
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{"byteLength": buffer.len()}],
+    });
+    let json = json.to_string();
 
     // The encoder works out the length itself.
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
@@ -59,12 +86,15 @@ pub fn save_glb(path: impl AsRef<Path>, mesh: &BakedMesh, look: Option<&Look>) -
 impl Geometry {
     /// A file has normals for all of its vertices or for none. So in a mesh with some, a vertex that lacks
     /// one gets its triangle's, and is written once for each normal that it gets.
-    fn of(mesh: &BakedMesh, colors: &[Color]) -> Self {
+    fn of(mesh: &BakedMesh, colors: &[Color], is_double_sided: bool) -> Self {
         let has_normals = mesh.normals().iter().any(|&normal| normal != [0.0; 3]);
         let mut vertices = Vec::new();
         let mut indices = Vec::new();
         let mut written = HashMap::new();
-        for triangle in mesh.indices().chunks_exact(3) {
+        for (triangle, sides) in mesh.indices().chunks_exact(3).zip(mesh.triangle_sides()) {
+            if (sides != Sides::Front) != is_double_sided {
+                continue;
+            }
             let corners = [0, 1, 2].map(|corner| triangle[corner] as usize);
             let [a, b, c] = corners.map(|vertex| Vec3::from(mesh.positions()[vertex]));
             let flat_normal =
@@ -83,40 +113,67 @@ impl Geometry {
                 indices.push(index);
             }
         }
-        Self { vertices, indices, has_normals }
+        Self { vertices, indices, has_normals, is_double_sided }
     }
+}
 
-    fn json(&self, bounds: [[f32; 3]; 2]) -> String {
-        // Printed as `f64`, a bound reads back as exactly the `f32` that is in the buffer.
-        let [min, max] = bounds.map(|corner| corner.map(f64::from));
-        let vertex_count = self.vertices.len();
-        let index_count = self.indices.len();
-        let stride = size_of::<Vertex>();
-        let vertex_bytes = size_of_val(&self.vertices[..]);
-        let index_bytes = size_of_val(&self.indices[..]);
-        let total_bytes = vertex_bytes + index_bytes;
-
-        let accessor = |offset: usize| {
-            format!(
-                r#""bufferView":0,"byteOffset":{offset},"componentType":5126,"type":"VEC3","count":{vertex_count}"#
-            )
+impl Contents {
+    fn add_primitive(&mut self, geometry: &Geometry) {
+        let Geometry { vertices, indices, has_normals, is_double_sided } = geometry;
+        let view = self.add_view(cast_slice(vertices), glow::ARRAY_BUFFER);
+        self.views[view]["byteStride"] = size_of::<Vertex>().into();
+        let mut add_attribute = |offset: usize| {
+            let accessor = json!({
+                "bufferView": view,
+                "byteOffset": offset,
+                "componentType": glow::FLOAT,
+                "type": "VEC3",
+                "count": vertices.len(),
+            });
+            push(&mut self.accessors, accessor)
         };
-        let positions = accessor(offset_of!(Vertex, position));
-        let colors = accessor(offset_of!(Vertex, color));
-        let mut normal_attribute = "";
-        let mut normal_accessor = String::new();
-        if self.has_normals {
-            normal_attribute = r#","NORMAL":3"#;
-            normal_accessor = format!(",{{{}}}", accessor(offset_of!(Vertex, normal)));
+        let positions = add_attribute(offset_of!(Vertex, position));
+        let colors = add_attribute(offset_of!(Vertex, color));
+        let mut attributes = json!({"POSITION": positions, "COLOR_0": colors});
+        if *has_normals {
+            attributes["NORMAL"] = add_attribute(offset_of!(Vertex, normal)).into();
         }
-        format!(
-            r#"{{"asset":{{"version":"2.0","generator":"recolor-gl"}},"scene":0,"scenes":[{{"nodes":[0]}}],"nodes":[{{"mesh":0}}],
-"meshes":[{{"primitives":[{{"attributes":{{"POSITION":1,"COLOR_0":2{normal_attribute}}},"indices":0,"material":0}}]}}],
-"materials":[{{"pbrMetallicRoughness":{{"metallicFactor":0}},"doubleSided":true}}],
-"accessors":[{{"bufferView":1,"componentType":5125,"type":"SCALAR","count":{index_count}}},
-{{{positions},"min":{min:?},"max":{max:?}}},{{{colors}}}{normal_accessor}],
-"bufferViews":[{{"buffer":0,"byteLength":{vertex_bytes},"byteStride":{stride},"target":34962}},
-{{"buffer":0,"byteOffset":{vertex_bytes},"byteLength":{index_bytes},"target":34963}}],"buffers":[{{"byteLength":{total_bytes}}}]}}"#
-        )
+        // Written as `f64`, a bound reads back as exactly the `f32` that is in the buffer.
+        let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position));
+        let [min, max] = bounds.map(|corner| corner.map(f64::from));
+        self.accessors[positions]["min"] = json!(min);
+        self.accessors[positions]["max"] = json!(max);
+
+        let accessor = json!({
+            "bufferView": self.add_view(indices, glow::ELEMENT_ARRAY_BUFFER),
+            "componentType": glow::UNSIGNED_INT,
+            "type": "SCALAR",
+            "count": indices.len(),
+        });
+        let material =
+            json!({"pbrMetallicRoughness": {"metallicFactor": 0}, "doubleSided": is_double_sided});
+        self.primitives.push(json!({
+            "attributes": attributes,
+            "indices": push(&mut self.accessors, accessor),
+            "material": push(&mut self.materials, material),
+        }));
     }
+
+    /// Returns the view's index.
+    fn add_view(&mut self, words: &[u32], target: u32) -> usize {
+        let view = json!({
+            "buffer": 0,
+            "byteOffset": self.buffer.len(),
+            "byteLength": size_of_val(words),
+            "target": target,
+        });
+        self.buffer.extend(words.iter().flat_map(|word| word.to_le_bytes()));
+        push(&mut self.views, view)
+    }
+}
+
+/// Returns the item's index.
+fn push(list: &mut Vec<Value>, item: Value) -> usize {
+    list.push(item);
+    list.len() - 1
 }

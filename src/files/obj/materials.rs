@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use super::mtl::{self, NamedMaterial};
 use super::source::Source;
-use crate::color::oklab::linear_to_srgb;
-use crate::error::{Result, invalid};
+use crate::color::Color;
+use crate::error::{Error, Result, invalid};
 use crate::files::neighbors::Neighbors;
 use crate::files::text::text;
 use crate::image::Image;
-use crate::mesh::Material;
+use crate::mesh::{Material, Opacity, Texture, Wrap};
 
 /// The materials of all the MTL files that a model names. Of two with one name, the later wins.
 #[derive(Default)]
@@ -19,32 +20,28 @@ pub(super) struct Library {
     pub indices: HashMap<String, usize>,
 }
 
-pub(super) struct NamedMaterial {
-    pub name: String,
-    /// `Kd`, encoded as sRGB.
-    color: Option<[f32; 3]>,
-    /// The argument of `map_Kd`: options, and then a file's name.
-    texture_statement: Option<String>,
-    /// That of its MTL file, which the texture's name is relative to.
-    folder: Arc<str>,
-}
-
 /// What a material does to a mesh.
 pub(super) struct Surface {
     pub material: Material,
     pub mapping: Mapping,
+    /// It names a map of its alpha that cannot be used.
+    pub lacks_alpha_map: bool,
 }
 
-/// The options of `map_Kd` that move UVs.
+/// The options of a map that say where its texture lies.
+#[derive(PartialEq)]
 pub(super) struct Mapping {
     scale: [f32; 2],
     offset: [f32; 2],
+    wrap: Wrap,
 }
 
 /// Reads each texture once.
 pub(super) struct Textures<'a> {
     neighbors: Neighbors<'a>,
     by_path: HashMap<String, Arc<Image>>,
+    /// `None` for one that is missing.
+    alpha_maps: HashMap<String, Option<Arc<Image>>>,
 }
 
 impl Library {
@@ -85,21 +82,14 @@ impl Library {
     fn add_file(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let text = text(bytes);
         let source = Source::new(&text, self.materials.len())?;
-        let parsed = source.parse(|text| tobj::load_mtl_buf(text));
-        let (materials, _indices) = parsed.map_err(|error| error.in_file(name))?;
         let folder: Arc<str> = name.rfind(['/', '\\']).map_or("", |slash| &name[..=slash]).into();
         // Blender writes linear light, and other programs write sRGB.
         let first_words = text.trim_start().get(.."# Blender".len()).unwrap_or_default();
         let is_linear = first_words.eq_ignore_ascii_case("# Blender");
-        let to_srgb = |color: [f32; 3]| if is_linear { color.map(linear_to_srgb) } else { color };
-        for material in materials {
+        let materials = mtl::read(&source, &folder, is_linear);
+        for material in materials.map_err(|error| error.in_file(name))? {
             self.indices.insert(material.name.clone(), self.materials.len());
-            self.materials.push(NamedMaterial {
-                name: material.name,
-                color: material.diffuse.map(to_srgb),
-                texture_statement: material.diffuse_texture,
-                folder: folder.clone(),
-            });
+            self.materials.push(material);
         }
         Ok(())
     }
@@ -138,36 +128,53 @@ fn split_names(argument: &str) -> Vec<&str> {
     names
 }
 
-impl NamedMaterial {
-    pub fn surface(&self, textures: &mut Textures) -> Result<Surface> {
-        let mut surface = Surface::white();
-        // Exporters leave a meaningless `Kd` beside a texture, often 0.8 or 0.
-        if let Some(statement) = &self.texture_statement {
+impl Surface {
+    pub fn white() -> Self {
+        Self { material: Material::WHITE, mapping: Mapping::PLAIN, lacks_alpha_map: false }
+    }
+
+    pub fn of(material: &NamedMaterial, textures: &mut Textures) -> Result<Self> {
+        let mut surface = Self::white();
+        let paint = material.paint();
+        // Exporters leave a meaningless color beside a texture, often 0.8 or 0.
+        if let Some(statement) = &paint.map {
             let name = surface.mapping.read_options(statement);
-            surface.material.texture = Some(textures.read(&self.folder, name)?);
-        } else if let Some(color) = self.color {
+            let image = textures.read(&material.folder, name)?;
+            surface.material.texture = Some(Texture { image, wrap: [surface.mapping.wrap; 2] });
+        } else if let Some(color) = paint.color {
             surface.material.factor = color;
+        }
+
+        let mut texture = None;
+        if let Some(statement) = &material.alpha_map {
+            let mut mapping = Mapping::PLAIN;
+            let name = mapping.read_options(statement);
+            // A mesh has one set of UVs, which the color gets if the alpha wants another.
+            if paint.map.is_none() || mapping == surface.mapping {
+                let image = textures.read_alpha(&material.folder, name)?;
+                texture = image.map(|image| Texture { image, wrap: [mapping.wrap; 2] });
+                surface.mapping = mapping;
+            }
+            surface.lacks_alpha_map = texture.is_none();
+        }
+        if texture.is_some() || material.alpha() < 1.0 {
+            // With a map, `d` is as meaningless as `Kd` is.
+            let factor = if texture.is_some() { 1.0 } else { material.alpha() };
+            surface.material.opacity = Some(Opacity { factor, texture, cutoff: Opacity::BLENDED });
         }
         Ok(surface)
     }
 }
 
-impl Surface {
-    pub fn white() -> Self {
-        Self {
-            material: Material { texture: None, factor: [1.0; 3], is_linear: false },
-            mapping: Mapping { scale: [1.0; 2], offset: [0.0; 2] },
-        }
-    }
-}
-
 impl Mapping {
+    const PLAIN: Self = Self { scale: [1.0; 2], offset: [0.0; 2], wrap: Wrap::Repeat };
+
     /// An OBJ file's UV as a mesh has it, where v points down.
     pub fn apply(&self, [u, v]: [f32; 2]) -> [f32; 2] {
         [u * self.scale[0] + self.offset[0], 1.0 - (v * self.scale[1] + self.offset[1])]
     }
 
-    /// Takes the options from the start of a `map_Kd` statement. What is left is the file's name, which
+    /// Takes the options from the start of a map's statement. What is left is the file's name, which
     /// may have spaces.
     fn read_options<'a>(&mut self, mut statement: &'a str) -> &'a str {
         let mut option = "";
@@ -185,6 +192,7 @@ impl Mapping {
                 match (option, number) {
                     ("-s", Some(number)) if values_read < 2 => self.scale[values_read] = number,
                     ("-o", Some(number)) if values_read < 2 => self.offset[values_read] = number,
+                    ("-clamp", _) if word.eq_ignore_ascii_case("on") => self.wrap = Wrap::Clamp,
                     _ => {}
                 }
                 values_read += 1;
@@ -202,7 +210,20 @@ impl Mapping {
 
 impl<'a> Textures<'a> {
     pub fn new(neighbors: Neighbors<'a>) -> Self {
-        Self { neighbors, by_path: HashMap::new() }
+        Self { neighbors, by_path: HashMap::new(), alpha_maps: HashMap::new() }
+    }
+
+    /// An image with the map in its alpha. A model can do without one, so it is no error if the file is missing.
+    fn read_alpha(&mut self, folder: &str, name: &str) -> Result<Option<Arc<Image>>> {
+        let path = format!("{folder}{name}");
+        if !self.alpha_maps.contains_key(&path) {
+            let image = match self.read(folder, name) {
+                Err(Error::Io { .. }) => None,
+                found => Some(with_alpha(found?)),
+            };
+            self.alpha_maps.insert(path.clone(), image);
+        }
+        Ok(self.alpha_maps[&path].clone())
     }
 
     fn read(&mut self, folder: &str, name: &str) -> Result<Arc<Image>> {
@@ -215,4 +236,21 @@ impl<'a> Textures<'a> {
         self.by_path.insert(path, texture.clone());
         Ok(texture)
     }
+}
+
+/// A gray image with no transparency of its own is a mask, in which black is clear. Any other has its alpha.
+fn with_alpha(image: Arc<Image>) -> Arc<Image> {
+    // JPEG tints a gray a little.
+    const MOST_TINT: u8 = 8;
+    let is_opaque_gray = |pixel: &Color| {
+        pixel.a == u8::MAX && pixel.r.abs_diff(pixel.g).max(pixel.g.abs_diff(pixel.b)) <= MOST_TINT
+    };
+    if !image.pixels().iter().all(is_opaque_gray) {
+        return image;
+    }
+    let mut mask = Image::clone(&image);
+    for pixel in mask.pixels_mut() {
+        pixel.a = pixel.g;
+    }
+    mask.into()
 }

@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Draws the first frame in every look, side by side, with what each one changed
     #[arg(long, value_name = "OUT.png")]
     picture: Option<PathBuf>,
+    /// Exports a model even if its texture has detail that vertex colors cannot hold
+    #[arg(long)]
+    allow_damage: bool,
 }
 
 /// Where each result goes.

@@ -1,6 +1,9 @@
 //! `recolor export` for a model, which is baked and written as one GLB file for each look.
 
+use std::path::Path;
+
 use recolor_gl::files;
+use recolor_gl::mesh::{BakedMesh, Mesh};
 
 use super::{Arguments, Layout, UNNAMED_LOOK, check_output_name, commit};
 use crate::coloring::Painter;
@@ -21,7 +24,11 @@ pub(super) fn export(
         refuse_usage("a model has no --kit or --picture");
     };
     check_output_name(arguments, layout, "glb");
-    let mesh = painter.looks.bake(&inputs.model(model)?)?;
+    let source = inputs.model(model)?;
+    let mesh = painter.looks.bake(&source)?;
+    if !arguments.allow_damage {
+        refuse_damage(model, &mesh)?;
+    }
     painter.note_unused_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
 
     let mut outputs = inputs.into_outputs();
@@ -35,5 +42,37 @@ pub(super) fn export(
         outputs.add(&path, &files::encode_glb(&mesh, look.as_ref())?)?;
         report.push(format!("wrote {name:?} to {}", path.display()));
     }
-    commit(outputs, layout, &report)
+    commit(outputs, layout, &report)?;
+    note_losses(model, &source, &mesh);
+    Ok(())
+}
+
+fn refuse_damage(path: &Path, mesh: &BakedMesh) -> Result {
+    let lost = mesh.lost_detail();
+    if !lost.is_visible() {
+        return Ok(());
+    }
+    let message = format!(
+        "{}: its texture has detail inside its triangles, which vertex colors cannot hold, so {:.1}% of \
+         its surface would be visibly wrong (a mean error of {:.1} of 255); export the texture as an \
+         image instead, or go on with --allow-damage",
+        path.display(),
+        lost.wrong_share * 100.0,
+        lost.mean_error,
+    );
+    Err(message.into())
+}
+
+/// Says what the model has and the GLB does not.
+fn note_losses(path: &Path, source: &Mesh, mesh: &BakedMesh) {
+    let mut left_out = source.left_out();
+    if source.node_names().len() > 1 {
+        left_out.push("separate nodes");
+    }
+    if mesh.lost_detail().is_visible() {
+        left_out.push("painted detail");
+    }
+    if !left_out.is_empty() {
+        eprintln!("recolor: left out of {}: {}", path.display(), left_out.join(", "));
+    }
 }

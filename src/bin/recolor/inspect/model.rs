@@ -15,6 +15,7 @@ const MAX_PARTS_WITH_NAMES: usize = 256;
 
 pub(super) struct ModelReport {
     mesh: BakedMesh,
+    left_out: Vec<&'static str>,
     named_parts: Vec<NamedPart>,
 }
 
@@ -49,7 +50,7 @@ impl ModelReport {
                 entries,
             });
         }
-        Ok(Self { mesh, named_parts })
+        Ok(Self { mesh, left_out: model.left_out(), named_parts })
     }
 
     fn triangles(&self) -> usize {
@@ -84,6 +85,17 @@ impl Report for ModelReport {
                 "{name:?} is the parts [{entries}], with {triangles} triangles{main}"
             )?;
         }
+        let lost = self.mesh.lost_detail();
+        writeln!(
+            output,
+            "baking is {:.1} of 255 from the texture on average, and visibly wrong on {:.1}% of the surface{}",
+            lost.mean_error,
+            lost.wrong_share * 100.0,
+            if lost.is_visible() { ": this model needs its texture" } else { "" },
+        )?;
+        if !self.left_out.is_empty() {
+            writeln!(output, "left out: {}", self.left_out.join(", "))?;
+        }
         Ok(())
     }
 
@@ -100,7 +112,18 @@ impl Report for ModelReport {
             }
             parts.push(object);
         }
-        let mut object = json!({"triangles": self.triangles(), "parts": parts});
+        let lost = self.mesh.lost_detail();
+        let rounded = |figure: f32| (f64::from(figure) * 1e4).round() / 1e4;
+        let mut object = json!({
+            "triangles": self.triangles(),
+            "parts": parts,
+            "lost_detail": {
+                "mean_error": rounded(lost.mean_error),
+                "wrong_share": rounded(lost.wrong_share),
+                "is_visible": lost.is_visible(),
+            },
+            "left_out": self.left_out,
+        });
         if !self.named_parts.is_empty() {
             object["named_parts"] = self.named_parts.iter().map(NamedPart::to_json).collect();
         }
