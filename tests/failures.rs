@@ -154,7 +154,7 @@ fn a_driver_that_really_runs_out_of_memory_is_found_out() {
     on_profiles(&["gl33-softpipe", "es2-softpipe"], |gl| {
         let mut store = Store::with_page_size(4096).unwrap();
         // Two thin frames that take a whole page between them.
-        store.add_sheet(Sheet::new(solid(1, 3000, BLUE), Mode::Plain).unwrap()).unwrap();
+        store.add_sheet(Sheet::new(solid(1, 4000, BLUE), Mode::Plain).unwrap()).unwrap();
         let batch = Batch::from_iter([sprite_of(&mut store, solid(4094, 1, RED))]);
         let mut renderer = gl.renderer();
         let target = Target::new(gl, [1, 1], Format::Plain);
@@ -167,8 +167,7 @@ fn a_driver_that_really_runs_out_of_memory_is_found_out() {
         let refused = unsafe {
             assert_eq!(getrlimit(RLIMIT_AS, &mut limits), 0);
             let [_, hard_limit] = limits;
-            // There is room for the renderer's own copy of the page, but not for the driver's.
-            assert_eq!(setrlimit(RLIMIT_AS, &[used + PAGE_BYTES * 3 / 2, hard_limit]), 0);
+            assert_eq!(setrlimit(RLIMIT_AS, &[used + PAGE_BYTES / 2, hard_limit]), 0);
             let refused = renderer.draw(&store, &batch, &target.pass());
             assert_eq!(setrlimit(RLIMIT_AS, &limits), 0);
             refused

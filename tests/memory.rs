@@ -1,5 +1,7 @@
 //! Allocations and GL objects, counted.
 
+#[path = "memory/streaming.rs"]
+mod streaming;
 mod support;
 
 use std::alloc::{GlobalAlloc, Layout, System};

@@ -38,7 +38,8 @@ impl RendererOptions {
     }
 
     /// Whether a changed texture is sent whole, instead of only its changed lines. Off by default.
-    /// On some tile-based GPUs a partial write to a texture in use stalls, and this avoids it.
+    /// On some tile-based GPUs a partial write to a texture in use stalls, and this avoids it. Each sheet
+    /// that is added then sends its whole page, so leave it off in a game that streams art.
     pub const fn whole_uploads(self, whole_uploads: bool) -> Self {
         Self { whole_uploads, ..self }
     }

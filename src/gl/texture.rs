@@ -1,11 +1,9 @@
-//! A GL texture that mirrors a surface.
+//! A GL texture that mirrors a surface, or that is written to a rectangle at a time.
 //!
 //! A driver that has no memory for a texture says so only in the host's error queue. Asking for the
 //! level's width would be the obvious check, but ES lacks that query before 3.1, and Mesa answers with the
 //! width that was asked for even when it got no memory. A framebuffer, though, is complete only if its
 //! texture has storage. So each new allocation is attached to one for a moment.
-
-use std::ops::Range;
 
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, UNSIGNED_BYTE};
 
@@ -14,6 +12,7 @@ use super::guard::Guard;
 use super::platform::{NO_OBJECT, TextureName};
 use super::queries::Scalar;
 use super::state::{Binding, State};
+use crate::color::Color;
 use crate::error::Result;
 use crate::store::{Stamp, Surface};
 
@@ -93,12 +92,11 @@ impl Texture {
             return Ok(0);
         }
         let device = guard.device;
-        guard.prepare_unpacking();
-        guard.bind_texture(UPLOAD_UNIT, &self.name);
+        self.bind_to_write(guard);
         let pixels = bytemuck::cast_slice(surface.lines(0..height));
         let bytes = match usable {
             None => {
-                self.replace_storage(device, size, pixels)?;
+                self.replace_storage(device, size, Some(pixels))?;
                 pixels.len()
             }
             Some(_) if uploads == Uploads::Whole => {
@@ -108,13 +106,52 @@ impl Texture {
             Some(sent) => {
                 let mut bytes = 0;
                 for lines in surface.changes_since(sent.stamp, height) {
-                    bytes += send_lines(device, surface, lines);
+                    let corner = [0, lines.start];
+                    bytes += send(device, corner, surface.width, surface.lines(lines));
                 }
                 bytes
             }
         };
         self.sent = Some(Sent { surface_id: surface.id, stamp: surface.stamp });
         Ok(bytes)
+    }
+
+    /// Gives it storage of this size unless it has that. New storage holds nothing in particular.
+    pub fn reserve(&mut self, guard: &mut Guard, size: [u32; 2]) -> Result<()> {
+        if self.size == size {
+            return Ok(());
+        }
+        self.bind_to_write(guard);
+        self.replace_storage(guard.device, size, None)
+    }
+
+    /// Writes a rectangle, which must lie within its storage. Returns the bytes sent.
+    pub fn write(
+        &self,
+        guard: &mut Guard,
+        corner: [u32; 2],
+        width: u32,
+        texels: &[Color],
+    ) -> usize {
+        self.bind_to_write(guard);
+        send(guard.device, corner, width, texels)
+    }
+
+    /// Gives it new storage that holds these texels. Returns the bytes sent.
+    pub fn write_whole(
+        &mut self,
+        guard: &mut Guard,
+        size: [u32; 2],
+        texels: &[Color],
+    ) -> Result<usize> {
+        self.bind_to_write(guard);
+        let pixels = bytemuck::cast_slice(texels);
+        if self.size == size {
+            allocate(guard.device, size, Some(pixels));
+        } else {
+            self.replace_storage(guard.device, size, Some(pixels))?;
+        }
+        Ok(pixels.len())
     }
 
     pub fn bytes(&self) -> usize {
@@ -127,15 +164,25 @@ impl Texture {
         unsafe { device.gl.delete_texture(self.texture) }
     }
 
+    fn bind_to_write(&self, guard: &mut Guard) {
+        guard.prepare_unpacking();
+        guard.bind_texture(UPLOAD_UNIT, &self.name);
+    }
+
     /// The texture must be bound. If this fails, it holds nothing.
-    fn replace_storage(&mut self, device: &Device, size: [u32; 2], pixels: &[u8]) -> Result<()> {
+    fn replace_storage(
+        &mut self,
+        device: &Device,
+        size: [u32; 2],
+        pixels: Option<&[u8]>,
+    ) -> Result<()> {
         // A driver may keep the old storage when it has no room for the new, and that would pass the check.
         if self.bytes() > 0 {
             allocate(device, [0, 0], None);
         }
         self.size = [0, 0];
         self.sent = None;
-        allocate(device, size, Some(pixels));
+        allocate(device, size, pixels);
 
         let [width, height] = size;
         let [widest, tallest] = device.capabilities.max_viewport;
@@ -180,14 +227,16 @@ fn allocate(device: &Device, size: [u32; 2], pixels: Option<&[u8]>) {
 }
 
 /// Writes to the bound texture, and returns the bytes sent. Unpacking must be prepared.
-fn send_lines(device: &Device, surface: &Surface, lines: Range<u32>) -> usize {
-    let top = lines.start as i32;
-    let width = surface.width as i32;
-    let height = lines.len() as i32;
-    let bytes = bytemuck::cast_slice(surface.lines(lines));
+fn send(device: &Device, corner: [u32; 2], width: u32, texels: &[Color]) -> usize {
+    let [left, top] = corner.map(|edge| edge as i32);
+    let height = (texels.len() / width as usize) as i32;
+    let width = width as i32;
+    let bytes = bytemuck::cast_slice(texels);
     let data = PixelUnpackData::Slice(Some(bytes));
     let gl = &device.gl;
-    // SAFETY: current. Unpacking is tight, so GL reads exactly `bytes`.
-    unsafe { gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, top, width, height, RGBA, UNSIGNED_BYTE, data) };
+    // SAFETY: current. Unpacking is tight, so GL reads no more than `bytes`.
+    unsafe {
+        gl.tex_sub_image_2d(TEXTURE_2D, 0, left, top, width, height, RGBA, UNSIGNED_BYTE, data)
+    };
     bytes.len()
 }

@@ -1,15 +1,19 @@
 //! Mirrors the store's atlas and pages, and keeps track of the host's textures.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 
 use super::device::Device;
 use super::guard::Guard;
 use super::platform::TextureName;
 use super::texture::{Texture, Uploads};
 use super::uniforms::Uniforms;
+use crate::color::Color;
 use crate::error::Result;
-use crate::store::{Handle, PageLimits, Pages, SheetId, Source, Stamp, Store};
+use crate::store::{Handle, PageLimits, Pages, Patch, SheetId, Source, Store};
+
+/// A patch is painted and sent in bands of about this many texels, which stay in the CPU's cache.
+const BAND_TEXELS: u32 = 1 << 16;
 
 /// A texture that the host has attached to a sheet.
 struct HostTexture {
@@ -31,8 +35,6 @@ pub(super) struct Textures {
     pub pages: Pages,
     uploads: Uploads,
     page_textures: HashMap<Handle, Texture>,
-    /// The pages' stamp when all were last sent.
-    pages_sent: Stamp,
     host_textures: HashMap<SheetId, HostTexture>,
 }
 
@@ -44,30 +46,30 @@ impl Textures {
         } else {
             PageLimits::desktop(caps.max_texture_size)
         };
+        let pages = match uploads {
+            Uploads::ChangedLines => Pages::new(limits),
+            Uploads::Whole => Pages::new(limits).moving_at_once(),
+        };
         Ok(Self {
             atlas: Texture::new(guard)?,
             max_rows,
-            pages: Pages::new(limits),
+            pages,
             uploads,
             page_textures: HashMap::new(),
-            pages_sent: 0,
             host_textures: HashMap::new(),
         })
     }
 
     /// Sends the changed rows and the new frames, and lets go of what is gone. Returns the bytes sent.
     pub fn sync(&mut self, guard: &mut Guard, store: &Store) -> Result<usize> {
-        // What is gone is freed first, since the rest may need its memory.
-        self.pages.follow(store);
-        let pages_changed = self.pages_sent != self.pages.stamp;
-        if pages_changed {
-            self.forget_removed(guard.device, store);
-        }
-        let mut bytes = self.sync_atlas(guard, store)?;
-        if pages_changed {
-            bytes += self.sync_pages(guard)?;
-        }
-        Ok(bytes)
+        let had_pages = !self.page_textures.is_empty();
+        // Pages come first, since the atlas may need the memory of those that are gone.
+        let page_bytes = match self.sync_pages(guard, store) {
+            // A move holds the old page beside the new. With all packed anew there may be memory enough.
+            Err(_) if had_pages => self.sync_pages(guard, store)?,
+            result => result?,
+        };
+        Ok(page_bytes + self.sync_atlas(guard, store)?)
     }
 
     /// Sends the changed rows. Returns the bytes sent.
@@ -77,16 +79,67 @@ impl Textures {
         self.atlas.sync(guard, surface, height, self.uploads)
     }
 
-    fn sync_pages(&mut self, guard: &mut Guard) -> Result<usize> {
-        let mut bytes = 0;
-        for (page, surface) in self.pages.surfaces() {
-            let texture = match self.page_textures.entry(page) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(Texture::new(guard)?),
-            };
-            bytes += texture.sync(guard, surface, surface.height(), self.uploads)?;
+    /// If this fails, no page is left, and the next call starts over.
+    fn sync_pages(&mut self, guard: &mut Guard, store: &Store) -> Result<usize> {
+        let stamp = self.pages.stamp;
+        self.pages.follow(store);
+        // What is gone is freed first, since the rest may need its memory.
+        if self.pages.stamp != stamp {
+            self.forget_removed(guard.device, store);
         }
-        self.pages_sent = self.pages.stamp;
+        let patches = self.pages.take_patches();
+        let sent = match self.uploads {
+            Uploads::ChangedLines => self.send_patches(guard, store, &patches),
+            Uploads::Whole => self.send_whole_pages(guard, store, &patches),
+        };
+        if sent.is_err() {
+            self.pages.clear();
+            self.forget_removed(guard.device, store);
+        }
+        sent
+    }
+
+    fn send_patches(
+        &mut self,
+        guard: &mut Guard,
+        store: &Store,
+        patches: &[Patch],
+    ) -> Result<usize> {
+        let mut bytes = 0;
+        let mut texels = Vec::new();
+        for patch in patches {
+            let texture = texture_of(&mut self.page_textures, guard, patch.page)?;
+            texture.reserve(guard, self.pages.size_of(patch.page).expect("a patch's page"))?;
+            let [left, top] = patch.strip_corner;
+            for band in patch.bands(BAND_TEXELS.div_ceil(patch.width)) {
+                let width = patch.width as usize;
+                texels.resize(width * band.lines.len(), Color::TRANSPARENT);
+                self.pages.paint(store, &band, &mut texels, width);
+                bytes += texture.write(guard, [left, top + band.lines.start], patch.width, &texels);
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// Sends all of each page that has a patch.
+    fn send_whole_pages(
+        &mut self,
+        guard: &mut Guard,
+        store: &Store,
+        patches: &[Patch],
+    ) -> Result<usize> {
+        let mut bytes = 0;
+        for page in BTreeSet::from_iter(patches.iter().map(|patch| patch.page)) {
+            let size = self.pages.size_of(page).expect("a patch's page");
+            let [width, height] = size.map(|side| side as usize);
+            let mut texels = bytemuck::zeroed_vec(width * height);
+            for patch in self.pages.patches_of(page) {
+                let [left, top] = patch.strip_corner.map(|edge| edge as usize);
+                self.pages.paint(store, &patch, &mut texels[top * width + left..], width);
+            }
+            let texture = texture_of(&mut self.page_textures, guard, page)?;
+            bytes += texture.write_whole(guard, size, &texels)?;
+        }
         Ok(bytes)
     }
 
@@ -94,7 +147,8 @@ impl Textures {
         // Those of another store stay, in case the renderer is given that one again.
         self.host_textures
             .retain(|&sheet, host| host.store != store.id || store.stored_sheet(sheet).is_ok());
-        for (_, texture) in self.page_textures.extract_if(|&page, _| !self.pages.has(page)) {
+        let is_dropped = |page| self.pages.size_of(page).is_none();
+        for (_, texture) in self.page_textures.extract_if(|&page, _| is_dropped(page)) {
             texture.delete(device);
         }
     }
@@ -137,4 +191,16 @@ impl Textures {
     pub fn owned(&self) -> impl Iterator<Item = &Texture> {
         self.page_textures.values().chain([&self.atlas])
     }
+}
+
+/// A page's texture. A new one has no storage.
+fn texture_of<'a>(
+    textures: &'a mut HashMap<Handle, Texture>,
+    guard: &mut Guard,
+    page: Handle,
+) -> Result<&'a mut Texture> {
+    Ok(match textures.entry(page) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(Texture::new(guard)?),
+    })
 }

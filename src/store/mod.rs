@@ -12,9 +12,8 @@
 //!
 //! | Stamp | Is renewed when | Is read by |
 //! |---|---|---|
-//! | `Store::sheet_stamp` | any sheet is added, replaced or removed | `Pages::follow` |
-//! | `StoredSheet::stamp` | that sheet is added or replaced | `Pages::follow` |
-//! | `Pages::stamp` | the pages follow a change of sheets | page textures, draw lists |
+//! | `Store::sheet_changes`, and one for each slot | a sheet is added, replaced or removed | `Pages::follow` |
+//! | `Pages::stamp` | the pages follow a change of sheets, or a move ends | page textures, draw lists |
 //! | `PackedSheet::stamp` | that sheet's frames get new spots | draw lists |
 //! | `Atlas::stamp` | any row is removed, moves, or changes its key space | draw lists |
 //! | `Row::stamp`, `DefaultRow::stamp` | that row changes its key space, or moves | draw lists |
@@ -30,11 +29,12 @@
 //!
 //! # From the store to textures
 //!
-//! Rows are painted into one [`Surface`], the swap atlas: see `atlas.rs`. Frames are packed into other
-//! surfaces, the pages: see `pages/mod.rs`. A renderer has a texture for each surface, and sends the lines
-//! whose stamps are later than the last that it sent.
+//! Rows are painted into one [`Surface`], the swap atlas: see `atlas.rs`. A renderer sends the lines whose
+//! stamps are later than the last that it sent. Frames are packed into other textures, the pages, and sent
+//! straight from their sheets: see `pages/mod.rs`.
 
 mod atlas;
+mod changes;
 mod default_rows;
 #[cfg(feature = "mesh")]
 mod geometry;
@@ -53,7 +53,7 @@ use std::fmt;
 pub(crate) use atlas::KeySpace;
 #[cfg(feature = "mesh")]
 pub use meshes::MeshId;
-pub(crate) use pages::{PackedSheet, PageLimits, Pages, Source, Spot};
+pub(crate) use pages::{PackedSheet, PageLimits, Pages, Patch, Source, Spot};
 pub use rows::RowId;
 pub use sheets::{Frame, SheetId};
 pub(crate) use sheets::{Outline, StoredSheet};
@@ -93,8 +93,10 @@ pub struct Store {
     pub(crate) id: u64,
     pub(crate) atlas: atlas::Atlas,
     sheets: slots::Slots<StoredSheet>,
-    /// When a sheet last came, went or changed.
-    sheet_stamp: Stamp,
+    /// The slots in which a sheet came, went or changed.
+    sheet_changes: changes::Changes,
+    /// How often `advance` has been called, which tells a renderer's frames apart.
+    advances: u64,
     /// The longest side of a page, if the user chose one.
     page_side: Option<u32>,
     #[cfg(feature = "mesh")]
@@ -105,14 +107,15 @@ pub struct Store {
 }
 
 impl Store {
-    /// An empty store. Each renderer packs its frames into one texture, a page, which grows as needed
-    /// up to 8,192 a side, or 4,096 on ES and WebGL, or the device's limit. Past that it starts another.
+    /// An empty store. Each renderer packs its frames into one texture, a page, which grows and shrinks
+    /// with them, up to 8,192 a side, or 4,096 on ES and WebGL, or the device's limit. Past that it starts another.
     pub fn new() -> Self {
         Self {
             id: next_stamp(),
             atlas: Default::default(),
             sheets: Default::default(),
-            sheet_stamp: next_stamp(),
+            sheet_changes: Default::default(),
+            advances: 0,
             page_side: None,
             #[cfg(feature = "mesh")]
             meshes: Default::default(),
@@ -139,7 +142,7 @@ impl Store {
     /// packs them to find out, so do not ask every frame.
     pub fn page_count(&self) -> usize {
         let mut pages = Pages::new(PageLimits::desktop(u32::MAX));
-        pages.arrange(self);
+        pages.follow(self);
         pages.len()
     }
 }

@@ -86,8 +86,10 @@ impl Store {
         self.flash_row_for(row, Color::TRANSPARENT, Duration::ZERO)
     }
 
-    /// Moves time on, which ends flashes. Call it once a frame.
+    /// Moves time on, which ends flashes. Call it once a frame. Renderers also tell frames apart by it, and so
+    /// spread the work of tidying their pages over frames instead of over draws.
     pub fn advance(&mut self, elapsed: Duration) {
+        self.advances += 1;
         self.atlas.advance(elapsed);
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::{Handle, KeySpace, Store, next_stamp};
+use super::{Handle, KeySpace, Store};
 use crate::color::{Mode, Naming};
 use crate::error::{Error, Result, invalid};
 use crate::image::check_size;
@@ -93,8 +93,6 @@ pub(crate) struct StoredSheet {
     pub default_row: Option<Handle>,
     pub frames: Vec<Outline>,
     pub pictures: Vec<Picture>,
-    /// When it was added or replaced.
-    pub stamp: u64,
 }
 
 impl StoredSheet {
@@ -126,7 +124,6 @@ impl StoredSheet {
             default_row,
             frames,
             pictures,
-            stamp: next_stamp(),
         }
     }
 
@@ -179,7 +176,7 @@ impl Store {
     pub fn remove_sheet(&mut self, id: SheetId) -> Result<()> {
         let removed = self.sheets.remove(id.0).ok_or(STALE_SHEET)?;
         self.release_default_row(removed.default_row);
-        self.sheet_stamp = next_stamp();
+        self.sheet_changes.note(id.0.slot);
         Ok(())
     }
 
@@ -208,8 +205,9 @@ impl Store {
     }
 
     fn insert_sheet(&mut self, sheet: StoredSheet) -> SheetId {
-        self.sheet_stamp = next_stamp();
-        SheetId(self.sheets.insert(sheet))
+        let handle = self.sheets.insert(sheet);
+        self.sheet_changes.note(handle.slot);
+        SheetId(handle)
     }
 
     /// Stores other art under a live handle, and returns what was there.
@@ -221,7 +219,7 @@ impl Store {
     ) -> StoredSheet {
         let look = sheet.look();
         let regions = sheet.shared_frames();
-        self.sheet_stamp = next_stamp();
+        self.sheet_changes.note(handle.slot);
         std::mem::replace(
             &mut self.sheets[handle],
             StoredSheet::new(Some(sheet), &regions, &look, default_row),

@@ -76,6 +76,12 @@ impl<T> Slots<T> {
         Some(&occupant.item)
     }
 
+    /// The handle of whatever is in a slot now.
+    pub fn handle_of(&self, slot: u32) -> Option<Handle> {
+        let occupant = self.slots.get(slot as usize)?.as_ref()?;
+        Some(Handle { slot, serial: occupant.serial })
+    }
+
     pub fn remove(&mut self, handle: Handle) -> Option<T> {
         self.get(handle)?;
         let occupant = self.slots[handle.slot as usize].take()?;
@@ -90,6 +96,13 @@ impl<T> Slots<T> {
     pub fn iter(&self) -> impl Iterator<Item = (Handle, &T)> {
         (0..).zip(&self.slots).filter_map(|(slot, occupant)| {
             let Occupant { serial, item } = occupant.as_ref()?;
+            Some((Handle { slot, serial: *serial }, item))
+        })
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Handle, &mut T)> {
+        (0..).zip(&mut self.slots).filter_map(|(slot, occupant)| {
+            let Occupant { serial, item } = occupant.as_mut()?;
             Some((Handle { slot, serial: *serial }, item))
         })
     }

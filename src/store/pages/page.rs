@@ -1,93 +1,152 @@
-//! One page: its pixels, and which of its space is taken.
+//! One page: its size, which never changes, and which of its space is taken.
+
+use std::collections::BTreeSet;
 
 use etagere::{AllocId, AtlasAllocator, size2};
 
-use crate::sheet::Sheet;
-use crate::store::Surface;
-use crate::store::sheets::Picture;
+use crate::store::Handle;
 
-/// The texels around each frame, which repeat its edge. A multisampled pixel can sample just outside
-/// its quad, and transparent ones would open seams between tiles there.
-pub(super) const PADDING: u32 = 1;
-/// A shared page's surface is at least this large, so that the first few sheets do not each grow it.
+/// A shared page is at least this large, so that the first few sheets do not each need a new one.
 const LEAST_SIDE: u32 = 64;
+/// A side up to this long is a power of two, which 16-bit math needs to find texels exactly.
+const LONGEST_POWER_OF_TWO: u32 = 1024;
+/// A longer side is a multiple of this. Doubling it could waste more memory than the art takes.
+const SIDE_STEP: u32 = 128;
 
-/// A rectangle of a shared page that is taken.
+pub(super) fn area([width, height]: [u32; 2]) -> u64 {
+    u64::from(width) * u64::from(height)
+}
+
+/// A rectangle of a page that is taken.
+#[derive(Clone, Copy)]
 pub(super) struct Space {
-    id: AllocId,
-    pub left: u32,
-    pub top: u32,
-    /// Its area.
-    pub texels: u32,
+    /// `None` on a page that is one large picture.
+    id: Option<AllocId>,
+    pub corner: [u32; 2],
+    size: [u32; 2],
 }
 
 pub(super) struct Page {
-    pub surface: Surface,
+    pub size: [u32; 2],
     /// `None` for a page that is one large picture.
     allocator: Option<AtlasAllocator>,
-    /// How far right and down space has been taken. The surface grows to that when pixels are copied,
-    /// so a whole level's sheets grow it once.
-    reach: [u32; 2],
+    /// The area that is taken.
+    pub used: u64,
+    /// How far down space has ever been taken.
+    pub reach: u32,
+    /// The strips that are drawn from it.
+    pub strips: BTreeSet<Handle>,
+    /// The most that it has held since a smaller page was last tried, and saved too little.
+    pub used_when_tried: Option<u64>,
+}
+
+/// A new page, and the spaces that were asked of it, in order.
+pub(super) struct Layout {
+    pub page: Page,
+    pub spaces: Vec<Space>,
+}
+
+impl Layout {
+    pub fn of_one_picture(size: [u32; 2]) -> Self {
+        let page = Page { used: area(size), ..Page::new(size, None) };
+        Self { page, spaces: vec![Space { id: None, corner: [0, 0], size }] }
+    }
+
+    /// A shared page of this size, with space for the rectangles up to the first that does not fit.
+    pub fn filled(size: [u32; 2], rectangles: impl Iterator<Item = [u32; 2]>) -> Self {
+        let [width, height] = size;
+        let allocator = AtlasAllocator::new(size2(width as i32, (height * stretch(size)) as i32));
+        let mut page = Page::new(size, Some(allocator));
+        let mut spaces = Vec::new();
+        for rectangle in rectangles {
+            let Some(space) = page.allocate(rectangle) else { break };
+            spaces.push(space);
+        }
+        Self { page, spaces }
+    }
+
+    /// A shared page that holds all the rectangles, and has about `spare` texels more if `side` allows.
+    /// `None` if the largest page is too small for them.
+    pub fn fitted(rectangles: &[[u32; 2]], spare: u64, side: u32) -> Option<Self> {
+        let holding_all = |size| {
+            let layout = Self::filled(size, rectangles.iter().copied());
+            (layout.spaces.len() == rectangles.len()).then_some(layout)
+        };
+        let needed: u64 = rectangles.iter().copied().map(area).sum();
+        let widest = rectangles.iter().map(|&[width, _]| width).max().unwrap_or(0);
+        let square_width = side_of_at_least((needed + spare).isqrt().max(widest.into()), side);
+        // Only packing tells how tall the page has to be.
+        let tallest = holding_all([square_width, side]).or_else(|| holding_all([side, side]))?;
+        let [width, _] = tallest.page.size;
+        let lines = u64::from(tallest.page.reach) + spare / u64::from(width);
+        let height = side_of_at_least(lines, side);
+        if height == side {
+            return Some(tallest);
+        }
+        holding_all([width, height]).or(Some(tallest))
+    }
 }
 
 impl Page {
-    /// A page for many pictures, whose surface can grow to this size.
-    pub fn shared(width: u32, height: u32) -> Self {
-        let allocator = AtlasAllocator::new(size2(width as i32, height as i32));
-        Self { surface: Surface::default(), allocator: Some(allocator), reach: [LEAST_SIDE; 2] }
+    fn new(size: [u32; 2], allocator: Option<AtlasAllocator>) -> Self {
+        Self { size, allocator, used: 0, reach: 0, strips: BTreeSet::new(), used_when_tried: None }
     }
 
-    pub fn for_one_picture(width: u32, height: u32) -> Self {
-        Self { surface: Surface::new(width, height), allocator: None, reach: [width, height] }
+    pub fn is_shared(&self) -> bool {
+        self.allocator.is_some()
     }
 
-    /// A picture that has a page to itself needs none, since the texture clamps at its edges.
-    pub fn padding(&self) -> u32 {
-        if self.allocator.is_some() { PADDING } else { 0 }
+    pub fn unused(&self) -> u64 {
+        area(self.size) - self.used
     }
 
-    /// `None` if there is no room.
-    pub fn allocate(&mut self, [width, height]: [u32; 2]) -> Option<Space> {
-        let allocation = self.allocator.as_mut()?.allocate(size2(width as i32, height as i32))?;
-        let left = allocation.rectangle.min.x as u32;
-        let top = allocation.rectangle.min.y as u32;
-        let [right, bottom] = self.reach;
-        self.reach = [right.max(left + width), bottom.max(top + height)];
-        Some(Space { id: allocation.id, left, top, texels: width * height })
+    /// Space for all the rectangles, or for none.
+    pub fn allocate_all(&mut self, rectangles: &[[u32; 2]]) -> Option<Vec<Space>> {
+        let mut spaces = Vec::new();
+        for &rectangle in rectangles {
+            let Some(space) = self.allocate(rectangle) else {
+                for space in spaces {
+                    self.free(space);
+                }
+                return None;
+            };
+            spaces.push(space);
+        }
+        self.used_when_tried = self.used_when_tried.map(|most| most.max(self.used));
+        Some(spaces)
     }
 
     pub fn free(&mut self, space: Space) {
-        if let Some(allocator) = &mut self.allocator {
-            allocator.deallocate(space.id);
+        self.used -= area(space.size);
+        if let Some((allocator, id)) = self.allocator.as_mut().zip(space.id) {
+            allocator.deallocate(id);
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.allocator.as_ref().is_some_and(AtlasAllocator::is_empty)
+    fn allocate(&mut self, size: [u32; 2]) -> Option<Space> {
+        let [width, height] = size;
+        let stretch = stretch(self.size);
+        let stretched = size2(width as i32, (height * stretch) as i32);
+        let allocation = self.allocator.as_mut()?.allocate(stretched)?;
+        let left = allocation.rectangle.min.x as u32;
+        let top = allocation.rectangle.min.y as u32 / stretch;
+        self.used += area(size);
+        self.reach = self.reach.max(allocation.rectangle.max.y as u32 / stretch);
+        Some(Space { id: Some(allocation.id), corner: [left, top], size })
     }
+}
 
-    /// Copies a picture to these left, top, right and bottom edges, and fills the padding around them.
-    pub fn copy(&mut self, art: &Sheet, picture: &Picture, texels: [u16; 4]) {
-        let [width, height] = self.reach;
-        self.surface.grow_to_hold(width, height);
+/// What heights are multiplied by for etagere, as far as its 16 bits allow. It rounds a shelf's height up in
+/// steps that suit powers of two, and padding puts most art just past one: 34 would become 48, and so becomes 40.
+fn stretch([_, page_height]: [u32; 2]) -> u32 {
+    if page_height * 4 <= u16::MAX.into() { 4 } else { 2 }
+}
 
-        let [left, top, right, bottom] = texels.map(u32::from);
-        let padding = self.padding();
-        let columns = left as usize..right as usize;
-        let left_padding = (left - padding) as usize..columns.start;
-        let right_padding = columns.end..(right + padding) as usize;
-
-        let image = art.keyed_image();
-        let region = &art.frames()[picture.frame];
-        let first_x = picture.visible.x;
-        let last_x = first_x + picture.visible.width - 1;
-        region.prefetch(image);
-        for page_y in top - padding..bottom + padding {
-            let y = picture.visible.y + page_y.clamp(top, bottom - 1) - top;
-            let line = self.surface.line_mut(page_y);
-            region.copy_line(image, first_x, y, &mut line[columns.clone()]);
-            line[left_padding.clone()].fill(region.pixel(image, first_x, y));
-            line[right_padding.clone()].fill(region.pixel(image, last_x, y));
-        }
+fn side_of_at_least(length: u64, longest: u32) -> u32 {
+    let length = length.max(LEAST_SIDE.into()).min(longest.into()) as u32;
+    if length <= LONGEST_POWER_OF_TWO {
+        length.next_power_of_two()
+    } else {
+        length.next_multiple_of(SIDE_STEP)
     }
 }

@@ -1,27 +1,71 @@
 //! Lines a sheet's small pictures up in strips, each of which takes one rectangle of a page.
 //!
-//! etagere counts its rectangles in 16 bits, and a page can hold far more small frames than that.
+//! etagere counts its rectangles in 16 bits, and a page can hold far more small frames than that. A strip
+//! is also what is sent in one GL call.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
-use super::page::PADDING;
+use crate::color::Color;
+use crate::store::{SheetId, StoredSheet};
 
+/// The texels around each frame, which repeat its edge. A multisampled pixel can sample just outside
+/// its quad, and transparent ones would open seams between tiles there.
+pub(super) const PADDING: u32 = 1;
 /// A picture joins a strip only while that stays within this width.
 const WIDEST: u32 = 256;
 
 /// Pictures side by side, with their tops in line.
-pub(super) struct Strip<'a> {
-    pub pictures: &'a [usize],
+pub(super) struct Strip {
+    pub sheet: SheetId,
+    pub pictures: Vec<usize>,
     /// With each picture's padding.
     pub size: [u32; 2],
+    pub padding: u32,
 }
 
-/// `pictures` are indices into `sizes`. They are sorted, tallest first, which fills shelves best.
-pub(super) fn strips<'a>(
-    pictures: &'a mut [usize],
+impl Strip {
+    /// For a picture that has a page to itself. It needs no padding, since the texture clamps at its edges.
+    pub fn alone(sheet: SheetId, picture: usize, size: [u32; 2]) -> Self {
+        Self { sheet, pictures: vec![picture], size, padding: 0 }
+    }
+
+    /// Writes some of the strip's lines to `out`, whose own lines start `stride` texels apart.
+    pub fn paint(&self, sheet: &StoredSheet, lines: Range<u32>, out: &mut [Color], stride: usize) {
+        let art = sheet.art.as_ref().expect("a host's texture has no strips");
+        let image = art.keyed_image();
+        let padding = self.padding as usize;
+        let [_, strip_height] = self.size;
+        let mut left = 0;
+        for &number in &self.pictures {
+            let picture = &sheet.pictures[number];
+            let visible = picture.visible;
+            let region = &art.frames()[picture.frame];
+            if lines == (0..strip_height) {
+                region.prefetch(image);
+            }
+            let end = padding + visible.width as usize;
+            for (strip_y, line) in lines.clone().zip(out.chunks_mut(stride)) {
+                let line = &mut line[left..][..end + padding];
+                let y = strip_y.saturating_sub(self.padding).min(visible.height - 1);
+                region.copy_line(image, visible.x, visible.y + y, &mut line[padding..end]);
+                let first = line[padding];
+                let last = line[end - 1];
+                line[..padding].fill(first);
+                line[end..].fill(last);
+            }
+            left += end + padding;
+        }
+    }
+}
+
+/// `pictures` are indices into `sizes`. They are taken tallest first, which fills shelves best.
+pub(super) fn strips(
+    sheet: SheetId,
+    mut pictures: Vec<usize>,
     sizes: &[[u32; 2]],
     page_side: u32,
-) -> Vec<Strip<'a>> {
+) -> Vec<Strip> {
     let padded_width = |picture: usize| sizes[picture][0] + 2 * PADDING;
     let padded_height = |picture: usize| sizes[picture][1] + 2 * PADDING;
     pictures.sort_by_key(|&picture| Reverse(padded_height(picture)));
@@ -42,7 +86,8 @@ pub(super) fn strips<'a>(
             width += padded_width(next);
             count += 1;
         }
-        strips.push(Strip { pictures: &rest[..count], size: [width, height] });
+        let pictures = rest[..count].to_vec();
+        strips.push(Strip { sheet, pictures, size: [width, height], padding: PADDING });
         rest = &rest[count..];
     }
     strips
@@ -51,13 +96,14 @@ pub(super) fn strips<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{Mode, Store};
 
     #[test]
     fn a_strip_ends_when_it_is_full_or_the_next_picture_is_much_lower() {
+        let sheet = Store::new().add_host_sheet(1, 1, Mode::Plain).unwrap();
         let sizes = [[98, 8], [98, 38], [98, 30], [98, 38], [8, 8]];
-        let mut pictures = [0, 1, 2, 3, 4];
-        let strips = strips(&mut pictures, &sizes, 4096);
-        let found: Vec<_> = strips.iter().map(|strip| (strip.pictures, strip.size)).collect();
+        let strips = strips(sheet, vec![0, 1, 2, 3, 4], &sizes, 4096);
+        let found: Vec<_> = strips.iter().map(|strip| (&*strip.pictures, strip.size)).collect();
         assert_eq!(found, [(&[1, 3][..], [200, 40]), (&[2], [100, 32]), (&[0, 4], [110, 10])]);
     }
 }
