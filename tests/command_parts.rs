@@ -220,5 +220,5 @@ fn export_notes_what_has_no_effect() {
     let said = notes(&folder, "export in.png --looks teams.toml --look green -o out.png");
     assert!(said.contains("lacks [#801818]"), "{said}");
     assert!(notes(&folder, "export in.png --swap @9=00ff00 -o out.png").contains("key 9"));
-    assert_eq!(folder.run("export in.png -o out.gif").code, Some(2));
+    assert_eq!(folder.run("export in.png -o out.jpg").code, Some(2));
 }

@@ -25,7 +25,14 @@ fn listed(folder: &str) -> Vec<PathBuf> {
 /// The pixels by the `image` crate's own route, which keeps no indices. GIFs go through Pillow.
 fn reference(path: &Path) -> Image {
     let bytes = if path.extension().is_some_and(|extension| extension == "gif") {
-        let script = "import sys; from PIL import Image; Image.open(sys.argv[1]).convert('RGBA').save(sys.stdout.buffer, 'PNG')";
+        let script = "
+import sys
+from PIL import Image, ImageSequence
+gif = Image.open(sys.argv[1])
+sheet = Image.new('RGBA', (gif.width * gif.n_frames, gif.height))
+for number, frame in enumerate(ImageSequence.Iterator(gif)):
+    sheet.paste(frame.convert('RGBA'), (number * gif.width, 0))
+sheet.save(sys.stdout.buffer, 'PNG')";
         std::process::Command::new("/usr/bin/python3")
             .args(["-c", script])
             .arg(path)

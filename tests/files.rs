@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use recolor_gl::files::{self, decode_frame_list, decode_image, decode_palette};
 use recolor_gl::{Color, Error, Image, Mode, Sheet};
+use serde_json::json;
+use support::command::Folder;
 use support::*;
 
 const TABLE: [u8; 12] = [255, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255];
@@ -36,12 +38,9 @@ fn paletted_png() -> Vec<u8> {
     png(png::ColorType::Indexed, png::BitDepth::Two, 4, &[0b11_10_01_00], &[])
 }
 
-/// Two frames; the second is all entry 0.
 fn gif(transparent: Option<u8>) -> Vec<u8> {
     let mut encoder = gif::Encoder::new(Vec::new(), 4, 1, &TABLE).unwrap();
-    for indices in [[3, 2, 1, 0], [0; 4]] {
-        encoder.write_frame(&gif::Frame::from_indexed_pixels(4, 1, indices, transparent)).unwrap();
-    }
+    encoder.write_frame(&gif::Frame::from_indexed_pixels(4, 1, [3, 2, 1, 0], transparent)).unwrap();
     encoder.into_inner().unwrap()
 }
 
@@ -183,7 +182,105 @@ fn binary_palettes_and_images_give_their_colors() {
         b"RIFF\x22\0\0\0PAL junk\x01\0\0\0x\0data\x0c\0\0\0\0\x03\x02\0\xff\0\0\x04\0\0\xff\0";
     assert_eq!(decode_palette("a.pal", riff), Ok(vec![RED, BLUE]));
     let scaled = Image::from_fn(24, 8, |x, _| [GREEN, CLEAR, RED][x as usize / 8]).unwrap();
-    assert_eq!(decode_palette("a.png", &files::encode_png(&scaled).unwrap()), Ok(vec![GREEN, RED]));
+    assert_eq!(
+        decode_palette("a.png", &files::encode_png(&scaled).unwrap()),
+        Ok(vec![GREEN, CLEAR, RED])
+    );
+}
+
+/// From lines of letters, each a swatch of this size.
+fn entries_of(lines: &[&str], [width, height]: [u32; 2]) -> String {
+    const LETTERS: &str = "abcdef-";
+    let color = |letter| match letter {
+        '-' => CLEAR,
+        _ => numbered(LETTERS.find(letter).unwrap()),
+    };
+    let pixel = |x, y| color(lines[(y / height) as usize].as_bytes()[(x / width) as usize].into());
+    let image = Image::from_fn(lines[0].len() as u32 * width, lines.len() as u32 * height, pixel);
+    let entries = decode_palette("a.png", &files::encode_png(&image.unwrap()).unwrap()).unwrap();
+    let letter = |entry| LETTERS.chars().find(|&letter| color(letter) == entry).unwrap();
+    entries.into_iter().map(letter).collect()
+}
+
+#[test]
+fn each_swatch_of_a_strip_or_a_grid_keeps_its_place() {
+    for scale in [1, 3, 8] {
+        for strip in ["aab-c", "-ab-", "aabb", "aaaa", "a"] {
+            assert_eq!(entries_of(&[strip], [scale; 2]), strip);
+            let upright: Vec<_> = strip.split_inclusive(|_| true).collect();
+            assert_eq!(entries_of(&upright, [scale; 2]), strip);
+        }
+        assert_eq!(entries_of(&["-ab", "cad", "e--"], [scale; 2]), "-abcade");
+        assert_eq!(entries_of(&["abac", "dddd", "dddd"], [scale; 2]), "abacdddddddd");
+        // A sprite is no grid of swatches.
+        assert_eq!(entries_of(&["-bb-", "baab", "baab", "-cb-"], [scale; 2]), "bac");
+    }
+    assert_eq!(entries_of(&["aab-c"], [10, 4]), "aab-c");
+    let paletted = png(png::ColorType::Indexed, png::BitDepth::Eight, 2, &[0, 3], &[0]);
+    let wanted = vec![RED.with_alpha(0), Color::BLACK, Color::BLACK, BLUE];
+    assert_eq!(decode_palette("a.png", &paletted), Ok(wanted));
+}
+
+#[test]
+fn a_table_with_no_level_over_63_has_six_bits() {
+    let mut table = [0; 768];
+    table[3..6].copy_from_slice(&[63, 32, 1]);
+    assert_eq!(decode_palette("a.pal", &table).unwrap()[1], Color::rgb(255, 130, 4));
+    assert_eq!(decode_palette("a.act", &table).unwrap()[1], Color::rgb(63, 32, 1));
+    table[767] = 64;
+    assert_eq!(decode_palette("a.pal", &table).unwrap()[1], Color::rgb(63, 32, 1));
+}
+
+#[test]
+fn the_reported_palettes_color_their_art() {
+    let folder = Folder::with(&strip(&[RED]));
+    for (art, palette, wanted) in [
+        ("six_bit_pal.png", "six_bit_pal.pal", "cb2830 28a249 3859d3 ffffff"),
+        ("strip_with_repeats.png", "strip_with_repeats_pal.png", "102030 102030 90a0b0 d0e0f0"),
+        ("strip_with_clear_entry.png", "strip_with_clear_entry_pal.png", "- 506070 90a0b0 d0e0f0"),
+    ] {
+        for name in [art, palette] {
+            folder.write(name, &std::fs::read(format!("tests/fixtures/reports/{name}")).unwrap());
+        }
+        let image = folder.image(&format!("export {art} --palette {palette}"));
+        let word = |pixel: &Color| if pixel.a == 0 { "-".into() } else { pixel.to_string() };
+        assert_eq!(Vec::from_iter(image.pixels().iter().map(word)).join(" "), wanted);
+    }
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_named_for_what_it_is() {
+    let folder = Folder::with(&strip(&[RED]));
+    let tileset = b"<?xml version=\"1.0\"?>\n<tileset name=\"a\" tilewidth=\"8\"/>";
+    for (name, bytes, words) in [
+        ("a.tsx", &tileset[..], "Tiled tileset"),
+        ("a.tsj", br#"{"tilewidth": 8}"#, "Tiled tileset"),
+        ("a.ase", b"ASEF\0\x01\0\0\0\0\0\0", "Adobe Swatch Exchange"),
+        ("a.psd", b"8BPS\0\x01", "Photoshop document"),
+        ("a.tif", b"II*\0\x08\0\0\0", "TIFF image"),
+        ("a.plist", b"<plist><dict/></plist>", "property list"),
+        ("a.png", b"version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
+        ("a.xml", b"", "empty"),
+        ("a.xml", b" \r\n", "empty"),
+    ] {
+        assert_fails(decode_image(name, bytes), &[name, words]);
+        assert_fails(decode_frame_list(name, bytes), &[name, words]);
+        assert_fails(files::decode_aseprite(name, bytes, &[]), &[name, words]);
+        if words != "empty" {
+            assert_fails(decode_palette(name, bytes), &[name, words]);
+        }
+        folder.write(name, bytes);
+        let errors = folder.run(&format!("inspect {name}")).errors;
+        assert!(errors.contains(words), "{errors}");
+    }
+    let atlas = b"a.png\nsize: 1, 1\nhead\nbounds: 0, 0, 1, 1\norigin: 0, 1\n";
+    assert_fails(decode_palette("a", atlas), &["Spine atlas, not a palette"]);
+    assert_fails(decode_frame_list("a", &paletted_png()), &["PNG image, not a frame list"]);
+    assert_fails(decode_frame_list("a", b"<TextureAtlas/>"), &["no <SubTexture>"]);
+    folder.write("a.atlas.txt", atlas);
+    let frame =
+        json!({"name": "head", "width": 1, "height": 1, "pivot": [0.0, 0.0], "seconds": 0.1});
+    assert_eq!(folder.json("a.atlas.txt"), json!({"image": "a.png", "frames": [frame]}));
 }
 
 #[test]
@@ -197,7 +294,7 @@ fn a_bad_palette_is_named_with_its_line_and_cause() {
         ("a.act", &[0; 700], "not 700"),
         ("a.pal", b"RIFF\0\0\0\0PAL data\0\0\0\0\0\x03\x09\0", "cut short"),
         ("a.pal", b"RIFF\0\0\0\0WAVE", "not a palette"),
-        ("a.zip", b"PK\x03\x04\0\0", "not a GPL"),
+        ("a.bin", b"\x03\x04\0\0", "not a GPL"),
     ] {
         assert_fails(decode_palette(name, file), &[name, words]);
     }

@@ -5,7 +5,7 @@ mod support;
 use std::time::Duration;
 
 use recolor_gl::files::decode_frame_list;
-use recolor_gl::{Color, Image, Mode, Result, Sheet};
+use recolor_gl::{Color, Image, Mode, Region, Result, Sheet, Sprite, Store};
 use serde_json::{Value, json};
 use support::*;
 
@@ -155,7 +155,7 @@ fn starling_atlases_are_trimmed_and_turned() {
         cut(&XML.replace("frameWidth=\"3\"", "frameWidth=\"4000000000\"")),
         &["too large"],
     );
-    assert_fails(cut("<svg/>"), &["TextureAtlas"]);
+    assert_fails(cut("<sprites/>"), &["TextureAtlas"]);
     assert_fails(cut(&"<a>".repeat(1_000_000)), &["list"]);
 }
 
@@ -176,7 +176,219 @@ fn a_grid_may_have_a_margin_and_spacing() {
             [Some(0x22), Some(0x25), Some(0x28), None]
         );
     }
-    assert_fails(sheet(10, 2).spaced_grid(2, 2, 0, 1), &["leave out"]);
+    assert_fails(sheet(13, 4).spaced_grid(4, 4, 0, 1), &["leave out"]);
     assert_fails(sheet(10, 2).spaced_grid(2, 2, u32::MAX, 0), &["do not fit"]);
     assert_eq!(sheet(10, 2).spaced_grid(2, 2, 0, u32::MAX).unwrap().frames().len(), 1);
+}
+
+#[test]
+fn a_little_may_be_left_over_at_a_grids_edge() {
+    let cells = |width, height, side| {
+        let sheet = Sheet::new(solid(width, height, RED), Mode::Plain)?.grid(side, side)?;
+        Ok(sheet.frames().len())
+    };
+    // The sizes of two tilesets among Tiled's examples.
+    assert_eq!(cells(192, 217, 24), Ok(72));
+    assert_eq!(cells(106, 72, 18), Ok(20));
+    assert_eq!(cells(19, 17, 16), Ok(1));
+    assert_fails(cells(64, 24, 24), &["leave out"]);
+    assert_fails(cells(32, 48, 32), &["leave out"]);
+}
+
+#[test]
+fn a_tag_repeats_as_often_as_it_says() {
+    for (direction, repeat, wanted) in [
+        ("forward", json!("2"), "012012"),
+        ("reverse", json!(2), "210210"),
+        ("forward", json!(null), "012"),
+        ("pingpong", json!("0"), "0121"),
+        ("pingpong", json!("1"), "012"),
+        ("pingpong", json!("2"), "01210"),
+        ("pingpong_reverse", json!("3"), "2101210"),
+    ] {
+        let mut list = export("s 0,s 1,s 2", &[("go", 0, 2)]);
+        list["meta"]["frameTags"][0]["direction"] = json!(direction);
+        list["meta"]["frameTags"][0]["repeat"] = repeat;
+        assert_eq!(clips(&list), format!("go={wanted}"));
+    }
+    for (repeat, words) in [(json!(1u64 << 40), "repeats"), (json!("often"), "whole number")] {
+        let mut list = export("s 0,s 1", &[("go", 0, 1)]);
+        list["meta"]["frameTags"][0]["repeat"] = repeat;
+        assert_fails(cut(&list.to_string()), &[words]);
+    }
+}
+
+fn pivots(list: &str) -> Vec<Option<[f32; 2]>> {
+    cut(list).unwrap().frames().iter().map(Region::pivot).collect()
+}
+
+#[test]
+fn pivots_are_in_texels_of_the_untrimmed_frame() {
+    let trimmed = |key: &str| {
+        json!({
+            "frame": {"x": 0, "y": 0, "w": 2, "h": 1},
+            "spriteSourceSize": {"x": 1, "y": 1, "w": 2, "h": 1},
+            "sourceSize": {"w": 8, "h": 4},
+            key: {"x": 0.25, "y": 1},
+        })
+    };
+    let packed = json!({"frames": [trimmed("pivot"), trimmed("anchor"), trimmed("other")]});
+    assert_eq!(pivots(&packed.to_string()), [Some([2.0, 4.0]), Some([2.0, 4.0]), None]);
+
+    let frames = [r#""run0" pivotX="1.5" pivotY="-2""#, r#""run1""#, r#""jump0""#]
+        .map(|rest| format!(r#"<SubTexture x="0" y="0" width="1" height="1" name={rest}/>"#));
+    let xml = format!("<TextureAtlas>{}</TextureAtlas>", frames.concat());
+    assert_eq!(pivots(&xml), [Some([1.5, -2.0]), Some([1.5, -2.0]), None]);
+    assert_fails(cut(&xml.replace("1.5", "left")), &["pivotX", "left"]);
+    assert_fails(cut(&xml.replace("1.5", "NaN")), &["run0", "finite"]);
+}
+
+#[test]
+fn slices_give_pivots_by_the_frames_of_their_source() {
+    let key = |frame, x| json!({"frame": frame, "bounds": {"x": x, "y": 1, "w": 2, "h": 2}, "pivot": {"x": 1, "y": 2}});
+    let with_slices = |names| {
+        let mut list = export(names, &[("late", 2, 3)]);
+        list["meta"]["slices"] = json!([
+            {"name": "hand", "keys": [key(0, 50)]},
+            {"name": "Origin", "keys": [key(1, 10), key(3, 20)]},
+        ]);
+        pivots(&list.to_string())
+    };
+    let early = Some([11.0, 3.0]);
+    let late = Some([21.0, 3.0]);
+    assert_eq!(with_slices("s 0,s 2,s 3"), [None, early, late]);
+    assert_eq!(with_slices("s #late 0,s #late 1"), [early, late]);
+    assert_eq!(with_slices("a 1,a 2,a 3,b 3"), [None; 4]);
+}
+
+#[test]
+fn a_pivot_can_be_set_and_the_clips_stay() {
+    let original = cut(&export("s 0,s 1", &[("go", 0, 1)]).to_string()).unwrap();
+    let mut sheet = original.clone();
+    sheet.set_pivot(1, [0.5, 1.0]).unwrap();
+    assert_fails(sheet.set_pivot(2, [0.0; 2]), &["frame 2"]);
+    assert_fails(sheet.set_pivot(1, [f32::NAN; 2]), &["finite"]);
+    assert_eq!(sheet.frames()[1].pivot(), Some([0.5, 1.0]));
+    assert_eq!(original.frames()[1].pivot(), None);
+    assert_eq!(sheet.clip("go"), original.clip("go"));
+}
+
+#[test]
+fn a_scaled_list_is_refused() {
+    let scaled = |scale| {
+        let frame = json!({"frame": {"x": 0, "y": 0, "w": 1, "h": 1}});
+        cut(&json!({"frames": [frame], "meta": {"scale": scale}}).to_string())
+    };
+    assert!([json!("1"), json!(1.0), json!(null)].into_iter().all(|scale| scaled(scale).is_ok()));
+    assert_fails(scaled(json!("0.5")), &["meta.scale is 0.5", "by 2"]);
+    assert_fails(scaled(json!(2)), &["meta.scale is 2"]);
+}
+
+const OLD_ATLAS: &str = "
+sheet.png
+size: 16,16
+format: RGBA8888
+filter: Nearest,Nearest
+repeat: none
+walk
+  rotate: true
+  xy: 4, 1
+  size: 3, 2
+  orig: 4, 3
+  offset: 1, 0
+  index: 2
+ui:panel
+  rotate: false
+  xy: 0, 0
+  size: 1, 1
+  split: 0, 0, 0, 0
+  orig: 1, 1
+  offset: 0, 0
+  index: -1
+walk
+  rotate: false
+  xy: 1, 2
+  size: 2, 1
+  orig: 2, 3
+  offset: 0, 2
+  index: 1
+";
+
+const NEW_ATLAS: &str = "sheet.png
+size:16,16
+pma:true
+walk
+index:2
+bounds:4,1,3,2
+offsets:1,0,4,3
+rotate:90
+ui:panel
+bounds:0,0,1,1
+weight:7
+walk
+index:1
+bounds:1,2,2,1
+offsets:0,2,2,3
+";
+
+#[test]
+fn atlases_of_both_layouts_are_turned_and_trimmed_from_the_bottom() {
+    for clean in [OLD_ATLAS, NEW_ATLAS] {
+        let windows = format!("\u{feff}{}", clean.replace('\n', "\t\r\n"));
+        for text in [clean.into(), windows, clean.replace('\n', "\n\n")] {
+            let sheet = cut(&text).unwrap();
+            let names: Vec<_> = sheet.frames().iter().filter_map(Region::name).collect();
+            assert_eq!(names, ["walk_2", "ui:panel", "walk_1"]);
+            // Turned counterclockwise, the picture's top right corner lies at the top left.
+            let top = [None, Some(0x34), Some(0x24), Some(0x14)];
+            let bottom = [None, Some(0x35), Some(0x25), Some(0x15)];
+            assert_eq!(keys(&sheet, 0), [[None; 4], top, bottom]);
+            assert_eq!(keys(&sheet, 2), [[Some(0x21), Some(0x22)], [None; 2], [None; 2]]);
+            let walk = sheet.clip("walk").unwrap();
+            assert_eq!([0, 100].map(|time| walk.frame_at(Duration::from_millis(time))), [2, 0]);
+            let list = decode_frame_list("list", text.as_bytes()).unwrap();
+            assert_eq!(list.image_name(), Some("sheet.png"));
+        }
+    }
+    assert_eq!(pivots(&format!("{NEW_ATLAS}origin: 1, -1"))[2], Some([1.0, 4.0]));
+}
+
+#[test]
+fn every_turn_of_a_region_is_drawn_upright() {
+    // Its transparent margins differ on each side, so that trimming has to follow the turn too.
+    let upright = Image::from_fn(6, 5, |x, y| match (x, y) {
+        (1..=3, 0..=1) => numbered((x + y * 6) as usize),
+        _ => CLEAR,
+    });
+    let upright = upright.unwrap();
+    on_profiles(&["gl33"], |gl| {
+        let mut packed = upright.clone();
+        for degrees in [0, 90, 180, 270] {
+            let atlas = format!("a.png\nr\nbounds: 0, 0, 6, 5\nrotate: {degrees}");
+            let list = decode_frame_list("list", atlas.as_bytes()).unwrap();
+            let sheet = list.apply(Sheet::new(packed.clone(), Mode::Plain).unwrap()).unwrap();
+            let mut store = Store::new();
+            let frame = store.add_sheet(sheet).unwrap().frame(0);
+            assert_eq!(gl.draw(&store, [Sprite::new(frame)], [6, 5]), upright, "{degrees}");
+            let counterclockwise = |x, y| packed.pixel(packed.width() - 1 - y, x).unwrap();
+            packed = Image::from_fn(packed.height(), packed.width(), counterclockwise).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_bad_atlas_is_named_with_its_line_and_cause() {
+    for (text, words) in [
+        (NEW_ATLAS.replace("rotate:90", "rotate:45"), "line 8: rotate is \"45\""),
+        (NEW_ATLAS.replace("4,1,3,2", "4,1,3"), "line 6: bounds is \"4,1,3\""),
+        (NEW_ATLAS.replace("4,1,3,2", "15,1,3,2"), "\"walk_2\", 2x3 at 15,1, reaches outside"),
+        (NEW_ATLAS.replace("ui:panel\n", ""), "line 9: \"walk\" has bounds twice"),
+        (OLD_ATLAS.replace("  size: 3, 2\n", ""), "line 7: the region \"walk\" has no size"),
+        (format!("{NEW_ATLAS}\ntwo.png\nsize:1,1\n"), "line 17: \"two.png\" starts a second page"),
+    ] {
+        assert_fails(cut(&text), &["list", words]);
+    }
+    let soft = Sheet::new(solid(16, 16, RED.with_alpha(9)), Mode::Plain).unwrap();
+    let list = decode_frame_list("list", NEW_ATLAS.as_bytes()).unwrap();
+    assert_fails(list.apply(soft), &["premultiplied"]);
 }

@@ -1,15 +1,25 @@
 #![no_main]
 
-use recolor_gl::{Mode, Sheet, files};
+use recolor_gl::{Image, Mode, Sheet, files};
+
+fn looks_the_same(a: &Image, b: &Image) -> bool {
+    a.width() == b.width()
+        && a.pixels().iter().zip(b.pixels()).all(|(a, b)| a == b || a.a == 0 && b.a == 0)
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(image) = files::decode_image("a", bytes) else { return };
-    if image.pixels().len() <= 1 << 16
-        && let Ok(sheet) = Sheet::new(image.clone(), Mode::Indexed)
-    {
-        let drawn = sheet.recolored(&sheet.look()).unwrap();
-        assert!(
-            drawn.pixels().iter().zip(image.pixels()).all(|(a, b)| a == b || (a.a, b.a) == (0, 0))
-        );
+    let Ok((image, frames)) = files::decode_animation("a", bytes) else { return };
+    if image.pixels().len() > 1 << 16 {
+        return;
+    }
+    drop(files::decode_palette("a", bytes));
+    if let Ok(sheet) = Sheet::new(image.clone(), Mode::Indexed) {
+        let sheet = frames.apply(sheet).unwrap();
+        assert!(looks_the_same(&sheet.recolored(&sheet.look()).unwrap(), &image));
+    }
+    let png = files::encode_png(&image).unwrap();
+    assert_eq!(files::decode_image("png", &png).unwrap(), image);
+    if let Ok(gif) = files::encode_gif(&[(image.clone(), frames)]) {
+        assert!(looks_the_same(&files::decode_image("gif", &gif).unwrap(), &image));
     }
 });

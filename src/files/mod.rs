@@ -9,16 +9,17 @@
 //!
 //! | Feature | Formats |
 //! |---|---|
-//! | `image` (default) | PNG, GIF, BMP |
+//! | `image` (default) | PNG, GIF and BMP, with their animations |
+//! | `more-images` | JPEG, TGA, WebP |
 //! | `palette-files` | GIMP, JASC, RIFF, Lospec hex, Paint.NET, Photoshop ACT, images |
-//! | `frame-lists` | Aseprite and TexturePacker JSON, Starling and Sparrow XML |
+//! | `frame-lists` | Aseprite and TexturePacker JSON, Starling and Sparrow XML, libGDX and Spine atlases |
 //! | `aseprite` | `.aseprite` and `.ase`, wherever an image, a frame list or a palette is read |
 //! | `looks` | the looks file: named parts and looks, as TOML |
 //! | `obj`, `gltf` | OBJ with MTL; glTF and GLB. Either adds JPEG, which models use for textures |
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
-#[cfg(feature = "frame-lists")]
+mod formats;
 mod frames;
 #[cfg(feature = "gltf")]
 mod gltf;
@@ -36,6 +37,8 @@ mod palettes;
 #[cfg(any(feature = "looks", feature = "obj", feature = "gltf"))]
 mod reach;
 mod save;
+#[cfg(feature = "palette-files")]
+mod swatches;
 // Each reader's feature uses only some of this.
 #[allow(dead_code)]
 #[cfg(any(
@@ -52,11 +55,14 @@ use std::io;
 
 #[cfg(feature = "aseprite")]
 pub use aseprite::{decode_aseprite, load_aseprite};
+pub use frames::FrameList;
 #[cfg(feature = "frame-lists")]
-pub use frames::{FrameList, decode_frame_list, load_frame_list};
+pub use frames::read::{decode_frame_list, load_frame_list};
 #[cfg(feature = "gltf")]
 pub use gltf::write::{encode_glb, save_glb};
-pub use images::{decode_image, encode_png, load_image, load_sheet, save_png};
+pub use images::gif::encode_gif;
+pub use images::png::{encode_png, save_png};
+pub use images::{decode_animation, decode_image, load_animation, load_image, load_sheet};
 #[cfg(feature = "looks")]
 pub use looks::{Looks, decode_looks, encode_looks, load_looks, save_looks};
 #[cfg(any(feature = "obj", feature = "gltf"))]

@@ -6,7 +6,8 @@
 use std::io;
 use std::sync::Arc;
 
-use super::images::{decode_image, is_aseprite, size_of_image};
+use super::formats::is_aseprite;
+use super::images::{decode_texture, size_of_image};
 use super::reach::{Reach, is_absolute};
 use crate::error::{Error, Result, invalid};
 use crate::image::Image;
@@ -67,7 +68,7 @@ impl<'a> Neighbors<'a> {
             );
             return Err(error.in_file(name));
         }
-        Ok(decode_image(name, bytes)?.into())
+        Ok(decode_texture(name, bytes)?.into())
     }
 
     fn read_path(&mut self, path: &str) -> io::Result<Vec<u8>> {

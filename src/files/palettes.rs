@@ -1,23 +1,27 @@
 //! Palette files, told apart by their content.
 //!
 //! Extensions say little: `.pal` is two formats, and `.txt` is anything. So a binary format is known by
-//! its first bytes, and a text format by its first line. Photoshop's table has no mark at all, and is
-//! what is left when a file of its size is not text.
+//! its first bytes, and a text format by its first line. Photoshop's table and VGA's have no mark at all,
+//! and are what is left when a file of their size is not text.
 
 use std::path::Path;
 
-use super::images::{decode_image, format_of, is_aseprite};
+use image::ImageFormat;
+
+use super::formats::{is_aseprite, mistaken_for, unread_format};
+use super::images::{decode_image, format_of};
+use super::swatches::entries_of;
 use super::text::{Limit, text};
 use crate::color::Color;
 use crate::error::{Error, Result, invalid};
 
 const LIMIT: Limit = Limit { kind: "palette file", mebibytes: 1 };
 
-/// Reads the colors of a GIMP `.gpl`, JASC or RIFF `.pal`, Lospec `.hex`, Paint.NET `.txt` or
+/// Reads the colors of a GIMP `.gpl`, JASC, RIFF or VGA `.pal`, Lospec `.hex`, Paint.NET `.txt` or
 /// Photoshop `.act` file, or of an image or an Aseprite file, of at most 1 MiB.
 ///
-/// A paletted image gives its table, opaque. Any other gives its distinct visible colors in reading
-/// order, so its scale does not matter.
+/// A paletted image gives its table. A strip or a grid of swatches gives each swatch in reading order,
+/// transparent and repeated ones too, at any scale. Any other image gives its distinct visible colors.
 pub fn load_palette(path: impl AsRef<Path>) -> Result<Vec<Color>> {
     decode_palette(&path.as_ref().to_string_lossy(), &LIMIT.read(path.as_ref())?)
 }
@@ -31,16 +35,16 @@ pub fn decode_palette(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
 }
 
 fn read(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
-    LIMIT.check(bytes)?;
+    LIMIT.check(bytes).map_err(|too_large| unread_format(bytes).unwrap_or(too_large))?;
     let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
     let colors = if extension == "act" {
         read_act(bytes)?
+    } else if is_picture(bytes, extension == "tga") {
+        read_picture(name, bytes)?
     } else if bytes.starts_with(b"RIFF") {
         read_riff(bytes)?
-    } else if is_aseprite(bytes) || format_of(bytes).is_some() {
-        read_picture(name, bytes)?
     } else {
-        read_text_or_act(bytes, extension == "hex")?
+        read_text_or_table(bytes, extension == "hex")?
     };
     if colors.is_empty() {
         return Err(invalid!("it lists no colors"));
@@ -48,30 +52,53 @@ fn read(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
     Ok(colors)
 }
 
+fn is_picture(bytes: &[u8], is_named_tga: bool) -> bool {
+    match format_of(bytes) {
+        // TGA has no mark either, and a table of dark colors can look like its header.
+        Some(ImageFormat::Tga) => is_named_tga || !is_table_size(bytes),
+        Some(_) => true,
+        None => is_aseprite(bytes),
+    }
+}
+
+fn is_table_size(bytes: &[u8]) -> bool {
+    matches!(bytes.len(), 768 | 772)
+}
+
 fn read_picture(name: &str, bytes: &[u8]) -> Result<Vec<Color>> {
     #[cfg(feature = "aseprite")]
     if is_aseprite(bytes) {
         return super::aseprite::read_palette(bytes);
     }
-    let image = decode_image(name, bytes)?;
-    Ok(match &image.paletted {
-        Some(paletted) => paletted.table.clone(),
-        None => image.colors(),
-    })
+    Ok(entries_of(&decode_image(name, bytes)?))
 }
 
-/// A text palette can be as long as an ACT table, so the text formats go first.
-fn read_text_or_act(bytes: &[u8], alpha_is_last: bool) -> Result<Vec<Color>> {
+/// A text palette can be as long as a table, so the text formats go first.
+fn read_text_or_table(bytes: &[u8], alpha_is_last: bool) -> Result<Vec<Color>> {
     let text = text(bytes);
-    let colors = read_text(&text, alpha_is_last);
+    let text_error = match read_text(&text, alpha_is_last) {
+        Ok(colors) => return Ok(colors),
+        Err(error) => error,
+    };
     let is_binary = text.contains(|letter: char| letter.is_control() && !letter.is_whitespace());
-    if colors.is_ok() || !is_binary {
-        colors
-    } else if matches!(bytes.len(), 768 | 772) {
-        read_act(bytes)
-    } else {
-        Err(invalid!("this is not a GPL, PAL, HEX, TXT or ACT palette, or an image"))
+    if is_binary && is_table_size(bytes) {
+        return read_vga(bytes).map_or_else(|| read_act(bytes), Ok);
     }
+    if is_binary {
+        let unknown = || invalid!("this is not a GPL, PAL, HEX, TXT or ACT palette, or an image");
+        return Err(mistaken_for("a palette", bytes).unwrap_or_else(unknown));
+    }
+    if header_of(lines_of(&text)).is_some() {
+        return Err(text_error);
+    }
+    Err(mistaken_for("a palette", text.as_bytes()).unwrap_or(text_error))
+}
+
+/// 256 colors with levels of six bits. `None` if a level is higher, which shows that they have eight.
+fn read_vga(bytes: &[u8]) -> Option<Vec<Color>> {
+    let is_vga = bytes.len() == 768 && bytes.iter().all(|&level| level < 64);
+    let color = |levels: &[u8; 3]| levels.map(|level| level << 2 | level >> 4).into();
+    is_vga.then(|| bytes.as_chunks().0.iter().map(color).collect())
 }
 
 /// 256 colors of three bytes, and then optionally their count and the transparent one's index.
@@ -149,18 +176,33 @@ impl Line<'_> {
     }
 }
 
-fn read_text(text: &str, alpha_is_last: bool) -> Result<Vec<Color>> {
+fn lines_of(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let all_lines = text.lines().flat_map(|line| line.split('\r'));
     let numbered = (1..).zip(all_lines).map(|(number, text)| Line { number, text: text.trim() });
-    let lines = numbered.filter(|line| !line.text.is_empty());
-    let header = lines.clone().next().map_or(String::new(), |line| line.text.to_lowercase());
-    if header.split_whitespace().eq(["gimp", "palette"]) {
-        read_gimp(lines.skip(1))
-    } else if header == "jasc-pal" {
+    numbered.filter(|line| !line.text.is_empty())
+}
+
+/// The text formats that name themselves in their first line.
+enum Header {
+    Gimp,
+    Jasc,
+}
+
+fn header_of<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Option<Header> {
+    let first = lines.next()?.text.to_lowercase();
+    if first.split_whitespace().eq(["gimp", "palette"]) {
+        return Some(Header::Gimp);
+    }
+    (first == "jasc-pal").then_some(Header::Jasc)
+}
+
+fn read_text(text: &str, alpha_is_last: bool) -> Result<Vec<Color>> {
+    let lines = lines_of(text);
+    match header_of(lines.clone()) {
+        Some(Header::Gimp) => read_gimp(lines.skip(1)),
         // The second line is the format's version.
-        read_jasc(lines.skip(2))
-    } else {
-        read_hex(lines, alpha_is_last)
+        Some(Header::Jasc) => read_jasc(lines.skip(2)),
+        None => read_hex(lines, alpha_is_last),
     }
 }
 

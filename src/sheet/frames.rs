@@ -14,7 +14,7 @@ struct Division {
     cells: u32,
     /// From the start of one cell to the start of the next.
     step: u32,
-    /// Where the pixels begin that belong to no cell, margin or spacing.
+    /// Where the pixels begin that belong to no cell, margin or spacing, unless they are too few to count.
     leftover_start: u32,
 }
 
@@ -25,17 +25,23 @@ impl Division {
         let step = cell.saturating_add(spacing);
         let further_cells = room_after_first / step;
         let end = margin + further_cells * step + cell;
-        let leftover_start = end.saturating_add(margin.max(spacing)).min(side);
+        let far_edge = end.saturating_add(margin.max(spacing)).min(side);
+        // Tilesets often have a stray line or a cut-off tile. To lose more points to a wrong size.
+        let leftover = side - far_edge;
+        let is_little = leftover < cell.div_ceil(2) || leftover < side / 6;
+        let leftover_start = if is_little { side } else { far_edge };
         Some(Self { cells: further_cells + 1, step, leftover_start })
     }
 }
 
 impl Sheet {
     /// Cuts the sheet into cells, numbered in reading order. Empty cells keep their numbers.
+    /// What is left over at the right and at the bottom is not drawn.
     /// Any frames and clips that it had are dropped.
     ///
     /// # Errors
-    /// If no cell fits, or visible pixels would be left over.
+    /// If no cell fits, or visible pixels are left over in a band of at least half a cell and a sixth
+    /// of the image.
     pub fn grid(self, width: u32, height: u32) -> Result<Self> {
         self.spaced_grid(width, height, 0, 0)
     }

@@ -45,6 +45,8 @@ pub use clip::Clip;
 pub use corners::Corner;
 pub use editor::PartInfo;
 pub use region::Region;
+#[cfg(feature = "frame-lists")]
+pub(crate) use region::Turn;
 pub(crate) use region::{Rect, Survey};
 
 use self::glow::Glow;

@@ -35,7 +35,7 @@ pub(crate) struct Survey {
 
 /// How a packer has turned a picture to fit it into the sheet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(dead_code)]
+#[cfg_attr(not(feature = "frame-lists"), allow(dead_code))]
 pub(crate) enum Turn {
     None,
     Clockwise,
@@ -154,9 +154,9 @@ impl Region {
         Ok(())
     }
 
-    /// A pixel of the upright picture.
+    /// Where a pixel of the upright picture is among the sheet's pixels.
     #[inline]
-    pub(crate) fn pixel(&self, sheet: &Image, x: u32, y: u32) -> Color {
+    fn place(&self, sheet: &Image, x: u32, y: u32) -> usize {
         let Rect { width, height, .. } = self.rect;
         let [x, y] = match self.rotated {
             Turn::None => [x, y],
@@ -164,14 +164,26 @@ impl Region {
             Turn::Half => [width - 1 - x, height - 1 - y],
             Turn::Counterclockwise => [y, width - 1 - x],
         };
-        sheet.line(self.rect.y + y)[(self.rect.x + x) as usize]
+        ((self.rect.y + y) * sheet.width() + self.rect.x + x) as usize
     }
 
-    /// A pixel of the frame as it is drawn. `None` in what a packer trimmed away, and outside.
-    pub(crate) fn shown_pixel(&self, sheet: &Image, x: u32, y: u32) -> Option<Color> {
+    /// A pixel of the upright picture.
+    #[inline]
+    pub(crate) fn pixel(&self, sheet: &Image, x: u32, y: u32) -> Color {
+        sheet.pixels()[self.place(sheet, x, y)]
+    }
+
+    /// Where a pixel of the frame as it is drawn is among the sheet's pixels. `None` in what a packer
+    /// trimmed away, and outside.
+    pub(crate) fn shown_place(&self, sheet: &Image, x: u32, y: u32) -> Option<usize> {
         let x = x.checked_sub(self.offset[0])?;
         let y = y.checked_sub(self.offset[1])?;
-        (x < self.rect.width && y < self.rect.height).then(|| self.pixel(sheet, x, y))
+        (x < self.rect.width && y < self.rect.height).then(|| self.place(sheet, x, y))
+    }
+
+    /// The pixel at [`shown_place`](Self::shown_place).
+    pub(crate) fn shown_pixel(&self, sheet: &Image, x: u32, y: u32) -> Option<Color> {
+        Some(sheet.pixels()[self.shown_place(sheet, x, y)?])
     }
 
     /// Copies part of a line of the upright picture.

@@ -9,7 +9,7 @@ use crate::{Result, in_file, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PNG, GIF, BMP or Aseprite file
+    /// A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file
     image: PathBuf,
     /// The PNG file to write
     #[arg(short, long, value_name = "OUT.png")]

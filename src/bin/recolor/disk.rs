@@ -54,6 +54,16 @@ impl Inputs {
         Ok(files::load_image(path)?)
     }
 
+    pub fn animation(&mut self, path: &Path) -> Result<(Image, FrameList)> {
+        self.remember(path);
+        Ok(files::load_animation(path)?)
+    }
+
+    pub fn frame_list(&mut self, path: &Path) -> Result<FrameList> {
+        self.remember(path);
+        Ok(files::load_frame_list(path)?)
+    }
+
     /// With no `layers`, all the visible ones.
     pub fn aseprite(&mut self, path: &Path, layers: &[String]) -> Result<(Image, FrameList)> {
         self.remember(path);

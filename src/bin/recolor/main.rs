@@ -44,7 +44,7 @@ enum Command {
     Parts(parts::Arguments),
     /// Converts ordinary art to alpha-band art
     Bands(bands::Arguments),
-    /// Lists an image's colors, red collisions and parts, a palette's colors, or a model's parts
+    /// Lists an image's colors, red collisions and parts, a palette's colors, a list's frames, or a model's parts
     Inspect(inspect::Arguments),
     /// Draws known scenes on this machine's GL drivers, and prints a report for a bug tracker
     Check(check::Arguments),

@@ -20,7 +20,7 @@ const MARGIN: f64 = 4.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PNG, GIF, BMP or Aseprite file
+    /// A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file
     image: PathBuf,
     #[command(flatten)]
     coloring: Coloring,

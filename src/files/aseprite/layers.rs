@@ -1,56 +1,33 @@
-//! Which layers are drawn.
+//! Which layers are drawn, and in which groups.
 //!
 //! A file lists its layers from the bottom up, each with its depth in the tree of groups. A group
 //! comes before its members, so one pass with a stack of the open groups sees each layer's parents.
 
-use aseprite_loader::binary::blend_mode::BlendMode;
-use aseprite_loader::binary::chunks::layer::{LayerChunk, LayerType};
+use std::rc::Rc;
 
+use super::chunks::LayerKind;
 use super::document::Document;
 use crate::error::{Error, Result, invalid};
 
-// Flags of a layer.
-const VISIBLE: u16 = 1;
-const REFERENCE: u16 = 64;
-/// The header's flag that says that groups' opacities and blend modes count.
-const GROUPS_BLEND: u32 = 2;
+const MOST_DEPTH: usize = 32;
 
-/// What a group hands down to its members.
-#[derive(Clone, Copy)]
-struct Inherited<'a> {
-    is_drawn: bool,
-    /// The outermost group above that has an opacity or a blend mode of its own.
-    blending_group: Option<&'a str>,
-}
-
-/// For each layer, whether its cels are drawn. With no `chosen` names it is those that Aseprite shows.
+/// For each layer and group, whether it is drawn. With no `chosen` names it is those that Aseprite shows.
 pub(super) fn drawn_layers(document: &Document, chosen: &[&str]) -> Result<Vec<bool>> {
     check_names(document, chosen)?;
-    let top_level = Inherited { is_drawn: chosen.is_empty(), blending_group: None };
-    let groups_blend = document.header.flags & GROUPS_BLEND != 0;
-    let mut open_groups: Vec<Inherited> = Vec::new();
+    let mut open_groups_drawn = Vec::new();
     let mut drawn = Vec::new();
     for layer in &document.layers {
-        open_groups.truncate(layer.child_level.into());
-        let parent = open_groups.last().copied().unwrap_or(top_level);
-        let is_shown = layer.flags.bits() & (VISIBLE | REFERENCE) == VISIBLE;
-        let is_drawn = chosen.contains(&layer.name) || parent.is_drawn && is_shown;
-        let has_drawn_cels = is_drawn && layer.layer_type != LayerType::Group;
-        if has_drawn_cels {
-            check_composable(layer, parent.blending_group)?;
-        }
-        drawn.push(has_drawn_cels);
-
-        let is_plain = layer.opacity == 255 && layer.blend_mode == BlendMode::Normal;
-        let blends = is_drawn && groups_blend && !is_plain;
-        let blending_group = parent.blending_group.or(blends.then_some(layer.name));
-        open_groups.push(Inherited { is_drawn, blending_group });
+        open_groups_drawn.truncate(layer.depth);
+        let is_parent_drawn = open_groups_drawn.last().copied().unwrap_or(chosen.is_empty());
+        let is_drawn = chosen.contains(&&*layer.name) || is_parent_drawn && layer.is_visible;
+        drawn.push(is_drawn);
+        open_groups_drawn.push(is_drawn);
     }
     Ok(drawn)
 }
 
 fn check_names(document: &Document, chosen: &[&str]) -> Result<()> {
-    let names = || document.layers.iter().map(|layer| layer.name);
+    let names = || document.layers.iter().map(|layer| &*layer.name);
     let is_missing = |name: &&str| names().all(|known| known != *name);
     let missing: Vec<_> = chosen.iter().copied().filter(is_missing).map(String::from).collect();
     if !missing.is_empty() {
@@ -59,18 +36,25 @@ fn check_names(document: &Document, chosen: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn check_composable(layer: &LayerChunk, blending_group: Option<&str>) -> Result<()> {
-    let is_unknown = matches!(layer.layer_type, LayerType::Unknown(_))
-        || matches!(layer.blend_mode, BlendMode::Unknown(_));
-    let trouble = if layer.layer_type == LayerType::Tilemap {
-        "is a tilemap".into()
-    } else if is_unknown {
-        "is of an unknown kind or blend mode".into()
-    } else if let Some(group) = blending_group {
-        format!("is in the group {group:?} with its own opacity or blend mode")
-    } else {
-        return Ok(());
-    };
-    let name = layer.name;
-    Err(invalid!("the layer {name:?} {trouble}, which cannot be composed; flatten or hide it"))
+/// For each layer, the groups around it that are composed apart, outermost first. A group that is not
+/// drawn itself is none of them, so a member that was chosen alone comes without its group's opacity.
+pub(super) fn enclosing_groups(document: &Document, is_drawn: &[bool]) -> Result<Vec<Rc<[usize]>>> {
+    let top_level: Rc<[usize]> = Rc::new([]);
+    // What each open group hands down to its members.
+    let mut open_groups: Vec<Rc<[usize]>> = Vec::new();
+    let mut enclosing = Vec::new();
+    for (number, layer) in document.layers.iter().enumerate() {
+        open_groups.truncate(layer.depth);
+        let own = open_groups.last().unwrap_or(&top_level).clone();
+        let is_apart = document.header.composes_groups && layer.kind == LayerKind::Group;
+        if !is_apart || !is_drawn[number] {
+            open_groups.push(own.clone());
+        } else if own.len() < MOST_DEPTH {
+            open_groups.push(own.iter().copied().chain([number]).collect());
+        } else {
+            return Err(invalid!("its groups are nested more than {MOST_DEPTH} deep"));
+        }
+        enclosing.push(own);
+    }
+    Ok(enclosing)
 }

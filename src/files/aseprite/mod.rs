@@ -2,34 +2,35 @@
 //!
 //! A file is a stack of layers and a row of frames. A *cel* is one layer's picture in one frame, or a
 //! link to that layer's picture in another frame. [`document`] parses the file without unpacking any
-//! pixels, [`layers`] decides which layers are drawn, and [`compose`] blends their cels into one
-//! image, with the frames side by side.
-//!
-//! `aseprite-loader` parses single chunks and blends single cels. Its reader of whole files knows no
-//! groups, cel opacity or z-index, and panics on a damaged cel, so the rest is done here.
+//! pixels, [`layers`] decides which layers are drawn, [`plan`] puts their cels in order, and [`compose`]
+//! blends those into one image, with the frames side by side.
 
+mod blend;
+mod chunks;
 mod compose;
 mod document;
+mod fields;
 mod layers;
+mod plan;
 
 use std::io::Read;
 use std::path::Path;
 use std::time::Duration;
 
-use aseprite_loader::binary::chunks::tags::AnimationDirection;
-
 use super::FrameList;
-use super::frames::tags::{Direction, Tag, Tags};
+use super::frames::slices::Pivots;
+use super::frames::tags::{Tag, Tags};
 use super::text::Limit;
 use crate::error::{Error, Result};
 use crate::image::Image;
-use crate::sheet::Region;
 use document::Document;
+use layers::drawn_layers;
 
 const LIMIT: Limit = Limit { kind: "sprite from Aseprite", mebibytes: 64 };
 
 /// Reads an `.aseprite` or `.ase` file of at most 64 MiB and 32 Mi pixels: its frames side by side, and the
-/// list that cuts them and makes its tags into clips. An indexed file keeps its indices, unless its layers blend.
+/// list that cuts them, with its tags as clips and a slice's pivots.
+/// An indexed file keeps its indices, unless its layers blend.
 ///
 /// With no `layers`, the visible ones are composed. Otherwise it is those of these names or groups alone,
 /// even if they are hidden, as for a mask or a paper doll.
@@ -44,7 +45,7 @@ const LIMIT: Limit = Limit { kind: "sprite from Aseprite", mebibytes: 64 };
 /// ```
 ///
 /// # Errors
-/// If there is no such layer, or one that is drawn is a tilemap, or in a group with its own opacity or blend mode.
+/// If there is no such layer, or one that is drawn has an unknown blend mode, or its tiles in another file.
 pub fn load_aseprite(path: impl AsRef<Path>, layers: &[&str]) -> Result<(Image, FrameList)> {
     decode_aseprite(&path.as_ref().to_string_lossy(), &LIMIT.read(path.as_ref())?, layers)
 }
@@ -53,19 +54,24 @@ pub fn load_aseprite(path: impl AsRef<Path>, layers: &[&str]) -> Result<(Image, 
 pub fn decode_aseprite(name: &str, bytes: &[u8], layers: &[&str]) -> Result<(Image, FrameList)> {
     let read = || {
         let document = parse(bytes)?;
-        let image = compose::sheet(&document, layers)?;
-        Ok((image, frame_list(name, &document)?))
+        let image = compose::sheet(&document, &drawn_layers(&document, layers)?)?;
+        Ok((image, frame_list(name, document)?))
     };
     read().map_err(|error: Error| error.in_file(name))
 }
 
 pub(super) fn read_image(file: impl Read) -> Result<Image> {
     let bytes = LIMIT.take(file).map_err(Error::from_io)?;
-    compose::sheet(&parse(&bytes)?, &[])
+    let document = parse(&bytes)?;
+    compose::sheet(&document, &drawn_layers(&document, &[])?)
+}
+
+pub(super) fn read_animation(name: &str, file: impl Read) -> Result<(Image, FrameList)> {
+    decode_aseprite(name, &LIMIT.take(file).map_err(Error::from_io)?, &[])
 }
 
 pub(super) fn read_frames(name: &str, bytes: &[u8]) -> Result<FrameList> {
-    frame_list(name, &parse(bytes)?)
+    frame_list(name, parse(bytes)?)
 }
 
 #[cfg(feature = "palette-files")]
@@ -80,28 +86,19 @@ fn parse(bytes: &[u8]) -> Result<Document<'_>> {
     Document::parse(bytes)
 }
 
-fn frame_list(name: &str, document: &Document) -> Result<FrameList> {
-    let [width, height] = document.frame_size();
+fn frame_list(name: &str, document: Document) -> Result<FrameList> {
+    let pivots = Pivots::among(document.slices);
     let mut frames = Vec::new();
     for (number, frame) in document.frames.iter().enumerate() {
-        let [x, y] = document.corner(number);
         let duration = Duration::from_millis(frame.milliseconds.max(1).into());
-        frames.push(Region { duration, ..Region::new(x, y, width, height) });
+        frames.push(pivots.apply(document.layout.region(number, duration), number));
     }
     let mut tags = Tags::default();
-    for tag in &document.tags {
-        let direction = match tag.animation_direction {
-            AnimationDirection::Forward => Direction::Forward,
-            AnimationDirection::Reverse => Direction::Reverse,
-            AnimationDirection::PingPong => Direction::PingPong,
-            AnimationDirection::PingPongReverse => Direction::PingPongReverse,
-            AnimationDirection::Unknown(number) => Direction::Unknown(number.to_string()),
-        };
+    for tag in document.tags {
         // A tag may outlast frames that were deleted.
         let last_frame = frames.len() - 1;
-        let from = usize::from(*tag.frames.start()).min(last_frame);
-        let to = usize::from(*tag.frames.end()).min(last_frame);
-        tags.add_by_place(&Tag { name: tag.name.into(), from, to, direction }, frames.len())?;
+        let tag = Tag { from: tag.from.min(last_frame), to: tag.to.min(last_frame), ..tag };
+        tags.add_by_place(&tag, frames.len())?;
     }
-    Ok(FrameList::new(name, None, frames, tags))
+    Ok(FrameList { tags: tags.list, ..FrameList::new(name, frames) })
 }

@@ -1,7 +1,8 @@
 //! Aseprite's and TexturePacker's JSON, with its Phaser and PixiJS forms.
 //!
 //! Frames are an array, or an object keyed by their names. Phaser nests them in `textures`. Clips are
-//! Aseprite's `frameTags`, which are ranges, or PixiJS's `animations`, which list frames by name.
+//! Aseprite's `frameTags`, which are ranges, or PixiJS's `animations`, which list frames by name. A pivot
+//! is a share of its frame's size, or in Aseprite's lists a part of a slice.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -11,9 +12,11 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::FrameList;
-use super::sources::{Numbering, match_tags};
+use super::slices::{Pivots, Slice, SliceKey};
+use super::sources::{Numbering, match_tags, source_numbers};
 use super::tags::{Tag, Tags};
 use crate::error::{Result, invalid};
+use crate::files::formats::unread_format;
 use crate::sheet::Region;
 
 const NOT_A_LIST: &str = "this is not an Aseprite or TexturePacker frame list";
@@ -21,20 +24,25 @@ const NOT_A_LIST: &str = "this is not an Aseprite or TexturePacker frame list";
 pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
     let Json { frames, textures, animations, meta } = serde_json::from_str(text)
         .map_err(|error| invalid!("{NOT_A_LIST}: {error}").at_line(error.line()))?;
+    meta.check_scale()?;
     let Texture { image, frames } = match frames {
         Some(frames) => Texture { image: meta.image.clone(), frames },
+        None if textures.is_empty() => {
+            let missing = || invalid!("{NOT_A_LIST}: missing field `frames`").at_line(1);
+            return Err(unread_format(text.as_bytes()).unwrap_or_else(missing));
+        }
         None => only_texture(textures)?,
     };
     let frames = frames.items.into_iter().map(|item| item.value.into_region(item.key));
     let frames: Vec<_> = frames.collect();
     let mut tags = meta.tags(&frames)?;
     add_animations(&mut tags, animations, &frames)?;
-    Ok(FrameList::new(name, image, frames, tags))
+    let frames = meta.with_pivots(frames);
+    Ok(FrameList { image, tags: tags.list, ..FrameList::new(name, frames) })
 }
 
 fn only_texture(mut textures: Vec<Texture>) -> Result<Texture> {
     match textures.len() {
-        0 => Err(invalid!("{NOT_A_LIST}: missing field `frames`").at_line(1)),
         1 => Ok(textures.remove(0)),
         count => Err(invalid!(
             "it lists {count} textures, and a frame list cuts one; export a list for each"
@@ -94,10 +102,92 @@ struct Meta {
     app: Option<String>,
     version: Option<Box<serde_json::value::RawValue>>,
     image: Option<String>,
+    scale: Option<Quotable>,
     frame_tags: Vec<Tag>,
+    slices: Vec<ListedSlice>,
+}
+
+/// A number that some programs write in quotes.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number")]
+pub(super) enum Quotable {
+    Bare(f64),
+    Quoted(String),
+}
+
+impl Quotable {
+    fn number(&self) -> Option<f64> {
+        match self {
+            Self::Bare(number) => Some(*number),
+            Self::Quoted(text) => text.trim().parse().ok(),
+        }
+    }
+
+    /// Reads a whole number from 0 up. `null` is 0.
+    pub fn count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+        let Some(written) = Option::<Self>::deserialize(deserializer)? else { return Ok(0) };
+        let count = written.number().filter(|number| *number >= 0.0 && number.fract() == 0.0);
+        let wrong = || de::Error::custom("a repeat must be a whole number from 0 up");
+        count.map(|count| count as usize).ok_or_else(wrong)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ListedSlice {
+    name: String,
+    keys: Vec<ListedKey>,
+}
+
+#[derive(Deserialize)]
+struct ListedKey {
+    #[serde(deserialize_with = "whole")]
+    frame: usize,
+    bounds: Rect<i32>,
+    /// From the corner of the bounds.
+    pivot: Option<Point>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Point {
+    x: f32,
+    y: f32,
+}
+
+impl ListedSlice {
+    fn into_slice(self) -> Slice {
+        let key = |ListedKey { frame, bounds, pivot }| {
+            let shown = pivot.filter(|_| bounds.w > 0 && bounds.h > 0);
+            let pivot = shown.map(|Point { x, y }| [bounds.x as f32 + x, bounds.y as f32 + y]);
+            SliceKey { frame, pivot }
+        };
+        Slice { name: self.name, keys: self.keys.into_iter().map(key).collect() }
+    }
 }
 
 impl Meta {
+    /// PixiJS draws a sheet that was packed at half size twice as large. Here a texel is always one
+    /// unit, so such a sheet would come out at another size than its game expects.
+    fn check_scale(&self) -> Result<()> {
+        match self.scale.as_ref().and_then(Quotable::number) {
+            Some(scale) if scale > 0.0 && scale != 1.0 => Err(invalid!(
+                "meta.scale is {scale}, and frames are drawn at their size in the image; export at \
+                 scale 1, or set it to 1 and scale the sprites by {}",
+                1.0 / scale
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn with_pivots(self, frames: Vec<Region>) -> Vec<Region> {
+        let pivots = Pivots::among(self.slices.into_iter().map(ListedSlice::into_slice));
+        if pivots.is_empty() {
+            return frames;
+        }
+        let Some(numbers) = source_numbers(&self.frame_tags, &frames) else { return frames };
+        frames.into_iter().zip(numbers).map(|(frame, number)| pivots.apply(frame, number)).collect()
+    }
+
     fn tags(&self, frames: &[Region]) -> Result<Tags> {
         let app = self.app.as_deref().unwrap_or_default();
         if app.to_lowercase().contains("aseprite") {
@@ -132,6 +222,10 @@ struct Entry {
     /// The size before trimming.
     source_size: Option<Size>,
     duration: Option<Milliseconds>,
+    /// As shares of the size before trimming.
+    pivot: Option<Point>,
+    /// PixiJS's and Phaser's word for the pivot.
+    anchor: Option<Point>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -182,6 +276,10 @@ impl Entry {
         }
         if let Some(Milliseconds(milliseconds)) = self.duration {
             region.duration = Duration::from_millis(milliseconds);
+        }
+        if let Some(Point { x, y }) = self.anchor.or(self.pivot) {
+            let [width, height] = region.size;
+            region = region.with_pivot([x * width as f32, y * height as f32]);
         }
         region.name = key.or(self.filename).map(Into::into);
         if self.rotated { region.rotated() } else { region }

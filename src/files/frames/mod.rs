@@ -1,28 +1,31 @@
 //! Frame lists: where a sheet's frames are, and which of them make a clip.
 //!
-//! [`json`] and [`xml`] each give a list of regions. A *tag* is Aseprite's word for a named range of
-//! frames, and [`tags`] expands each into the frames of one loop. That would be simple if a tag counted
-//! places in the list, but it counts the frames of its source file, which [`sources`] has to find.
+//! `json`, `xml` and `atlas` each give a list of regions. A *tag* is Aseprite's word for a named range of
+//! frames, and `tags` expands each into the frames of one loop. That would be simple if a tag counted
+//! places in the list, but it counts the frames of its source file, which `sources` has to find.
 //!
 //! A tag that cannot be matched does not fail the list, whose frames are still good. It is kept with
 //! its reason, and asking the sheet for that clip gives the reason.
 
+#[cfg(feature = "frame-lists")]
+mod atlas;
+#[cfg(feature = "frame-lists")]
 mod json;
+#[cfg(feature = "frame-lists")]
+pub(super) mod read;
+#[cfg(feature = "frame-lists")]
+pub(super) mod slices;
+#[cfg(feature = "frame-lists")]
 mod sources;
+#[cfg(feature = "frame-lists")]
 pub(super) mod tags;
+#[cfg(feature = "frame-lists")]
 mod xml;
 
-use std::path::Path;
-
-use super::images::is_aseprite;
-use super::text::{Limit, text_with_line_feeds};
 use crate::error::{Result, invalid};
 use crate::sheet::{Clip, Region, Sheet};
-use tags::{ExpandedTag, Tags};
 
-const LIMIT: Limit = Limit { kind: "frame list", mebibytes: 16 };
-
-/// The frames and tags of a sheet, as a packer or Aseprite exported them.
+/// The frames and tags of a sheet, as a packer, Aseprite or an animated image lists them.
 ///
 /// ```
 /// use recolor_gl::files::{load_frame_list, load_sheet};
@@ -34,27 +37,52 @@ const LIMIT: Limit = Limit { kind: "frame list", mebibytes: 16 };
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FrameList {
+    pub(super) name: String,
+    pub(super) image: Option<String>,
+    pub(super) frames: Vec<Region>,
+    pub(super) tags: Vec<ExpandedTag>,
+    /// How often an animated image plays again. `None` is without end.
+    pub(super) replays: Option<u16>,
+    /// Whether the list says that its image's colors were multiplied by their alpha.
+    pub(super) is_premultiplied: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct ExpandedTag {
     name: String,
-    image: Option<String>,
-    frames: Vec<Region>,
-    tags: Tags,
+    /// The places in the frame list that its clip shows, or the reason why they are not known.
+    places: Result<Vec<usize>, &'static str>,
 }
 
 impl FrameList {
-    pub(super) fn new(name: &str, image: Option<String>, frames: Vec<Region>, tags: Tags) -> Self {
-        Self { name: name.into(), image, frames, tags }
+    pub(super) fn new(name: &str, frames: Vec<Region>) -> Self {
+        Self {
+            name: name.into(),
+            image: None,
+            frames,
+            tags: Vec::new(),
+            replays: None,
+            is_premultiplied: false,
+        }
     }
 
     /// Cuts a sheet into these frames, and gives it a [clip](Sheet::clip) for each tag. A frame without
     /// a duration lasts 0.1 s.
     ///
     /// # Errors
-    /// If a frame does not fit the sheet.
+    /// If a frame does not fit the sheet, or the list says that partly transparent pixels are premultiplied.
     pub fn apply(&self, sheet: Sheet) -> Result<Sheet> {
         self.cut(sheet).map_err(|error| error.in_file(&self.name))
     }
 
     fn cut(&self, sheet: Sheet) -> Result<Sheet> {
+        let pixels = sheet.keyed_image().pixels();
+        if self.is_premultiplied && pixels.iter().any(|pixel| pixel.is_partly_transparent()) {
+            return Err(sheet.abandon(invalid!(
+                "its image has premultiplied alpha (pma: true), which would draw dark edges; export \
+                 it without"
+            )));
+        }
         let mut sheet = sheet.regions(self.frames.iter().cloned())?;
         match self.clips_for(&sheet) {
             Ok(clips) => sheet.clips = clips.into(),
@@ -66,7 +94,7 @@ impl FrameList {
     /// Each tag's name, with its clip or the error that asking for it gives.
     fn clips_for(&self, sheet: &Sheet) -> Result<Vec<(String, Result<Clip>)>> {
         let mut clips = Vec::new();
-        for ExpandedTag { name, places } in &self.tags.list {
+        for ExpandedTag { name, places } in &self.tags {
             let clip_or_reason = match places {
                 Ok(places) => {
                     let steps = places.iter().map(|&place| (place, self.frames[place].duration));
@@ -83,6 +111,11 @@ impl FrameList {
         Ok(clips)
     }
 
+    /// The frames, by number.
+    pub fn frames(&self) -> &[Region] {
+        &self.frames
+    }
+
     /// The image file that the list names, if it names one.
     pub fn image_name(&self) -> Option<&str> {
         self.image.as_deref()
@@ -90,33 +123,6 @@ impl FrameList {
 
     /// The tags that could not be matched to frames. [`Sheet::clip`] says why for each.
     pub fn unmatched_tags(&self) -> impl Iterator<Item = &str> {
-        self.tags.list.iter().filter(|tag| tag.places.is_err()).map(|tag| tag.name.as_str())
-    }
-}
-
-/// Reads a frame list of at most 16 MiB: Aseprite's or TexturePacker's JSON, Starling's XML, or with the
-/// `aseprite` feature the frames and tags of such a file.
-pub fn load_frame_list(path: impl AsRef<Path>) -> Result<FrameList> {
-    decode_frame_list(&path.as_ref().to_string_lossy(), &LIMIT.read(path.as_ref())?)
-}
-
-/// As [`load_frame_list`], from bytes.
-pub fn decode_frame_list(name: &str, bytes: &[u8]) -> Result<FrameList> {
-    read(name, bytes).map_err(|error| error.in_file(name))
-}
-
-fn read(name: &str, bytes: &[u8]) -> Result<FrameList> {
-    LIMIT.check(bytes)?;
-    if is_aseprite(bytes) {
-        #[cfg(feature = "aseprite")]
-        return super::aseprite::read_frames(name, bytes);
-        #[cfg(not(feature = "aseprite"))]
-        return Err(invalid!("this is an Aseprite file, which needs the `aseprite` feature"));
-    }
-    let text = text_with_line_feeds(bytes);
-    if text.trim_start().starts_with('<') {
-        xml::read(name, &text)
-    } else {
-        json::read(name, &text)
+        self.tags.iter().filter(|tag| tag.places.is_err()).map(|tag| tag.name.as_str())
     }
 }

@@ -102,6 +102,23 @@ pub(super) fn match_tags(tags: &[Tag], frames: &[Region], numbering: Numbering) 
     }
 }
 
+/// The number that each frame has in its source file, which is what slices count. `None` if the list has
+/// several sources, since a slice does not say which one it is from.
+pub(super) fn source_numbers(tags: &[Tag], frames: &[Region]) -> Option<Vec<usize>> {
+    let names: Option<Vec<_>> = frames.iter().map(|frame| Name::parse(frame.name()?)).collect();
+    let Some(names) = names else { return Some((0..frames.len()).collect()) };
+    if names.iter().all(|name| name.number == 0 && name.tag.is_none() && name.layer.is_empty()) {
+        return Some((0..frames.len()).collect());
+    }
+    if names.iter().any(|name| name.title != names[0].title) {
+        return None;
+    }
+    // A frame that names its tag is numbered within that tag.
+    let starts: HashMap<_, _> = tags.iter().map(|tag| (tag.name.as_str(), tag.from)).collect();
+    let start = |name: &Name| name.tag.and_then(|tag| starts.get(tag)).copied().unwrap_or(0);
+    Some(names.iter().map(|name| start(name).saturating_add(name.number)).collect())
+}
+
 /// For frames whose names say nothing, which is right only if the list has one source.
 fn match_by_place(tags: &[Tag], frame_count: usize) -> Result<Tags> {
     let is_one_source = tags.windows(2).all(|pair| can_follow(&pair[0], &pair[1]));
@@ -156,7 +173,7 @@ fn match_by_number(tags: &[Tag], sources: &[Source]) -> Result<Tags> {
         if spans_any(tag, &repeated[owner]) {
             matched.add_unmatched(name, CELLS)?;
         } else {
-            matched.add(name, tag.one_loop(source.places_in(tag))?)?;
+            matched.add(name, tag.steps(source.places_in(tag))?)?;
         }
     }
     Ok(matched)
@@ -268,7 +285,7 @@ fn match_by_tag_name(tags: &[Tag], names: &[Name]) -> Result<Tags> {
             _ => tag.name.clone(),
         };
         let frames = source.iter().flat_map(|source| &source.frames);
-        matched.add(name, tag.one_loop(frames.map(|frame| frame.place).collect())?)?;
+        matched.add(name, tag.steps(frames.map(|frame| frame.place).collect())?)?;
     }
     Ok(matched)
 }

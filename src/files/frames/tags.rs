@@ -1,9 +1,10 @@
-//! Tags, and the frames that one loop of each shows.
+//! Tags, and the frames that the clip of each shows.
 
 use serde::Deserialize;
 
-use super::json::whole;
-use crate::error::{Result, invalid};
+use super::ExpandedTag;
+use super::json::{Quotable, whole};
+use crate::error::{Error, Result, invalid};
 
 /// Tags are expanded frame by frame, so a short file could ask for any amount of memory.
 const MOST_STEPS: usize = 1 << 20;
@@ -21,6 +22,9 @@ pub(in crate::files) struct Tag {
     pub to: usize,
     #[serde(default)]
     pub direction: Direction,
+    /// How many passes it makes. With 0 it has no end, and its clip is one loop.
+    #[serde(default, deserialize_with = "Quotable::count")]
+    pub repeat: usize,
 }
 
 #[derive(Default, Deserialize)]
@@ -47,8 +51,8 @@ impl From<Option<String>> for Direction {
 }
 
 impl Tag {
-    /// Puts the places of the tag's frames in the order in which one loop shows them.
-    pub(super) fn one_loop(&self, mut places: Vec<usize>) -> Result<Vec<usize>> {
+    /// Puts the places of the tag's frames in the order in which its clip shows them.
+    pub(super) fn steps(&self, mut places: Vec<usize>) -> Result<Vec<usize>> {
         if let Direction::Unknown(other) = &self.direction {
             return Err(invalid!(
                 "tag {:?} has the direction {other:?}; use forward, reverse, pingpong or \
@@ -59,27 +63,32 @@ impl Tag {
         if matches!(self.direction, Direction::Reverse | Direction::PingPongReverse) {
             places.reverse();
         }
-        if matches!(self.direction, Direction::PingPong | Direction::PingPongReverse) {
-            // The way back leaves out both ends, which would otherwise show twice in a row.
-            for between in (1..places.len().saturating_sub(1)).rev() {
-                places.push(places[between]);
-            }
+        if places.len().saturating_mul(self.repeat) > MOST_STEPS {
+            return Err(too_many_steps());
         }
-        Ok(places)
+        let turns = matches!(self.direction, Direction::PingPong | Direction::PingPongReverse);
+        if !turns || places.len() < 2 {
+            return Ok(places.repeat(self.repeat.max(1)));
+        }
+        // The way back leaves out both ends, which would otherwise show twice in a row.
+        let steps_in_pass = places.len() - 1;
+        for between in (1..steps_in_pass).rev() {
+            places.push(places[between]);
+        }
+        // There and back are two passes, and the last pass goes on to its end.
+        let count = if self.repeat == 0 { places.len() } else { self.repeat * steps_in_pass + 1 };
+        Ok(places.into_iter().cycle().take(count).collect())
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct ExpandedTag {
-    pub name: String,
-    /// The places in the frame list that one loop shows, or the reason why they are not known.
-    pub places: Result<Vec<usize>, &'static str>,
+fn too_many_steps() -> Error {
+    invalid!("its tags span more than {MOST_STEPS} frames in all, with their repeats")
 }
 
 /// A list's tags, with running totals that hold them to the limits.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Default)]
 pub(in crate::files) struct Tags {
-    pub(super) list: Vec<ExpandedTag>,
+    pub list: Vec<ExpandedTag>,
     steps: usize,
     name_bytes: usize,
 }
@@ -93,7 +102,7 @@ impl Tags {
                 "tag {name:?} runs from frame {from} to {to}, and there are {count} frames"
             ));
         }
-        self.add(name.clone(), tag.one_loop((from..=to).collect())?)
+        self.add(name.clone(), tag.steps((from..=to).collect())?)
     }
 
     pub(super) fn add(&mut self, name: String, places: Vec<usize>) -> Result<()> {
@@ -102,7 +111,7 @@ impl Tags {
         }
         self.steps += places.len();
         if self.steps > MOST_STEPS {
-            return Err(invalid!("its tags span more than {MOST_STEPS} frames in all"));
+            return Err(too_many_steps());
         }
         self.push(ExpandedTag { name, places: Ok(places) })
     }

@@ -1,16 +1,21 @@
 //! The XML atlas of Starling and Sparrow: a `<TextureAtlas>` with a `<SubTexture>` for each frame.
 
+use std::collections::HashMap;
+
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::FrameList;
-use super::tags::Tags;
 use crate::error::{Result, invalid};
+use crate::files::formats::unread_format;
 use crate::sheet::Region;
 
 pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
     // XML allows nothing before its declaration, and editors leave blank lines there.
     let xml = text.trim_start();
     let skipped_lines = text[..text.len() - xml.len()].matches('\n').count();
+    if let Some(error) = unread_format(xml.as_bytes()) {
+        return Err(error);
+    }
     check_complexity(xml)?;
     let options = ParsingOptions { nodes_limit: 1 << 20, ..ParsingOptions::default() };
     let document = Document::parse_with_options(xml, options).map_err(|error| {
@@ -23,7 +28,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
         return Err(invalid!("an atlas starts with <TextureAtlas>").at_line(line(atlas)));
     }
     let frames = atlas.descendants().filter(|&node| is_named(node, "SubTexture"));
-    let frames: Vec<_> = frames
+    let mut frames: Vec<_> = frames
         .map(|node| region(node).map_err(|error| error.at_line(line(node))))
         .collect::<Result<_>>()?;
     if frames.is_empty() {
@@ -32,7 +37,23 @@ pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
         ));
     }
     let image = attribute(atlas, "imagePath").map(Into::into);
-    Ok(FrameList::new(name, image, frames, Tags::default()))
+    share_pivots(&mut frames);
+    Ok(FrameList { image, ..FrameList::new(name, frames) })
+}
+
+/// Adobe Animate gives only the first frame of an animation its pivot. As in Starling, it also serves
+/// the frames whose names differ only in the number at their end.
+fn share_pivots(frames: &mut [Region]) {
+    let mut pivots_by_stem = HashMap::new();
+    for frame in frames {
+        let name = frame.name().unwrap_or_default();
+        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        if stem.len() < name.len() {
+            let last_pivot = pivots_by_stem.entry(stem.to_owned()).or_insert(None);
+            frame.pivot = frame.pivot.or(*last_pivot);
+            *last_pivot = frame.pivot;
+        }
+    }
 }
 
 /// The parser's time grows with the square of an element's attributes, and its memory with the
@@ -91,6 +112,21 @@ fn is_rotated(node: Node) -> Result<bool> {
     }
 }
 
+/// In pixels of the untrimmed frame.
+fn pivot(node: Node) -> Result<Option<[f32; 2]>> {
+    let coordinate = |name| {
+        let Some(text) = attribute(node, name) else { return Ok(None) };
+        text.trim()
+            .parse()
+            .map(Some)
+            .map_err(|_| invalid!("{name} is {text:?}; it must be a number"))
+    };
+    Ok(match [coordinate("pivotX")?, coordinate("pivotY")?] {
+        [None, None] => None,
+        coordinates => Some(coordinates.map(Option::unwrap_or_default)),
+    })
+}
+
 fn region(node: Node) -> Result<Region> {
     let required = |name| {
         let number = optional_number(node, name, Sign::Positive)?;
@@ -111,7 +147,12 @@ fn region(node: Node) -> Result<Region> {
         or_zero("frameWidth", Sign::Positive)?.max(left.saturating_add(width)),
         or_zero("frameHeight", Sign::Positive)?.max(top.saturating_add(height)),
     ];
-    let region = Region::new(x, y, width, height).trimmed([left, top], untrimmed_size);
-    let region = if rotated { region.rotated() } else { region };
+    let mut region = Region::new(x, y, width, height).trimmed([left, top], untrimmed_size);
+    if rotated {
+        region = region.rotated();
+    }
+    if let Some(pivot) = pivot(node)? {
+        region = region.with_pivot(pivot);
+    }
     Ok(Region { name: attribute(node, "name").map(Into::into), ..region })
 }

@@ -1,7 +1,7 @@
 //! `recolor export`, which recolors on the CPU and so needs no GL.
 //!
 //! A run exports some looks of some frames. `-o` is a file if that makes one result, and else a folder,
-//! whose layout [`Layout`] gives.
+//! whose layout [`Layout`] gives. A GIF is one result, however many frames go into it.
 
 mod comparison;
 mod kit;
@@ -9,22 +9,22 @@ mod model;
 
 use std::path::{Path, PathBuf};
 
-use recolor_gl::{Image, Look};
+use recolor_gl::{Image, Look, files};
 
 use crate::coloring::{Coloring, Frame, Painter};
 use crate::disk::{Inputs, Outputs};
 use crate::names::UniqueNames;
-use crate::{Result, extension_of, is_model, refuse_usage};
+use crate::{Result, extension_of, in_file, is_model, refuse_usage};
 use kit::Kit;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PNG, GIF, BMP or Aseprite file, or all the frames of one character; or an OBJ, glTF or GLB model
+    /// A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file, or all the frames of one character; or an OBJ, glTF or GLB model
     #[arg(required = true, value_name = "IMAGE")]
     images: Vec<PathBuf>,
     #[command(flatten)]
     coloring: Coloring,
-    /// The PNG or GLB file to write; a folder for several frames, a kit, or --looks without --look
+    /// The PNG, animated GIF or GLB file to write; a folder for several frames as PNGs, a kit, or --looks without --look
     #[arg(short, long, value_name = "OUT", required_unless_present = "picture")]
     output: Option<PathBuf>,
     /// Writes the keyed sheet, the atlas, the row numbers and a shader, for any engine
@@ -36,6 +36,13 @@ pub struct Arguments {
     /// Exports a model even if its texture has detail that vertex colors cannot hold
     #[arg(long)]
     allow_damage: bool,
+}
+
+impl Arguments {
+    /// The output, if it is a GIF.
+    fn gif(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|output| extension_of(output) == "gif")
+    }
 }
 
 /// Where each result goes.
@@ -73,6 +80,7 @@ pub fn run(arguments: &Arguments) -> Result {
     let layout = match (takes_every_look, arguments.images.len()) {
         (false, 1) => Layout::OneFile,
         (true, 1) => Layout::FileForEachLook,
+        (false, _) if arguments.gif().is_some() => Layout::OneFile,
         (false, _) => Layout::FileForEachFrame,
         (true, _) => Layout::FolderForEachLook,
     };
@@ -90,7 +98,7 @@ fn export_images(
     look_names: &[Option<&str>],
     layout: Layout,
 ) -> Result {
-    check_output_name(arguments, layout, "png");
+    check_output_name(arguments, layout, &["png", "gif"]);
     let frames = painter.load(&mut inputs, &arguments.images)?;
     let mut looks = Vec::new();
     for &name in look_names {
@@ -98,14 +106,18 @@ fn export_images(
         looks.push(NamedLook { name: name.unwrap_or(UNNAMED_LOOK), look });
     }
 
+    let gif = arguments.gif().map(|path| encode_gif(&mut inputs, path, &frames, &looks[0].look));
+    let gif = gif.transpose()?;
+
     let mut outputs = inputs.into_outputs();
     if let Some(path) = &arguments.picture {
         outputs.add_png(path, &comparison::draw(&frames[0], &looks)?)?;
     }
     let mut report = Vec::new();
-    match (&arguments.output, arguments.kit) {
-        (Some(folder), Some(kit)) => kit.add_files(&mut outputs, folder, &frames, &looks)?,
-        (Some(output), None) => {
+    match (&arguments.output, arguments.kit, gif) {
+        (Some(folder), Some(kit), _) => kit.add_files(&mut outputs, folder, &frames, &looks)?,
+        (Some(output), None, Some(gif)) => outputs.add(output, &gif)?,
+        (Some(output), None, None) => {
             let mut look_stems = UniqueNames::default();
             for NamedLook { name, look } in &looks {
                 let look_stem = look_stems.take_for_file(name);
@@ -114,9 +126,19 @@ fn export_images(
                 report.push(format!("wrote {name:?} to {}", path.display()));
             }
         }
-        (None, _) => {}
+        (None, ..) => {}
     }
     commit(outputs, layout, &report)
+}
+
+/// One animation of all the images in turn, each of which may be an animation itself.
+fn encode_gif(inputs: &mut Inputs, path: &Path, frames: &[Frame], look: &Look) -> Result<Vec<u8>> {
+    let mut animations = Vec::new();
+    for frame in frames {
+        let (_, list) = inputs.animation(frame.path)?;
+        animations.push((recolored(frame, look)?, list));
+    }
+    Ok(files::encode_gif(&animations).map_err(in_file(path))?)
 }
 
 /// Adds one look of every frame. `path` is from [`Layout::path_of_look`].
@@ -151,11 +173,11 @@ fn commit(outputs: Outputs, layout: Layout, report: &[String]) -> Result {
 }
 
 /// Refuses a file's name where a folder is written, and the other way around.
-fn check_output_name(arguments: &Arguments, layout: Layout, wanted_extension: &str) {
+fn check_output_name(arguments: &Arguments, layout: Layout, wanted_extensions: &[&str]) {
     let Some(output) = &arguments.output else { return };
     let extension = extension_of(output);
     if layout != Layout::OneFile || arguments.kit.is_some() {
-        if matches!(extension.as_str(), "png" | "glb") {
+        if matches!(extension.as_str(), "png" | "gif" | "glb") {
             refuse_usage(
                 "this writes several files, so -o is a folder; for one file, give one image and, \
                  with --looks, one --look",
@@ -164,13 +186,12 @@ fn check_output_name(arguments: &Arguments, layout: Layout, wanted_extension: &s
         return;
     }
     let is_device = output.exists() && !output.is_file() && !output.is_dir();
-    if extension != wanted_extension && !is_device {
+    if !wanted_extensions.contains(&extension.as_str()) && !is_device {
         let coloring = &arguments.coloring;
         let lacks_looks = coloring.looks.is_some() && coloring.look.is_none();
         let why = if lacks_looks { "the looks file has no looks, so " } else { "" };
-        refuse_usage(&format!(
-            "{why}this writes one file, whose name must end in .{wanted_extension}"
-        ));
+        let wanted = wanted_extensions.join(" or .");
+        refuse_usage(&format!("{why}this writes one file, whose name must end in .{wanted}"));
     }
 }
 
@@ -196,17 +217,17 @@ impl Layout {
 }
 
 /// The frame in a look. The colors under its transparent pixels are kept, since engines that filter rely
-/// on them.
+/// on them, and so are the indices of paletted art.
 fn recolored(frame: &Frame, look: &Look) -> Result<Image> {
     let art = &frame.image;
     let exported = frame.sheet.exported(look)?;
     if art.pixels().iter().all(|pixel| pixel.a != 0) {
-        return Ok(exported);
+        return Ok(exported.with_indices_of(art));
     }
     let pixel = |x: u32, y: u32| {
         let index = (y * art.width() + x) as usize;
         let original = art.pixels()[index];
         if original.a == 0 { original } else { exported.pixels()[index] }
     };
-    Ok(Image::from_fn(art.width(), art.height(), pixel)?)
+    Ok(Image::from_fn(art.width(), art.height(), pixel)?.with_indices_of(art))
 }

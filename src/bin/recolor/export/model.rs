@@ -23,7 +23,7 @@ pub(super) fn export(
     let (Some(output), None, None) = (&arguments.output, arguments.kit, &arguments.picture) else {
         refuse_usage("a model has no --kit or --picture");
     };
-    check_output_name(arguments, layout, "glb");
+    check_output_name(arguments, layout, &["glb"]);
     let source = inputs.model(model)?;
     let mesh = painter.looks.bake(&source)?;
     if !arguments.allow_damage {

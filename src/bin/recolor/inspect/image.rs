@@ -25,7 +25,7 @@ pub(super) struct ImageReport {
     entries: Entries,
     /// Only with a looks file.
     parts: Option<Vec<PartReport>>,
-    /// The frames and clips of an Aseprite file.
+    /// The frames and clips of an animation or an Aseprite file.
     animation: Option<Sheet>,
 }
 

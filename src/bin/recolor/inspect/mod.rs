@@ -2,13 +2,15 @@
 //!
 //! All that can fail is worked out before anything is printed, so a failed run prints no half of a listing.
 
+mod frames;
 mod image;
 mod model;
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use recolor_gl::{Color, Mode, Sheet};
+use recolor_gl::files::FrameList;
+use recolor_gl::{Color, Image, Mode, Sheet};
 use serde_json::json;
 
 use crate::disk::{Access, Inputs};
@@ -18,7 +20,7 @@ use model::ModelReport;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// An image, a palette file, or an OBJ, glTF or GLB model
+    /// An image, a palette file, a frame list, or an OBJ, glTF or GLB model
     file: PathBuf,
     /// Prints JSON instead of a table
     #[arg(long)]
@@ -35,6 +37,12 @@ trait Report {
     fn write_table(&self, output: &mut dyn Write) -> io::Result<()>;
     /// One object, on one line.
     fn write_json(&self, output: &mut dyn Write) -> io::Result<()>;
+}
+
+enum Content {
+    Image(Image, FrameList),
+    Palette(Vec<Color>),
+    FrameList(FrameList),
 }
 
 struct PaletteReport {
@@ -57,29 +65,38 @@ fn report_on(arguments: &Arguments) -> Result<Box<dyn Report>> {
     if is_model(path) {
         return Ok(Box::new(ModelReport::new(&inputs.model(path)?, &looks)?));
     }
-    let mut animation = None;
-    let image = match extension_of(path).as_str() {
-        "png" | "gif" | "bmp" | "jpg" | "jpeg" => inputs.image(path)?,
-        "aseprite" | "ase" => {
-            let (image, frames) = inputs.aseprite(path, &[])?;
-            animation = Some(frames.apply(Sheet::new(image.clone(), Mode::Plain)?)?);
-            image
-        }
-        // Images are known by their content, and palettes have many extensions.
-        _ => match inputs.image(path) {
-            Ok(image) => image,
-            Err(_) => {
-                let colors = inputs.palette(path)?;
-                if arguments.looks.is_some() {
-                    refuse_usage("a palette takes no --looks");
-                }
-                return Ok(Box::new(PaletteReport { colors }));
-            }
-        },
+    let (image, frames) = match read(&mut inputs, path)? {
+        Content::Image(image, frames) => (image, frames),
+        _ if arguments.looks.is_some() => refuse_usage("only an image or a model takes --looks"),
+        Content::Palette(colors) => return Ok(Box::new(PaletteReport { colors })),
+        Content::FrameList(list) => return Ok(Box::new(list)),
     };
+    let is_aseprite = matches!(extension_of(path).as_str(), "aseprite" | "ase");
+    let mut animation = None;
+    if is_aseprite || frames.frames().len() > 1 {
+        animation = Some(frames.apply(Sheet::new(image.clone(), Mode::Plain)?)?);
+    }
     let image = looks.prepare(image)?;
     let looks = arguments.looks.is_some().then_some(&looks);
     Ok(Box::new(ImageReport::new(image, looks, animation).map_err(in_file(path))?))
+}
+
+/// A file is known by its content. Its extension only says which reader's error to give.
+fn read(inputs: &mut Inputs, path: &Path) -> Result<Content> {
+    let image_error = match inputs.animation(path) {
+        Ok((image, frames)) => return Ok(Content::Image(image, frames)),
+        Err(error) => error,
+    };
+    match extension_of(path).as_str() {
+        "png" | "apng" | "gif" | "bmp" | "jpg" | "jpeg" | "tga" | "webp" | "aseprite" | "ase" => {
+            Err(image_error)
+        }
+        "json" | "xml" | "atlas" => inputs.frame_list(path).map(Content::FrameList),
+        // Palettes have many extensions, and Unity's atlases end in .txt.
+        _ => inputs.palette(path).map(Content::Palette).or_else(|palette_error| {
+            inputs.frame_list(path).map(Content::FrameList).map_err(|_| palette_error)
+        }),
+    }
 }
 
 impl Report for PaletteReport {
