@@ -1,76 +1,57 @@
-// Four steps: fetch, recolor, filter and write. The defines are listed in src/gl/variant.rs.
+// The last two steps of a sprite's fragment, after texel.glsl and filter.glsl: the user's effect, and output.
 
-uniform sampler2D u_page;
-uniform sampler2D u_atlas;
-
-vec4 fetch(vec2 uv) {
-#ifdef CLAMP
-    uv = clamp(uv, v_uv_range.xy, v_uv_range.zw);
+#ifdef EFFECT
+uniform vec4 effect_values[4];
+uniform sampler2D effect_texture;
+uniform vec2 effect_texture_size;
+float effect_glow;
+vec4 effect(vec4 color, vec2 texel, vec4 params);
 #endif
-    return SAMPLE(u_page, uv);
-}
-
-vec4 recolor(vec4 texel) {
-#ifdef ANY_MODE
-    return recolor_any_mode(u_atlas, v_row, texel, v_key_weights, v_rules);
-#else
-    return RECOLOR(u_atlas, v_row, texel);
+#ifdef CUTOFF
+uniform float u_alpha_cutoff;
+// 1 if what passes the cutoff is drawn opaque, and else 0.
+uniform float u_least_alpha;
 #endif
-}
-
-#ifdef FILTER
-uniform vec2 u_texel_size;
-
-// Keys cannot be blended, so filters add up colors, premultiplied.
-vec4 weighted(vec2 uv, float weight) {
-    vec4 color = recolor(fetch(uv));
-    return vec4(color.rgb, 1.0) * (color.a * weight);
-}
+#ifdef GLOW
+// The grade's last step, which glow does not skip.
+uniform float u_swaps_red_blue;
 #endif
 
-#if defined(SHRINKS)
-// Every texel under the pixel, by how much of the pixel it fills.
-vec4 filtered() {
-    vec2 low = v_uv - 0.5 / v_zoom;
-    vec2 high = min(v_uv + 0.5 / v_zoom, v_limits.zw);
-    vec2 first = floor(max(low, v_limits.xy));
-    vec4 sum = vec4(0.0);
-    for (int y = 0; y < 5 && first.y + float(y) < high.y; y++) {
-        for (int x = 0; x < 5 && first.x + float(x) < high.x; x++) {
-            vec2 texel = first + vec2(x, y);
-            vec2 share = (min(high, texel + 1.0) - max(low, texel)) * v_zoom;
-            sum += weighted(clamp(texel, vec2(0.0), v_box.zw - 1.0) * u_texel_size + v_box.xy, share.x * share.y);
-        }
-    }
-    return sum;
+vec4 straight(vec4 premultiplied) {
+    return vec4(premultiplied.rgb / max(premultiplied.a, 1e-4), premultiplied.a);
 }
-#elif defined(FILTER)
-// The four texels around the nearest texel corner: all that a pixel covers, unless art shrinks.
-vec4 filtered() {
-    vec2 at = clamp(v_uv, v_limits.xy, v_limits.zw) + 0.5;
-    vec2 corner = at - fract(at);
-    vec2 share = clamp((fract(at) - 0.5) * v_zoom + 0.5, 0.0, 1.0);
-    // The weights of the texels on either side of the corner. One that lies outside the box gets none.
-    vec2 before = (1.0 - share) * clamp(corner, 0.0, 1.0);
-    vec2 after = share * clamp(v_box.zw - corner, 0.0, 1.0);
-    vec2 uv = corner * u_texel_size + v_box.xy;
-    return weighted(uv - u_texel_size, before.x * before.y)
-        + weighted(uv - vec2(0.0, u_texel_size.y), after.x * before.y)
-        + weighted(uv - vec2(u_texel_size.x, 0.0), before.x * after.y)
-        + weighted(uv, after.x * after.y);
-}
-#endif
 
-// Tints, flashes and grades a color that has straight alpha, and writes it premultiplied.
-void write(vec4 color) {
+// Finishes a color that has straight alpha, and writes it premultiplied. Of the texels under the pixel, a
+// share `glow.a` glows, and their mean color differs from the pixel's by `glow.rgb`.
+void write(vec4 color, vec4 glow) {
+#ifdef EFFECT
+    effect_glow = glow.a;
+    color = effect(color, v_frame_texel, v_params);
+    color.a = clamp(color.a, 0.0, 1.0);
+    glow.a = clamp(effect_glow, 0.0, 1.0);
+#ifndef GRADE
+    color.rgb = clamp(color.rgb, 0.0, 1.0);
+#endif
+#endif
 #ifdef EFFECTS
     color = vec4(color.rgb * v_tint.rgb + v_flash.rgb, color.a * v_tint.a);
+    glow.rgb *= v_tint.rgb;
 #endif
-#ifdef GRADE
+#if defined(GRADE) && defined(GLOW)
+    // Grades it all, and gives the glowing share back the color that the grade took from it.
+    vec4 glowing = vec4(color.rgb + glow.rgb, color.a);
+    vec3 ungraded = clamp(mix(glowing.rgb, glowing.bgr, u_swaps_red_blue), 0.0, 1.0);
+    color = graded(color);
+    color.rgb = clamp(color.rgb + glow.a * (ungraded - graded(glowing).rgb), 0.0, 1.0);
+#elif defined(GRADE)
     color = graded(color);
 #endif
 #ifdef LINEAR
     color.rgb = to_linear(color.rgb);
+#endif
+#ifdef CUTOFF
+    if (color.a < u_alpha_cutoff) discard;
+    color.a = max(color.a, u_least_alpha);
 #endif
 #if defined(CUTOUT)
     if (color.a < 0.5) discard;
@@ -83,11 +64,19 @@ void write(vec4 color) {
 }
 
 void main() {
-#if !defined(FILTER)
-    write(recolor(fetch(v_uv)));
-#elif defined(GRADE) || defined(LINEAR)
-    vec4 sum = filtered();
-    write(vec4(sum.rgb / max(sum.a, 1e-4), sum.a));
+#if !defined(FILTER) && !defined(PREMULTIPLIED)
+    vec4 texel = fetch(v_uv);
+#ifdef GLOW
+    write(recolor(texel), vec4(0.0, 0.0, 0.0, glow_of(texel)));
+#else
+    write(recolor(texel), vec4(0.0));
+#endif
+#elif defined(GLOW)
+    vec4 color = straight(filtered());
+    vec3 difference = (straight(recolor_glowing).rgb - color.rgb) * step(1e-4, recolor_glowing.a);
+    write(color, vec4(difference, recolor_glowing.a / max(color.a, 1e-4)));
+#elif defined(GRADE) || defined(LINEAR) || defined(EFFECT) || defined(CUTOFF)
+    write(straight(filtered()), vec4(0.0));
 #elif defined(EFFECTS)
     // What `write` does, without the divide that the oldest chips have no room for.
     vec4 sum = filtered() * v_tint.a;

@@ -11,10 +11,11 @@ uniform float u_edge_margin;
 uniform vec2 u_inverse_page_size;
 uniform float u_inverse_atlas_height;
 
-attribute vec2 a_position;
+// With an effect, z and w are the corner's place in its sheet.
+attribute vec4 a_position;
 // The texel's x and y, the row's line, and the mode's number times MODE_STEP plus the flags.
 attribute vec4 a_lookup;
-// The point to snap by, and z.
+// The point to snap by, and z. A tilted sprite has the z of its two axes in place of the point.
 attribute vec3 a_anchor;
 #ifdef EFFECTS
 attribute vec4 a_tint;
@@ -25,9 +26,15 @@ attribute vec4 a_flash;
 attribute vec4 a_box;
 #endif
 
+// The shorts of an attribute. They come scaled to 0..1, since ANGLE would otherwise compile the shader
+// again at the first draw.
+vec4 shorts(vec4 scaled) {
+    return floor(scaled * 65535.0 + 0.5);
+}
+
 // 1 if the flag is set, and else 0. GLSL 120 has no operators for bits.
 float flag(float bit) {
-    return step(0.5, fract(a_lookup.w / (2.0 * bit)));
+    return step(0.5, fract(shorts(a_lookup).w / (2.0 * bit)));
 }
 
 // Pixels from the picture's top left.
@@ -62,11 +69,20 @@ attribute vec4 a_axes;
 // How much of the frame was trimmed past each side of the box.
 attribute vec4 a_trimmed;
 
-// Sets what the filter needs, and returns how far the corner moves out: a pixel beyond the visible
+// Where a step along the frame's texels leads in the world.
+vec3 in_world(vec2 texels) {
+    vec3 moved = vec3(a_axes.xy * texels.x + a_axes.zw * texels.y, 0.0);
+#ifdef TILTED
+    moved.z = flag(TILTED_FLAG) * dot(a_anchor.xy, texels);
+#endif
+    return moved;
+}
+
+// Sets what the filter needs, and returns how many texels the corner moves out: a pixel beyond the visible
 // texels still covers some of them.
-vec4 spread(vec4 clip) {
-    vec4 across = u_matrix * vec4(a_axes.xy, 0.0, 0.0);
-    vec4 down = u_matrix * vec4(a_axes.zw, 0.0, 0.0);
+vec2 spread(vec4 clip) {
+    vec4 across = u_matrix * vec4(in_world(vec2(1.0, 0.0)), 0.0);
+    vec4 down = u_matrix * vec4(in_world(vec2(0.0, 1.0)), 0.0);
     float w = max(clip.w, 1e-6);
     // The same two steps in pixels, with perspective, and from them how many texels a pixel spans.
     vec2 u = (across.xy - clip.xy / w * across.w) / w * u_to_pixels;
@@ -76,39 +92,71 @@ vec4 spread(vec4 clip) {
     footprint = clamp(footprint, u_footprints.x, u_footprints.y) * 0.996;
     v_zoom = 1.0 / footprint;
 
-    vec2 size = a_box.zw - a_box.xy;
+    vec4 box = shorts(a_box);
+    vec4 trimmed = shorts(a_trimmed);
+    vec2 size = box.zw - box.xy;
+    vec2 in_box = shorts(a_lookup).xy - box.xy;
     // 1 for a corner on the right or the bottom.
-    vec2 is_far = step(0.5, a_lookup.xy - a_box.xy);
-    vec2 outward = (is_far * 2.0 - 1.0) * min(footprint * 0.5, mix(a_trimmed.xy, a_trimmed.zw, is_far));
-    v_uv = a_lookup.xy - a_box.xy + outward;
-    v_box = vec4((a_box.xy + 0.5) * u_inverse_page_size, size);
+    vec2 is_far = step(0.5, in_box);
+    vec2 outward = (is_far * 2.0 - 1.0) * min(footprint * 0.5, mix(trimmed.xy, trimmed.zw, is_far));
+    v_uv = in_box + outward;
+    v_box = vec4((box.xy + 0.5) * u_inverse_page_size, size);
     // 1 for a side where the visible texels reach the frame's border.
-    vec4 is_border = step(a_trimmed, vec4(0.5));
+    vec4 is_border = step(trimmed, vec4(0.5));
 #ifdef SHRINKS
     // A border's texels go on without end, since a multisampled pixel's center can lie far outside.
     v_limits = vec4(0.0, 0.0, size) + is_border * vec4(-1e6, -1e6, 1e6, 1e6);
 #else
     v_limits = vec4(-0.5, -0.5, size + 0.5) + is_border * vec4(1.0, 1.0, -1.0, -1.0);
 #endif
-    return across * outward.x + down * outward.y;
+    return outward;
+}
+#endif
+
+#ifdef EFFECT
+attribute vec4 a_params;
+// The corner's place in its frame, and the frame's size.
+attribute vec4 a_frame;
+
+// `outward` is how many texels a filter has moved the corner.
+void tell_effect(vec3 world, vec2 outward) {
+    vec4 frame = shorts(a_frame);
+    v_frame_texel = frame.xy + outward;
+    v_params = a_params;
+    effect_frame_size = frame.zw;
+    effect_world = world;
+    vec2 turned = mix(outward, vec2(-outward.y, outward.x), flag(QUARTER_TURN_FLAG));
+    effect_sheet_texel = a_position.zw + turned * (1.0 - 2.0 * flag(HALF_TURN_FLAG));
 }
 #endif
 
 void main() {
-    vec4 clip = u_matrix * vec4(a_position, a_anchor.z, 1.0);
+    vec4 lookup = shorts(a_lookup);
+    vec3 world = vec3(a_position.xy, a_anchor.z);
+    vec4 clip = u_matrix * vec4(world, 1.0);
     vec2 shift = shift_for(clip);
 #ifdef FILTER
-    clip += spread(clip);
+    vec2 outward = spread(clip);
+    // Added apart, since far from the world's origin so small a step would be rounded away.
+    clip += u_matrix * vec4(in_world(outward), 0.0);
+    world += in_world(outward);
 #else
-    v_uv = a_lookup.xy * u_inverse_page_size;
+    vec2 outward = vec2(0.0);
+    v_uv = lookup.xy * u_inverse_page_size;
 #endif
 #ifdef CLAMP
-    v_uv_range = (a_box + vec4(0.5, 0.5, -0.5, -0.5)) * u_inverse_page_size.xyxy;
+    v_uv_range = (shorts(a_box) + vec4(0.5, 0.5, -0.5, -0.5)) * u_inverse_page_size.xyxy;
 #endif
     gl_Position = vec4(clip.xy + shift / u_to_pixels * clip.w, clip.zw);
-    v_row = recolor_row(a_lookup.z, u_inverse_atlas_height);
+    v_row = recolor_row(lookup.z, u_inverse_atlas_height);
+    float mode = floor(lookup.w / MODE_STEP);
+#ifdef EFFECT
+    tell_effect(world, outward);
+#endif
+#ifdef GLOW
+    v_glow = vec2(flag(GLOW_FLAG), mode_rules(mode).x);
+#endif
 #ifdef ANY_MODE
-    float mode = floor(a_lookup.w / MODE_STEP);
     v_key_weights = mode_key_weights(mode);
     v_rules = mode_rules(mode).xyz;
 #endif

@@ -27,3 +27,15 @@ CONSTANT vec4 v_box;
 // Where the filter stops. Past the visible texels a frame is transparent, and past its border it clamps.
 CONSTANT vec4 v_limits;
 #endif
+#ifdef GLOW
+// 1 in x if the whole sprite glows, and in y if its texels say how much they do.
+CONSTANT vec2 v_glow;
+#endif
+#ifdef EFFECT
+INTERPOLATED vec2 v_frame_texel;
+CONSTANT vec4 v_params;
+// The user's effect reads these by name. Those that it leaves alone take no room.
+CONSTANT vec2 effect_frame_size;
+INTERPOLATED vec2 effect_sheet_texel;
+INTERPOLATED vec3 effect_world;
+#endif

@@ -173,6 +173,14 @@ pub enum Error {
     #[non_exhaustive]
     MissingHostTexture,
 
+    /// An effect does not compile, or is too much for this device. The renderer works on.
+    #[error("the effect did not build: {log}")]
+    #[non_exhaustive]
+    Effect {
+        /// The driver's words, with the line numbers of the effect's own source.
+        log: String,
+    },
+
     /// There is no usable GL context.
     #[error(
         "found {found}; a current OpenGL 2.1, OpenGL ES 2 or WebGL context, or later, is needed"

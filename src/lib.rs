@@ -75,7 +75,7 @@ pub use crate::gl::{
 pub use crate::image::Image;
 pub use crate::look::{Cycle, Look};
 pub use crate::sheet::{Clip, Corner, PartInfo, Region, Sheet};
-pub use crate::store::{Frame, RowId, SheetId, Store};
+pub use crate::store::{EffectId, Frame, RowId, SheetId, Store};
 
 /// A poisoned lock is harmless here, since each holder leaves whole values behind.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -133,7 +133,7 @@ fn an_unchanged_batch_sends_no_vertices_while_its_rows_change() {
         store.remove_row(rows[50]).unwrap();
         store.add_row(flat(MAGENTA)).unwrap();
         wanted[50] = CLEAR;
-        assert_eq!([(); 2].map(|()| sent(&store, &batch, &wanted)), [100 * 64, 0]);
+        assert_eq!([(); 2].map(|()| sent(&store, &batch, &wanted)), [64, 0]);
 
         store.set_look(rows[2], Look::red_key()).unwrap();
         wanted[2] = CLEAR;

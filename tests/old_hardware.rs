@@ -7,8 +7,8 @@ use std::process::Command;
 use glow::HasContext;
 use half::f16;
 use recolor_gl::{
-    Batch, Color, Depth, Filter, Image, Look, Mode, Pass, RendererOptions, Sheet, Sprite, Store,
-    glsl,
+    Batch, Color, Depth, Filter, Image, Look, Mode, Pass, Renderer, RendererOptions, Sheet,
+    SheetId, Sprite, Store, glsl,
 };
 use support::*;
 
@@ -117,6 +117,32 @@ fn a_mesh_reads_every_texel_of_a_wide_texture_with_mediump_forced() {
     });
 }
 
+const GRADE: [[f32; 5]; 4] = [[0.2; 5], [0.3; 5], [0.4; 5], [0.0, 0.0, 0.0, 1.0, 0.0]];
+
+/// Effects, glow, a cutoff, tilt and a premultiplied texture, each in the longest shaders that it can get.
+/// All their combinations would take too long.
+fn draw_longest_variants(gl: &Gl, renderer: &mut Renderer) {
+    const DISSOLVE: &str = "vec4 effect(vec4 color, vec2 texel, vec4 params) {
+        float noise = texture2D(effect_texture, texel / effect_texture_size).r;
+        return vec4(color.rgb, color.a * step(params.x, noise));
+    }";
+    let mut store = Store::new();
+    let sheets = MODES.map(|mode| store.add_sheet(sheet_of(&[RED], mode)).unwrap());
+    let hosts = store.add_premultiplied_host_sheet(1, 1).unwrap();
+    renderer.attach_texture(&store, hosts, gl.texture(&solid(1, 1, RED)).0.get()).unwrap();
+    let dissolve = renderer.add_effect(&mut store, DISSOLVE).unwrap();
+    let longest = |sheet: SheetId| {
+        Sprite::new(sheet.frame(0)).axes([1.0, 0.0, 0.0], [0.0, 0.5, 0.1]).tint(RED).glow(true)
+    };
+    let batch: Batch = sheets.into_iter().chain([hosts]).map(longest).collect();
+    let filtered = Pass::pixels(40.0, 16.0).filter(Filter::Smooth).depth(Depth::Test);
+    let with_all =
+        filtered.effect(dissolve).effect_texture(hosts).color_matrix(GRADE).alpha_cutoff(0.5);
+    for pass in [filtered, with_all, with_all.filter(Filter::Nearest).linear_output(true)] {
+        assert_eq!(renderer.draw(&store, &batch, &pass).unwrap().drawn, batch.len());
+    }
+}
+
 /// Draws with shader variants, and returns their sources: vertex, fragment, vertex and so on. Drivers
 /// compile at the first draw, which takes too long to do for every pass on every profile.
 fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
@@ -139,7 +165,6 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
     });
     let mut passes = vec![flat, flat.linear_output(true), receding];
     if is_thorough {
-        let grade = [[0.2; 5], [0.3; 5], [0.4; 5], [0.0, 0.0, 0.0, 1.0, 0.0]];
         let kinds = [
             flat,
             flat.multiply(true),
@@ -148,7 +173,7 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
             receding,
             receding.filter(Filter::Linear),
         ];
-        let graded = kinds.into_iter().flat_map(|pass| [pass, pass.color_matrix(grade)]);
+        let graded = kinds.into_iter().flat_map(|pass| [pass, pass.color_matrix(GRADE)]);
         passes = graded.flat_map(|pass| [pass, pass.linear_output(true)]).collect();
     }
     for pass in &passes {
@@ -173,20 +198,27 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
         // SAFETY: current.
         unsafe { gl.raw.flush() };
     }
-    let sources = spy::SHADER_SOURCES.take();
+    let drawn_so_far = spy::SHADER_SOURCES.with_borrow(Vec::len) / 2;
     if is_thorough {
-        let undrawn =
-            |pass| [&store, &meshes].map(|store| renderer.build_shaders(store, pass).unwrap());
-        assert_eq!(passes.iter().flat_map(undrawn).sum::<usize>(), 0);
+        // A graded pass also has variants for glow, and a filtered one in perspective for tilt.
+        for pass in [flat, flat.linear_output(true), flat.filter(Filter::Smooth), receding] {
+            assert_eq!(
+                [&store, &meshes].map(|store| renderer.build_shaders(store, &pass).unwrap()),
+                [0; 2]
+            );
+        }
     } else {
         // With no filter or grade, 14 for sprites and 6 for meshes. Desktop GL 3.1 has each sprite shader again for 2D, and cutouts.
         let has_2d_shaders = !gl.is_es() && gl.version() >= (3, 1);
         assert_eq!(
-            sources.len() / 2,
+            drawn_so_far,
             [20, if cfg!(target_vendor = "apple") { 32 } else { 37 }][usize::from(has_2d_shaders)]
         );
     }
-    sources
+    if is_thorough {
+        draw_longest_variants(gl, &mut renderer);
+    }
+    spy::SHADER_SOURCES.take()
 }
 
 /// The draws that need no shader of their own.

@@ -1,16 +1,17 @@
 //! What is known of a batch once it is compiled: its runs, the sprites left out, and a few facts.
 
-use std::num::NonZeroU32;
 use std::ops::Range;
 
 use super::Batch;
-use super::resolve::{Resolved, Resolver};
-use super::staleness::Basis;
-use super::vertices::{Streams, VertexFacts, VertexWriter};
-use super::view::{Filtering, View};
-use crate::color::{MODES, Mode};
+use super::resolve::Resolver;
+use super::runs::{ModeSet, Run, RunBuilder, runs_in};
+use super::staleness::{Basis, Named};
+use super::streams::Streams;
+use super::vertices::{VertexFacts, VertexWriter};
+use super::view::View;
+use crate::color::Mode;
 use crate::error::Error;
-use crate::store::{Pages, Source, Store, next_stamp};
+use crate::store::{Pages, Store, next_stamp};
 
 /// All that compiling reads.
 #[derive(Clone, Copy)]
@@ -22,23 +23,25 @@ pub(crate) struct Inputs<'a> {
     pub view: View,
 }
 
+/// What compiling writes to. All batches share one, since it is only needed until the vertices are sent.
+#[derive(Default)]
+pub(crate) struct Workspace {
+    pub streams: Streams,
+    /// The sprites that have changed since the list was last good, in order.
+    pub changed: Vec<usize>,
+    pub(super) old_runs: Vec<Run>,
+}
+
 /// What [`DrawList::update`] did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Update {
     /// Nothing: the vertices that were sent before are still right.
     Reused,
-    /// It wrote the streams, which have to be sent.
+    /// The streams hold just the changed sprites, to be sent to their places. They are the streams that the
+    /// batch had before.
+    Patched,
+    /// The streams hold the whole batch.
     Compiled,
-}
-
-/// Neighboring sprites that one texture and one shader can draw. Those among them that draw nothing have
-/// quads with no area.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Run {
-    pub sprites: Range<usize>,
-    pub source: Source,
-    /// Of the first sprite. The others share it only under [`Filtering::ModeByMode`].
-    pub mode: Mode,
 }
 
 /// A sprite that is left out.
@@ -47,44 +50,33 @@ pub(crate) struct Skipped {
     pub error: Error,
 }
 
-#[derive(Clone, Copy, Default)]
-struct ModeSet {
-    bits: u32,
-}
-
-impl ModeSet {
-    fn insert(&mut self, mode: Mode) {
-        self.bits |= 1 << mode as u32;
-    }
-
-    fn iter(self) -> impl Iterator<Item = Mode> {
-        let all = MODES.iter().map(|rules| rules.mode);
-        all.filter(move |&mode| self.bits & (1 << mode as u32) != 0)
-    }
-}
-
 #[derive(Default)]
 pub(crate) struct DrawList {
     /// `None` until it is compiled.
     pub(super) basis: Option<Basis>,
+    pub(super) named: Named,
     /// In order, from the first sprite that is drawn to the end of the batch.
-    runs: Vec<Run>,
+    pub(super) runs: Vec<Run>,
     /// In order.
-    skipped: Vec<Skipped>,
-    modes: ModeSet,
+    pub(super) skipped: Vec<Skipped>,
+    pub(super) modes: ModeSet,
     pub facts: VertexFacts,
 }
 
 impl DrawList {
-    /// Compiles the batch if the list is stale.
-    pub fn update(&mut self, inputs: Inputs, streams: &mut Streams) -> Update {
+    /// Makes the list good for these inputs, with as little work as it can.
+    pub fn update(&mut self, inputs: Inputs, workspace: &mut Workspace) -> Update {
         let now = next_stamp();
-        let is_fresh = self.staleness(inputs).is_none();
-        if is_fresh && let Some(basis) = &mut self.basis {
-            basis.checked = now;
-            return Update::Reused;
+        let update = match self.find_changes(inputs, &mut workspace.changed) {
+            Ok(()) if workspace.changed.is_empty() => Ok(Update::Reused),
+            Ok(()) => self.patch(inputs, workspace),
+            Err(staleness) => Err(staleness),
+        };
+        if let (Ok(update), Some(basis)) = (update, &mut self.basis) {
+            basis.catch_up(inputs.batch, now);
+            return update;
         }
-        self.compile(inputs, streams);
+        self.compile(inputs, &mut workspace.streams);
         Update::Compiled
     }
 
@@ -102,7 +94,7 @@ impl DrawList {
 
     /// Whether every fragment is sure to be opaque or invisible, with the rows as they are now.
     pub fn is_cutout(&self, store: &Store) -> bool {
-        if self.facts.has_translucent_texels || self.facts.has_effects {
+        if self.facts.has_translucent_texels || self.facts.has_tints {
             return false;
         }
         let rows_set_opacity = self.modes.iter().any(|mode| mode.rules().replaces_texels());
@@ -111,12 +103,7 @@ impl DrawList {
 
     /// The runs that reach into `range`, cut to it.
     pub fn runs_in(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = Run> {
-        let first = self.runs.partition_point(|run| run.sprites.end <= range.start);
-        let end = self.runs.partition_point(|run| run.sprites.start < range.end);
-        self.runs[first..end].iter().map(move |run| {
-            let sprites = run.sprites.start.max(range.start)..run.sprites.end.min(range.end);
-            Run { sprites, ..*run }
-        })
+        runs_in(&self.runs, range)
     }
 
     /// The sprites of `range` that are left out, in order.
@@ -135,9 +122,11 @@ impl DrawList {
         let started = next_stamp();
         let sprites = inputs.batch.sprites();
         self.skipped.clear();
+        self.named.forget();
         let mut resolver = Resolver::new(inputs.store, inputs.pages, inputs.view.max_rows);
         let mut runs = RunBuilder::new(&mut self.runs, sprites.len(), inputs.view.filtering);
-        let mut writer = VertexWriter::new(streams, sprites.len(), inputs.view);
+        let mut writer =
+            VertexWriter::new(streams, sprites.len(), inputs.view, VertexFacts::default());
         for (index, sprite) in sprites.iter().enumerate() {
             match resolver.resolve(sprite) {
                 Ok(Some(resolved)) => {
@@ -152,57 +141,15 @@ impl DrawList {
             }
         }
         self.modes = runs.modes;
-        self.facts = writer.finish(sprites);
+        self.facts = writer.finish();
         self.basis = Some(Basis::new(inputs, started, resolver.has_compared_palettes));
-    }
-}
-
-/// Splits a batch into runs, as its sprites go by in order.
-struct RunBuilder<'a> {
-    runs: &'a mut Vec<Run>,
-    sprite_count: usize,
-    splits_by_mode: bool,
-    modes: ModeSet,
-    // These two are those of the sprite before, once there is one.
-    last_texture: Option<NonZeroU32>,
-    last_mode: Mode,
-}
-
-impl<'a> RunBuilder<'a> {
-    fn new(runs: &'a mut Vec<Run>, sprite_count: usize, filtering: Filtering) -> Self {
-        runs.clear();
-        Self {
-            runs,
-            sprite_count,
-            splits_by_mode: filtering == Filtering::ModeByMode,
-            modes: ModeSet::default(),
-            last_texture: None,
-            last_mode: Mode::Plain,
-        }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, index: usize, &Resolved { spot, mode, .. }: &Resolved) {
-        let is_new_texture = spot.source.texture_id() != self.last_texture;
-        if !is_new_texture && mode == self.last_mode {
-            return;
-        }
-        self.last_texture = spot.source.texture_id();
-        self.last_mode = mode;
-        self.modes.insert(mode);
-        if is_new_texture || self.splits_by_mode {
-            // A run reaches to the end of the batch until another starts.
-            if let Some(last) = self.runs.last_mut() {
-                last.sprites.end = index;
-            }
-            self.runs.push(Run { sprites: index..self.sprite_count, source: spot.source, mode });
-        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::batch::Filtering;
     use crate::store::PageLimits;
     use crate::{Color, Image, Sheet, Sprite};
 

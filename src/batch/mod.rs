@@ -5,55 +5,69 @@
 //!
 //! 1. `resolve.rs` follows each sprite's handles to its texels and its line of the atlas, or to the reason
 //!    that it is left out.
-//! 2. `vertices.rs` writes its four vertices, with the geometry of `quad.rs`.
-//! 3. `draw_list.rs` gathers the sprites into runs that share a texture. The renderer turns those into
-//!    commands.
+//! 2. `vertices.rs` writes its four vertices, with the geometry of `quad.rs` and `axes.rs`, to the streams
+//!    of `streams.rs`.
+//! 3. `runs.rs` gathers the sprites into runs that share a texture. The renderer turns those into commands.
 //!
 //! Sprite `i` is always quad `i`, with no area if it draws nothing. So a range of sprites is a range of
 //! indices, and one sprite that is left out moves no other.
 //!
 //! # What makes a draw list stale
 //!
-//! The renderer keeps a batch's list and vertices, and compiles it again only for these reasons, which
+//! The renderer keeps a batch's list and vertices, and compiles sprites again only for these reasons, which
 //! `staleness.rs` tests in this order:
 //!
-//! | Reason | Is found by |
-//! |---|---|
-//! | It is drawn from another store. | the store's id |
-//! | The batch was edited. | its [`Version`] |
-//! | The pass needs other vertices: it filters, or its camera is rotated. | comparing the two [`View`]s |
-//! | A row was checked against a sheet of another palette, and some palette has changed. | `palette_stamp` |
-//! | A sheet that it names was replaced, removed or packed anew. | that sheet's stamp |
-//! | A row that it names was removed or given another kind of look, or a default row moved. | that row's stamp |
+//! | Reason | Is found by | Makes stale |
+//! |---|---|---|
+//! | It is drawn from another store. | the store's id | all |
+//! | The batch was edited, other than by `set`. | its [`Version`] | all |
+//! | The pass needs other vertices: it filters, has an effect, or its camera is rotated. | comparing the two [`View`]s | all |
+//! | A row was checked against a sheet of another palette, and some palette has changed. | `palette_stamp` | all |
+//! | A sprite was set. | `set_log.rs` | that sprite |
+//! | A sheet was replaced, removed or packed anew. | that sheet's stamp | those that name it |
+//! | A row was removed or given another kind of look, or a default row moved. | that row's stamp | those that name it |
 //!
-//! The last two take a look at every sprite, but only after some sheet or row of the store has changed so.
+//! `patch.rs` compiles a few stale sprites alone. The last two reasons take a look at every sprite, but only
+//! after a sheet or row that the batch names has changed so.
+//!
 //! New colors in a row, a flash, a growing atlas or page, and a camera that pans are not reasons: vertices
 //! hold lines and texels, and the shader is told the rest. The `store` module says what each stamp means.
 
+mod axes;
 mod draw_list;
+mod effect_inputs;
 mod identity;
 #[cfg(feature = "mesh")]
 mod object;
+mod patch;
 mod pick;
 mod quad;
 mod resolve;
+mod runs;
+mod set_log;
 mod sprite;
 mod staleness;
+mod streams;
+mod switches;
 mod vertices;
 mod view;
 
-pub(crate) use draw_list::{DrawList, Inputs, Run, Update};
+pub(crate) use draw_list::{DrawList, Inputs, Update, Workspace};
 pub(crate) use identity::{BatchId, DropFlag, Identity};
 #[cfg(feature = "mesh")]
 pub use object::Object;
 pub use pick::Pick;
+pub(crate) use runs::Run;
+use set_log::SetLog;
 pub use sprite::Sprite;
-pub(crate) use vertices::{
-    Anchor, Effects, Footprint, Lookup, Streams, TexelBox, VERTEX_NUMBERS, Vertex,
+pub(crate) use streams::{
+    Anchor, EffectInputs, Footprint, Lookup, Streams, TexelBox, Tint, VERTEX_NUMBERS, Vertex,
 };
 pub(crate) use view::{Filtering, View};
 
-/// Changes whenever a batch's sprites may have.
+use crate::error::{Error, Result};
+
+/// Changes whenever any of a batch's sprites may have, with no record of which.
 #[derive(Clone, Copy, PartialEq)]
 struct Version {
     edits: u64,
@@ -63,7 +77,7 @@ struct Version {
 /// Sprites in drawing order.
 ///
 /// Keep a batch and [`clear`](Self::clear) it each frame, so that its memory is reused. One that has
-/// not changed is drawn again without sending its vertices.
+/// not changed is drawn again without sending its vertices, and [`set`](Self::set) sends only one sprite's.
 ///
 /// ```
 /// # use recolor_gl::*;
@@ -79,8 +93,9 @@ struct Version {
 pub struct Batch {
     sprites: Vec<Sprite>,
     pub(crate) identity: Identity,
-    /// Counts the edits other than pushes. Those show in the length, which keeps a push cheap.
+    /// Counts the edits other than sets and pushes. Pushes show in the length, which keeps them cheap.
     edits: u64,
+    sets: SetLog,
 }
 
 impl Batch {
@@ -93,6 +108,33 @@ impl Batch {
     #[inline]
     pub fn push(&mut self, sprite: Sprite) {
         self.sprites.push(sprite);
+    }
+
+    /// Replaces one sprite. The next draw's time and the bytes that it sends follow the number of sprites
+    /// that were set, not the batch's length. The whole batch is sent once when a sprite is its first with a
+    /// tint or a z.
+    ///
+    /// ```
+    /// # use recolor_gl::*;
+    /// # let art = Sheet::new(Image::from_fn(32, 16, |_, _| Color::WHITE)?, Mode::Indexed)?.grid(16, 16)?;
+    /// # let tiles = Store::new().add_sheet(art)?;
+    /// let mut map: Batch = (0..100).map(|x| Sprite::new(tiles.frame(0)).at([x as f32 * 16.0, 0.0])).collect();
+    /// let opened = map.sprites()[42].frame(tiles.frame(1));
+    /// map.set(42, opened)?;
+    /// assert!(map.set(100, opened).is_err());
+    /// # Ok::<(), recolor_gl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the index is past the last sprite.
+    pub fn set(&mut self, index: usize, sprite: Sprite) -> Result<()> {
+        let count = self.len();
+        let Some(old) = self.sprites.get_mut(index) else {
+            return Err(Error::OutOfRange { kind: "sprite", index, count });
+        };
+        *old = sprite;
+        self.sets.record(index, count);
+        Ok(())
     }
 
     /// Removes all sprites, and keeps the memory.
@@ -116,7 +158,7 @@ impl Batch {
         &self.sprites
     }
 
-    /// The sprites, to sort or edit. The batch then counts as changed.
+    /// The sprites, to sort or edit. All of them then count as changed.
     pub fn sprites_mut(&mut self) -> &mut [Sprite] {
         self.edits += 1;
         &mut self.sprites

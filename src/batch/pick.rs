@@ -1,9 +1,9 @@
-//! Finds the sprite under a point, without GL.
+//! Finds the sprite under a point or on a ray, without GL.
 //!
 //! It takes the point back through each sprite's transform to a texel of its frame, and recolors that one
 //! texel as the shader would.
 
-use super::quad::Rotation;
+use super::axes::{Axes, Meeting};
 use super::{Batch, Sprite};
 use crate::color::Color;
 use crate::store::Store;
@@ -21,20 +21,54 @@ pub struct Pick {
 impl Batch {
     /// The topmost sprite with a visible pixel under a point of the world. A color that its row hides is
     /// not visible, and all of a host's texture is. Snapping, which moves a sprite by less than a pixel,
-    /// is not taken into account.
+    /// and a pass's effect are not taken into account. It looks along z; for a camera that does not, see
+    /// [`pick_ray`](Self::pick_ray).
     pub fn pick(&self, store: &Store, point: impl Into<[f32; 2]>) -> Option<Pick> {
-        let point = point.into();
+        let [x, y] = point.into();
         let mut topmost_first = self.sprites.iter().enumerate().rev();
-        topmost_first.find_map(|(index, sprite)| pick(index, sprite, store, point))
+        topmost_first.find_map(|(index, sprite)| {
+            let meeting = meet(sprite, [x, y, sprite.z], [0.0, 0.0, 1.0])?;
+            pick(index, sprite, store, meeting.texel)
+        })
+    }
+
+    /// The nearest sprite with a visible pixel on a ray through the world, as for a click among
+    /// billboards. Of those that are equally near, it is the topmost.
+    pub fn pick_ray(
+        &self,
+        store: &Store,
+        from: impl Into<[f32; 3]>,
+        direction: impl Into<[f32; 3]>,
+    ) -> Option<Pick> {
+        let from = from.into();
+        let direction = direction.into();
+        let mut nearest = None;
+        let mut least_distance = f32::INFINITY;
+        for (index, sprite) in self.sprites.iter().enumerate() {
+            if let Some(meeting) = meet(sprite, from, direction)
+                && (0.0..=least_distance).contains(&meeting.distance)
+                && let Some(found) = pick(index, sprite, store, meeting.texel)
+            {
+                nearest = Some(found);
+                least_distance = meeting.distance;
+            }
+        }
+        nearest
     }
 }
 
-/// `None` where the sprite shows nothing, and for one that a draw would leave out.
+fn meet(sprite: &Sprite, [x, y, z]: [f32; 3], direction: [f32; 3]) -> Option<Meeting> {
+    let [origin_x, origin_y] = sprite.position;
+    Axes::of(sprite).meet([x - origin_x, y - origin_y, z - sprite.z], direction)
+}
+
+/// `point` is in texels from the sprite's origin. `None` where the sprite shows nothing, and for one that a
+/// draw would leave out.
 fn pick(index: usize, sprite: &Sprite, store: &Store, point: [f32; 2]) -> Option<Pick> {
     let sheet = store.stored_sheet(sprite.frame.sheet).ok()?;
     let frame_size = sheet.frames.get(sprite.frame.index())?.size;
-    let [x, y] = texel_under(sprite, frame_size, point)?;
-    if sprite.tint.a == 0 || !sprite.z.is_finite() {
+    let [x, y] = texel_under(&sprite.pivoted(sheet), frame_size, point)?;
+    if sprite.tint.a == 0 {
         return None;
     }
     let look = match sprite.row {
@@ -53,19 +87,17 @@ fn pick(index: usize, sprite: &Sprite, store: &Store, point: [f32; 2]) -> Option
     is_visible.then(|| Pick { index, key: rules.visible_key(texel) })
 }
 
-/// The texel of the sprite's frame that lies under a point of the world, if any does.
-fn texel_under(sprite: &Sprite, frame_size: [f32; 2], [x, y]: [f32; 2]) -> Option<[u32; 2]> {
-    let [origin_x, origin_y] = sprite.position;
-    let unrotated = Rotation::new(sprite.rotation).inverse().apply([x - origin_x, y - origin_y]);
+/// The texel of the sprite's frame that lies under that point, if any does.
+fn texel_under(sprite: &Sprite, frame_size: [f32; 2], point: [f32; 2]) -> Option<[u32; 2]> {
+    let flips = [sprite.get_flip_x(), sprite.get_flip_y()];
     let crop = sprite.get_crop().unwrap_or([0, 0, u32::MAX, u32::MAX]);
     let along = |axis: usize| {
         let crop_start = crop[axis];
         let crop_length = crop[axis + 2];
         let length = (frame_size[axis] - crop_start as f32).min(crop_length as f32);
-        let unflipped = unrotated[axis] / sprite.scale[axis] + sprite.origin[axis];
-        let offset = if sprite.flips[axis] { length - unflipped } else { unflipped };
-        let is_inside = sprite.scale[axis].is_finite() && (0.0..length).contains(&offset);
-        is_inside.then(|| crop_start + offset as u32)
+        let unflipped = point[axis] + sprite.origin[axis];
+        let offset = if flips[axis] { length - unflipped } else { unflipped };
+        (0.0..length).contains(&offset).then(|| crop_start + offset as u32)
     };
     Some([along(0)?, along(1)?])
 }

@@ -10,6 +10,7 @@ use crate::store::{Outline, PackedSheet, Pages, SheetId, Source, Spot, Store, St
 /// A sprite's frame and row, as the GPU has them.
 #[derive(Clone, Copy)]
 pub(super) struct Resolved<'a> {
+    pub sheet: &'a StoredSheet,
     pub outline: &'a Outline,
     /// Its source is a page, or the host's texture.
     pub spot: &'a Spot,
@@ -60,7 +61,7 @@ impl<'a> Resolver<'a> {
                 let limit = self.pages.limits.max_texture_size;
                 Err(Error::TextureTooLarge { kind: "frame", width, height, limit })
             }
-            _ => Ok(Some(Resolved { outline, spot, line, mode: stored.mode })),
+            _ => Ok(Some(Resolved { sheet: stored, outline, spot, line, mode: stored.mode })),
         }
     }
 

@@ -1,9 +1,10 @@
 //! One frame, placed and colored.
 
+use super::switches::{Switch, Switches};
 use crate::color::Color;
-use crate::store::{Frame, RowId};
+use crate::store::{Frame, RowId, StoredSheet};
 
-/// A frame with a place, a row and effects. With a transform that is not finite, or of zero size,
+/// A frame with a place, a row and a tint. With a transform that is not finite, or of zero size,
 /// it draws nothing.
 ///
 /// ```
@@ -24,18 +25,21 @@ pub struct Sprite {
     pub(super) row: Option<RowId>,
     pub(super) position: [f32; 2],
     pub(super) origin: [f32; 2],
-    pub(super) scale: [f32; 2],
-    pub(super) rotation: f32,
+    pub(super) transform: Transform,
     pub(super) z: f32,
     pub(super) tint: Color,
     pub(super) flash: Color,
-    /// X, y, width and height, if `is_cropped`.
+    /// X, y, width and height, if it is [`Switch::Cropped`].
     pub(super) crop: [u16; 4],
-    /// Along x and y.
-    pub(super) flips: [bool; 2],
-    pub(super) is_cropped: bool,
-    pub(super) snap: bool,
-    pub(super) additive: bool,
+    pub(super) switches: Switches,
+    pub(super) params: [f32; 4],
+}
+
+/// Where the frame's texels lie in the world, from the origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Transform {
+    Scaled { scale: [f32; 2], rotation: f32 },
+    Axes { across: [f32; 3], down: [f32; 3] },
 }
 
 impl Sprite {
@@ -47,16 +51,13 @@ impl Sprite {
             row: None,
             position: [0.0; 2],
             origin: [0.0; 2],
-            scale: [1.0; 2],
-            rotation: 0.0,
+            transform: Transform::Scaled { scale: [1.0; 2], rotation: 0.0 },
             z: 0.0,
             tint: Color::WHITE,
             flash: Color::TRANSPARENT,
             crop: [0; 4],
-            flips: [false; 2],
-            is_cropped: false,
-            snap: false,
-            additive: false,
+            switches: Switches::NONE,
+            params: [0.0; 4],
         }
     }
 
@@ -84,28 +85,55 @@ impl Sprite {
         Self { origin: origin.into(), ..self }
     }
 
+    /// Takes the origin from the [pivot](crate::Region::pivot) of whichever frame it shows, where that has
+    /// one. A flip then mirrors the picture about the pivot, so a character turns on the spot.
+    #[inline]
+    pub fn origin_at_pivot(self, at_pivot: bool) -> Self {
+        self.with(Switch::AtPivot, at_pivot)
+    }
+
     /// How many units of the world a texel covers. A negative scale mirrors about the origin.
     #[inline]
     pub fn scale(self, scale: impl Into<[f32; 2]>) -> Self {
-        Self { scale: scale.into(), ..self }
+        let transform = Transform::Scaled { scale: scale.into(), rotation: self.get_rotation() };
+        Self { transform, ..self }
     }
 
     /// Rotates about the origin, clockwise where y points down.
     #[inline]
     pub fn rotation(self, radians: f32) -> Self {
-        Self { rotation: radians, ..self }
+        let transform = Transform::Scaled { scale: self.get_scale(), rotation: radians };
+        Self { transform, ..self }
+    }
+
+    /// Where one texel across and one texel down lead in the world, along x, y and z: for a skewed shadow,
+    /// a billboard or a decal. It takes the place of [`scale`](Self::scale) and
+    /// [`rotation`](Self::rotation), and either of those takes its place in turn.
+    ///
+    /// ```
+    /// # use recolor_gl::*;
+    /// # let art = Sheet::new(Image::from_fn(16, 16, |_, _| Color::WHITE)?, Mode::Indexed)?;
+    /// # let hero = Store::new().add_sheet(art)?;
+    /// let standing = Sprite::new(hero.frame(0)).origin([8.0, 16.0]);
+    /// let shadow = standing.axes([1.0, 0.0, 0.0], [-0.7, 0.4, 0.0]).tint(Color::BLACK.with_alpha(90));
+    /// assert_eq!(shadow.get_axes(), Some([[1.0, 0.0, 0.0], [-0.7, 0.4, 0.0]]));
+    /// # Ok::<(), recolor_gl::Error>(())
+    /// ```
+    #[inline]
+    pub fn axes(self, across: impl Into<[f32; 3]>, down: impl Into<[f32; 3]>) -> Self {
+        Self { transform: Transform::Axes { across: across.into(), down: down.into() }, ..self }
     }
 
     /// Mirrors the picture left to right, within the frame's rectangle.
     #[inline]
     pub fn flip_x(self, flip: bool) -> Self {
-        Self { flips: [flip, self.flips[1]], ..self }
+        self.with(Switch::FlipX, flip)
     }
 
     /// Mirrors the picture top to bottom, within the frame's rectangle.
     #[inline]
     pub fn flip_y(self, flip: bool) -> Self {
-        Self { flips: [self.flips[0], flip], ..self }
+        self.with(Switch::FlipY, flip)
     }
 
     /// The depth that [`Pass::depth`](crate::Pass::depth) tests. It never changes the drawing order.
@@ -130,21 +158,36 @@ impl Sprite {
     #[inline]
     pub fn crop(self, rect: [u32; 4]) -> Self {
         let crop = rect.map(|texels| texels.try_into().unwrap_or(u16::MAX));
-        Self { crop, is_cropped: true, ..self }
+        Self { crop, ..self }.with(Switch::Cropped, true)
     }
 
     /// Moves the picture's corners to the target's nearest pixel corners, whatever the pass's zoom.
     /// A sprite that is rotated by other than quarter turns keeps its shape, and its origin snaps instead.
-    /// Under a camera that is rotated so, only such sprites snap, since tiles would come apart.
+    /// Under a camera that is rotated so, only such sprites snap, since tiles would come apart. One whose
+    /// [`axes`](Self::axes) have any z does not snap.
     #[inline]
     pub fn snap(self, snap: bool) -> Self {
-        Self { snap, ..self }
+        self.with(Switch::Snap, snap)
     }
 
     /// Adds its light to what is under it instead of covering that, within the same draw call.
     #[inline]
     pub fn additive(self, additive: bool) -> Self {
-        Self { additive, ..self }
+        self.with(Switch::Additive, additive)
+    }
+
+    /// Keeps its colors under the pass's [`color_matrix`](crate::Pass::color_matrix), as a lamp does at
+    /// night. For only some of its pixels, see [`Part::glows`](crate::Part::glows).
+    #[inline]
+    pub fn glow(self, glow: bool) -> Self {
+        self.with(Switch::Glow, glow)
+    }
+
+    /// Four numbers for the pass's [`effect`](crate::Pass::effect), such as how far this sprite has
+    /// dissolved.
+    #[inline]
+    pub fn params(self, params: impl Into<[f32; 4]>) -> Self {
+        Self { params: params.into(), ..self }
     }
 
     /// Where the origin is, as sorting by y needs.
@@ -171,28 +214,49 @@ impl Sprite {
         self.origin
     }
 
-    /// What [`scale`](Self::scale) set.
+    /// What [`origin_at_pivot`](Self::origin_at_pivot) set.
     #[inline]
-    pub fn get_scale(&self) -> [f32; 2] {
-        self.scale
+    pub fn get_origin_at_pivot(&self) -> bool {
+        self.switches.has(Switch::AtPivot)
     }
 
-    /// What [`rotation`](Self::rotation) set.
+    /// What [`scale`](Self::scale) set. It is 1, 1 for a sprite with axes.
+    #[inline]
+    pub fn get_scale(&self) -> [f32; 2] {
+        match self.transform {
+            Transform::Scaled { scale, .. } => scale,
+            Transform::Axes { .. } => [1.0; 2],
+        }
+    }
+
+    /// What [`rotation`](Self::rotation) set. It is 0 for a sprite with axes.
     #[inline]
     pub fn get_rotation(&self) -> f32 {
-        self.rotation
+        match self.transform {
+            Transform::Scaled { rotation, .. } => rotation,
+            Transform::Axes { .. } => 0.0,
+        }
+    }
+
+    /// What [`axes`](Self::axes) set: across, and then down.
+    #[inline]
+    pub fn get_axes(&self) -> Option<[[f32; 3]; 2]> {
+        match self.transform {
+            Transform::Scaled { .. } => None,
+            Transform::Axes { across, down } => Some([across, down]),
+        }
     }
 
     /// What [`flip_x`](Self::flip_x) set.
     #[inline]
     pub fn get_flip_x(&self) -> bool {
-        self.flips[0]
+        self.switches.has(Switch::FlipX)
     }
 
     /// What [`flip_y`](Self::flip_y) set.
     #[inline]
     pub fn get_flip_y(&self) -> bool {
-        self.flips[1]
+        self.switches.has(Switch::FlipY)
     }
 
     /// What [`z`](Self::z) set.
@@ -216,25 +280,60 @@ impl Sprite {
     /// What [`crop`](Self::crop) set.
     #[inline]
     pub fn get_crop(&self) -> Option<[u32; 4]> {
-        self.is_cropped.then(|| self.crop.map(u32::from))
+        self.switches.has(Switch::Cropped).then(|| self.crop.map(u32::from))
     }
 
     /// What [`snap`](Self::snap) set.
     #[inline]
     pub fn get_snap(&self) -> bool {
-        self.snap
+        self.switches.has(Switch::Snap)
     }
 
     /// What [`additive`](Self::additive) set.
     #[inline]
     pub fn get_additive(&self) -> bool {
-        self.additive
+        self.switches.has(Switch::Additive)
+    }
+
+    /// What [`glow`](Self::glow) set.
+    #[inline]
+    pub fn get_glow(&self) -> bool {
+        self.switches.has(Switch::Glow)
+    }
+
+    /// What [`params`](Self::params) set.
+    #[inline]
+    pub fn get_params(&self) -> [f32; 4] {
+        self.params
+    }
+
+    /// The same sprite, with its frame's pivot as its origin if it asks for that.
+    #[inline]
+    pub(super) fn pivoted(mut self, sheet: &StoredSheet) -> Self {
+        if self.get_origin_at_pivot()
+            && let Some(region) = sheet.region(self.frame.index())
+            && let Some(pivot) = region.pivot()
+        {
+            let crop = self.get_crop().unwrap_or([0, 0, u32::MAX, u32::MAX]);
+            let flips = [self.get_flip_x(), self.get_flip_y()];
+            for axis in 0..2 {
+                let length = region.size()[axis].saturating_sub(crop[axis]).min(crop[axis + 2]);
+                let in_crop = pivot[axis] - crop[axis] as f32;
+                self.origin[axis] = if flips[axis] { length as f32 - in_crop } else { in_crop };
+            }
+        }
+        self
+    }
+
+    /// Whether it is tinted, flashed or additive.
+    #[inline(always)]
+    pub(super) fn is_tinted(&self) -> bool {
+        // As an array, the four channels are compared at once.
+        <[u8; 4]>::from(self.tint) != [255; 4] || self.flash.a != 0 || self.get_additive()
     }
 
     #[inline(always)]
-    pub(super) fn has_effects(&self) -> bool {
-        // As an array, the four channels are compared at once.
-        let is_tinted = <[u8; 4]>::from(self.tint) != [255; 4];
-        is_tinted || self.flash.a != 0 || self.additive
+    fn with(self, switch: Switch, is_on: bool) -> Self {
+        Self { switches: self.switches.with(switch, is_on), ..self }
     }
 }

@@ -1,12 +1,15 @@
-//! Decides whether a draw list is still good. The folder's `mod.rs` has the rules in words.
+//! Decides how much of a draw list is still good. The folder's `mod.rs` has the rules in words.
+
+use std::collections::HashSet;
 
 use super::draw_list::{DrawList, Inputs};
+use super::set_log::most_worth_patching;
 use super::view::{Filtering, View};
-use super::{Sprite, Version};
+use super::{Batch, Sprite, Version};
 use crate::error::Error;
-use crate::store::Stamp;
+use crate::store::{RowId, SheetId, Stamp};
 
-/// Why a list has to be compiled again.
+/// Why a list has to be compiled whole.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Staleness {
     NeverCompiled,
@@ -14,51 +17,131 @@ pub(super) enum Staleness {
     BatchEdited,
     ViewChanged,
     PaletteChanged,
-    SheetOrRowChanged,
+    TooManyChanges,
+    /// A changed sprite is the first to have a tint, say, and then every sprite needs one.
+    NeedsAnotherStream,
 }
 
 /// What a list was compiled from.
 pub(super) struct Basis {
     store_id: u64,
     batch: Version,
-    view: View,
-    has_compared_palettes: bool,
+    pub view: View,
+    pub has_compared_palettes: bool,
     /// When the list was last known to be good.
-    pub checked: Stamp,
+    checked: Stamp,
+    /// How many sets the batch had had by then.
+    sets_seen: u64,
 }
 
 impl Basis {
     pub fn new(inputs: Inputs, checked: Stamp, has_compared_palettes: bool) -> Self {
-        let Inputs { batch, store, view, .. } = inputs;
-        Self { store_id: store.id, batch: batch.version(), view, has_compared_palettes, checked }
+        Self {
+            store_id: inputs.store.id,
+            batch: inputs.batch.version(),
+            view: inputs.view,
+            has_compared_palettes,
+            checked,
+            sets_seen: inputs.batch.sets.count,
+        }
+    }
+
+    /// Notes that the list is good for the batch as it is now.
+    pub fn catch_up(&mut self, batch: &Batch, now: Stamp) {
+        self.checked = now;
+        self.sets_seen = batch.sets.count;
+    }
+}
+
+/// The sheets and rows that a batch names, and perhaps some that it once did. With them, a change
+/// elsewhere in the store takes no look at the sprites. They are gathered at the first such change, so a
+/// batch that is compiled each frame never pays for them.
+#[derive(Default)]
+pub(super) struct Named {
+    is_gathered: bool,
+    sheets: HashSet<SheetId>,
+    rows: HashSet<RowId>,
+}
+
+impl Named {
+    pub fn forget(&mut self) {
+        self.is_gathered = false;
+    }
+
+    pub fn add(&mut self, sprite: &Sprite) {
+        if self.is_gathered {
+            self.sheets.insert(sprite.frame.sheet);
+            self.rows.extend(sprite.row);
+        }
+    }
+
+    fn gather(&mut self, batch: &Batch) {
+        self.is_gathered = true;
+        self.sheets.clear();
+        self.rows.clear();
+        for alike in
+            batch.sprites().chunk_by(|a, b| a.frame.sheet == b.frame.sheet && a.row == b.row)
+        {
+            self.add(&alike[0]);
+        }
+    }
+
+    /// Whether any has changed since `checked`, or is gone. What is gone never comes back, so it is dropped.
+    fn take_changes(&mut self, inputs: Inputs, checked: Stamp) -> bool {
+        if !self.is_gathered {
+            self.gather(inputs.batch);
+        }
+        let mut has_changes = false;
+        let mut note = |stamp: Option<Stamp>| {
+            has_changes |= stamp.is_none_or(|stamp| stamp > checked);
+            stamp.is_some()
+        };
+        self.sheets.retain(|&sheet| note(last_change(sheet, None, inputs)));
+        self.rows.retain(|&row| note(row_stamp(row, inputs)));
+        has_changes
     }
 }
 
 impl DrawList {
-    /// `None` if the list is good. The cheap tests come first.
-    pub(super) fn staleness(&self, inputs: Inputs) -> Option<Staleness> {
-        let Some(basis) = &self.basis else { return Some(Staleness::NeverCompiled) };
+    /// Lists the sprites whose vertices are out of date, in order. The cheap tests come first.
+    pub(super) fn find_changes(
+        &mut self,
+        inputs: Inputs,
+        changed: &mut Vec<usize>,
+    ) -> Result<(), Staleness> {
+        let basis = self.basis.as_ref().ok_or(Staleness::NeverCompiled)?;
+        let checked = basis.checked;
         if basis.store_id != inputs.store.id {
-            return Some(Staleness::OtherStore);
+            return Err(Staleness::OtherStore);
         }
         if basis.batch != inputs.batch.version() {
-            return Some(Staleness::BatchEdited);
+            return Err(Staleness::BatchEdited);
         }
         if !self.also_serves(basis.view, inputs.view) {
-            return Some(Staleness::ViewChanged);
+            return Err(Staleness::ViewChanged);
         }
-        if basis.has_compared_palettes && inputs.store.atlas.painted().palette_stamp > basis.checked
-        {
-            return Some(Staleness::PaletteChanged);
+        if basis.has_compared_palettes && inputs.store.atlas.painted().palette_stamp > checked {
+            return Err(Staleness::PaletteChanged);
         }
-        if self.names_a_change(inputs, basis.checked) {
-            return Some(Staleness::SheetOrRowChanged);
+
+        changed.clear();
+        changed.extend(inputs.batch.sets.since(basis.sets_seen).ok_or(Staleness::TooManyChanges)?);
+        // In most frames no sheet or row has changed at all.
+        let store_has_changed = inputs.store.atlas.stamp > checked || inputs.pages.stamp > checked;
+        if store_has_changed && self.named.take_changes(inputs, checked) {
+            let indices = 0..inputs.batch.len();
+            changed.extend(indices.filter(|&index| self.names_a_change(index, inputs, checked)));
         }
-        None
+        changed.sort_unstable();
+        changed.dedup();
+        if changed.len() > most_worth_patching(inputs.batch.len()) {
+            return Err(Staleness::TooManyChanges);
+        }
+        Ok(())
     }
 
     /// Whether vertices that were written for one view are right for another.
-    fn also_serves(&self, old: View, new: View) -> bool {
+    pub(super) fn also_serves(&self, old: View, new: View) -> bool {
         let least_scale = self.facts.least_scale;
         // A pass that does not filter ignores the streams that only a filter reads.
         let has_footprints_and_runs = new.filtering == old.filtering
@@ -66,45 +149,44 @@ impl DrawList {
         let has_boxes = old.needs_boxes(least_scale) || !new.needs_boxes(least_scale);
         let has_same_corners = new.is_axis_aligned == old.is_axis_aligned
             && (new.overlap == old.overlap || !self.facts.uses_overlap);
-        has_footprints_and_runs && has_boxes && has_same_corners
+        let has_effect_inputs = old.has_effect || !new.has_effect;
+        has_footprints_and_runs && has_effect_inputs && has_boxes && has_same_corners
     }
 
-    /// Whether any sprite names a sheet or a row that has changed since `checked`.
-    fn names_a_change(&self, inputs: Inputs, checked: Stamp) -> bool {
-        // In most frames no sheet or row has changed at all, and the sprites need not be looked at.
-        if inputs.store.atlas.stamp < checked && inputs.pages.stamp < checked {
-            return false;
-        }
-        let mut sprites = inputs.batch.sprites().iter().enumerate();
-        sprites.any(|(index, sprite)| match last_change(sprite, inputs) {
+    /// Whether a sprite names a sheet or a row that has changed since `checked`.
+    fn names_a_change(&self, index: usize, inputs: Inputs, checked: Stamp) -> bool {
+        let sprite = &inputs.batch.sprites()[index];
+        match last_change(sprite.frame.sheet, sprite.row, inputs) {
             Some(stamp) => stamp > checked,
             // What is gone never comes back, so it is a change only if the list does not know of it.
             None => !matches!(self.error_of(index), Some(Error::StaleHandle { .. })),
-        })
+        }
     }
 }
 
-/// When the sprite's frame last moved in the pages, or its row changed in a way that vertices show. `None`
-/// if its sheet or its row is gone.
-fn last_change(sprite: &Sprite, Inputs { store, pages, .. }: Inputs) -> Option<Stamp> {
-    let sheet = store.stored_sheet(sprite.frame.sheet).ok()?;
-    let sheet_stamp = pages.sheet(sprite.frame.sheet)?.stamp;
-    let row_stamp = match sprite.row {
-        Some(id) => {
-            let (_, row) = store.row(id).ok()?;
-            row.stamp
-        }
-        None => sheet.default_row.map_or(0, |row| store.atlas.defaults.rows[row].stamp),
+/// When a sheet's frames last moved in the pages, or the row that it is drawn with changed in a way that
+/// vertices show. `None` if either is gone.
+fn last_change(sheet: SheetId, row: Option<RowId>, inputs: Inputs) -> Option<Stamp> {
+    let default_row = inputs.store.stored_sheet(sheet).ok()?.default_row;
+    let sheet_stamp = inputs.pages.sheet(sheet)?.stamp;
+    let row_stamp = match row {
+        Some(row) => row_stamp(row, inputs)?,
+        None => default_row.map_or(0, |row| inputs.store.atlas.defaults.rows[row].stamp),
     };
     Some(sheet_stamp.max(row_stamp))
+}
+
+fn row_stamp(id: RowId, inputs: Inputs) -> Option<Stamp> {
+    let (_, row) = inputs.store.row(id).ok()?;
+    Some(row.stamp)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::batch::{Streams, Update};
+    use crate::batch::{Update, Workspace};
     use crate::store::{PageLimits, Pages};
-    use crate::{Batch, Color, Image, Look, Mode, RowId, Sheet, SheetId, Store};
+    use crate::{Color, Image, Look, Mode, Sheet, Store};
 
     fn art(color: u32) -> Sheet {
         Sheet::new(Image::from_fn(2, 2, |_, _| Color::hex(color)).unwrap(), Mode::Indexed).unwrap()
@@ -141,13 +223,18 @@ mod tests {
 
     fn staleness_after(mut scene: Scene, change: impl FnOnce(&mut Scene)) -> Option<Staleness> {
         let mut list = DrawList::default();
-        let streams = &mut Streams::default();
-        assert_eq!(list.update(scene.inputs(), streams), Update::Compiled);
+        let workspace = &mut Workspace::default();
+        assert_eq!(list.update(scene.inputs(), workspace), Update::Compiled);
         change(&mut scene);
-        let staleness = list.staleness(scene.inputs());
-        list.update(scene.inputs(), streams);
+        let staleness = list.find_changes(scene.inputs(), &mut Vec::new()).err();
+        list.named.forget();
+        list.update(scene.inputs(), workspace);
         scene.store.add_sheet(art(9)).unwrap();
-        assert_eq!(list.update(scene.inputs(), streams), Update::Reused, "the new list lasts too");
+        assert_eq!(
+            list.update(scene.inputs(), workspace),
+            Update::Reused,
+            "the new list lasts too"
+        );
         staleness
     }
 
@@ -162,7 +249,7 @@ mod tests {
         for (number, change) in changes.into_iter().enumerate() {
             let after =
                 |which| staleness_after(Scene::new(), |scene| change(scene, which).unwrap());
-            assert_eq!(after(0), Some(Staleness::SheetOrRowChanged), "change {number}");
+            assert_eq!(after(0), Some(Staleness::TooManyChanges), "change {number}");
             assert_eq!(after(1), None, "change {number}");
         }
     }

@@ -1,253 +1,246 @@
-//! The second step of compiling: writes a resolved sprite's four vertices.
-//!
-//! A vertex is split over several streams, each a buffer of its own, so that a batch sends only what its
-//! sprites and its pass use. A stream is either empty, or has an item for every sprite. A sprite's items
-//! depend on no other sprite.
+//! The second step of compiling: writes a resolved sprite's four vertices to the [`Streams`].
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
-use super::Sprite;
-use super::quad::{Corners, Quad, Rotation, corners_of, grown, rotated_corners, unrotated_corners};
+use super::axes::Axes;
+use super::effect_inputs::effect_inputs_of;
+use super::quad::{Quad, corners_of};
 use super::resolve::Resolved;
+use super::sprite::{Sprite, Transform};
+use super::streams::{
+    Anchor, EffectInputs, Footprint, Lookup, MODE_STEP, OFF_AXIS_FLAG, SNAP_FLAG, Streams,
+    TILTED_FLAG, TexelBox, Tint, Vertex,
+};
+use super::switches::Switch;
 use super::view::{Filtering, View};
-use crate::color::Color;
 
-const SNAP_FLAG: u16 = 1;
-/// The sprite is rotated by other than quarter turns.
-const OFF_AXIS_FLAG: u16 = 2;
-const ADDITIVE_FLAG: u16 = 4;
-/// The mode's number is multiplied by this, which is more than all flags together.
-const MODE_STEP: u16 = 8;
-/// What `glsl/sprite.vert` is told of those.
-pub(crate) const VERTEX_NUMBERS: &[(&str, u16)] = &[
-    ("SNAP_FLAG", SNAP_FLAG),
-    ("OFF_AXIS_FLAG", OFF_AXIS_FLAG),
-    ("ADDITIVE_FLAG", ADDITIVE_FLAG),
-    ("MODE_STEP", MODE_STEP),
-];
+type Corners = [[f32; 2]; 4];
 
-/// What every vertex has.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Vertex {
-    pub position: [f32; 2],
-    pub lookup: Lookup,
-}
-
-/// Four numbers that the shader reads as one attribute.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Lookup {
-    /// The corner's place in the texture.
-    texel: [u16; 2],
-    /// The row's line in the atlas.
-    line: u16,
-    mode_and_flags: u16,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Anchor {
-    /// The point to snap by, and z.
-    pub point: [f32; 3],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Effects {
-    pub tint: Color,
-    pub flash: Color,
-}
-
-const NO_EFFECTS: Effects = Effects { tint: Color::WHITE, flash: Color::TRANSPARENT };
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct TexelBox {
-    /// The left, top, right and bottom of the texels that the sprite shows.
-    pub edges: [u16; 4],
-}
-
-/// What a filter needs to find the texels under a pixel.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Footprint {
-    /// One texel across and one down, in the world.
-    pub axes: [f32; 4],
-    /// How many transparent texels of the frame lie past each side of its box.
-    pub trimmed: [u16; 4],
-}
-
-/// Sprite `i` is item `i` of each stream that is not empty.
-#[derive(Default)]
-pub(crate) struct Streams {
-    pub base: Vec<[Vertex; 4]>,
-    /// Empty if every z is 0, and no rotated sprite snaps.
-    pub anchors: Vec<[Anchor; 4]>,
-    /// Empty if no sprite is tinted, flashed or additive.
-    pub effects: Vec<[Effects; 4]>,
-    /// Empty unless [`View::needs_boxes`].
-    pub boxes: Vec<[TexelBox; 4]>,
-    /// Empty unless the pass filters.
-    pub footprints: Vec<[Footprint; 4]>,
-}
-
-/// What writing found out about a batch.
-#[derive(Clone, Copy, Default)]
+/// What writing found out about a batch. Each fact only ever moves one way as more sprites are written,
+/// and one that has moved too far costs speed, never pixels.
+#[derive(Clone, Copy)]
 pub(crate) struct VertexFacts {
     /// Whether any sprite is tinted, flashed or additive.
-    pub has_effects: bool,
+    pub has_tints: bool,
+    /// Whether any sprite has a z, or snaps by its origin.
+    has_anchors: bool,
     pub has_translucent_texels: bool,
+    pub has_glow: bool,
+    pub has_tilt: bool,
     /// Of any sprite, along either of its axes.
     pub least_scale: f32,
     /// Whether any corner depends on [`View::overlap`].
     pub uses_overlap: bool,
 }
 
-/// Fills the streams for one batch. Call `write` or `write_nothing` for each sprite, and then `finish`.
+impl Default for VertexFacts {
+    fn default() -> Self {
+        Self {
+            has_tints: false,
+            has_anchors: false,
+            has_translucent_texels: false,
+            has_glow: false,
+            has_tilt: false,
+            least_scale: f32::INFINITY,
+            uses_overlap: false,
+        }
+    }
+}
+
+impl VertexFacts {
+    /// Whether batches with these and with other facts have the same streams.
+    pub fn has_streams_of(&self, other: &Self, view: &View) -> bool {
+        self.has_tints == other.has_tints
+            && self.has_anchors == other.has_anchors
+            && view.needs_boxes(self.least_scale) == view.needs_boxes(other.least_scale)
+    }
+}
+
+/// Fills the streams. Call `write` or `write_nothing` for each sprite in order, and then `finish`.
 pub(super) struct VertexWriter<'a> {
     base: &'a mut [[Vertex; 4]],
     anchors: &'a mut Vec<[Anchor; 4]>,
-    effects: &'a mut Vec<[Effects; 4]>,
+    tints: &'a mut Vec<[Tint; 4]>,
     boxes: &'a mut Vec<[TexelBox; 4]>,
     footprints: &'a mut [[Footprint; 4]],
+    effect_inputs: &'a mut [[EffectInputs; 4]],
     view: View,
-    // The rest is what has been seen of the sprites so far.
-    has_translucent_texels: bool,
-    uses_overlap: bool,
-    snaps_by_origin: bool,
-    /// The bits of every z, or-ed together, which is quicker than comparing each with 0.
-    z_bits: u32,
+    /// Of the sprites so far.
+    facts: VertexFacts,
     /// Along x and along y. Both are compared in one instruction.
     least_scales: [f32; 2],
 }
 
 // These run for each sprite of each frame, and calls between them would show in the benchmark.
 impl<'a> VertexWriter<'a> {
+    /// `facts` are those of the batch's other sprites, if only some are written.
     #[inline(always)]
-    pub fn new(streams: &'a mut Streams, sprite_count: usize, view: View) -> Self {
-        let Streams { base, anchors, effects, boxes, footprints } = streams;
-        // Every item of the base is written again, so the old ones need no clearing.
-        base.resize(sprite_count, Zeroable::zeroed());
-        anchors.clear();
-        effects.clear();
+    pub fn new(streams: &'a mut Streams, count: usize, view: View, facts: VertexFacts) -> Self {
+        let Streams { base, anchors, tints, boxes, footprints, effect_inputs } = streams;
+        let count_if = |is_needed| if is_needed { count } else { 0 };
+        // Old items need no clearing: each is written again, unless its quad has no area.
+        base.resize(count, Zeroable::zeroed());
+        anchors.resize(count_if(facts.has_anchors), Zeroable::zeroed());
+        footprints.resize(count_if(view.filtering != Filtering::Off), Zeroable::zeroed());
+        effect_inputs.resize(count_if(view.has_effect), Zeroable::zeroed());
+        tints.clear();
+        tints.resize(count_if(facts.has_tints), [Tint::NONE; 4]);
         boxes.clear();
-        footprints.clear();
-        if view.filtering != Filtering::Off {
-            footprints.resize(sprite_count, Zeroable::zeroed());
-        }
         Self {
-            base: &mut base[..sprite_count],
+            base: &mut base[..count],
             anchors,
-            effects,
+            tints,
             boxes,
             footprints,
+            effect_inputs,
             view,
-            has_translucent_texels: false,
-            uses_overlap: false,
-            snaps_by_origin: false,
-            z_bits: 0,
-            least_scales: [f32::INFINITY; 2],
+            facts,
+            least_scales: [facts.least_scale; 2],
         }
     }
 
     /// Gives a sprite a quad with no area.
     #[inline(always)]
     pub fn write_nothing(&mut self, index: usize) {
-        self.base[index] = Zeroable::zeroed();
+        clear_item(self.base, index);
+        clear_item(self.anchors, index);
+        clear_item(self.footprints, index);
+        clear_item(self.effect_inputs, index);
     }
 
     #[inline(always)]
     pub fn write(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved) {
         let whole = Quad::new(resolved.outline, resolved.spot.texels);
-        if !sprite.is_cropped {
-            self.write_quad(index, sprite, resolved, &whole);
-        } else if let Some(cropped) = whole.cropped(sprite.crop) {
-            self.write_quad(index, sprite, resolved, &cropped);
-        } else {
-            self.write_nothing(index);
+        if sprite.switches.among([Switch::Cropped, Switch::AtPivot]) == 0 {
+            return self.write_quad(index, sprite, resolved, &whole);
+        }
+        let is_cropped = sprite.switches.has(Switch::Cropped);
+        match if is_cropped { whole.cropped(sprite.crop) } else { Some(whole) } {
+            Some(quad) => self.write_quad(index, &sprite.pivoted(resolved.sheet), resolved, &quad),
+            None => self.write_nothing(index),
+        }
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> VertexFacts {
+        let [least_x, least_y] = self.least_scales;
+        let least_scale = least_x.min(least_y);
+        // Only the whole batch shows a need for boxes, and they follow from the base.
+        if self.view.needs_boxes(least_scale) {
+            self.boxes.extend(self.base.iter().map(|vertices| [box_of(vertices); 4]));
+        }
+        VertexFacts {
+            has_tints: self.facts.has_tints || !self.tints.is_empty(),
+            has_anchors: self.facts.has_anchors || !self.anchors.is_empty(),
+            least_scale,
+            ..self.facts
         }
     }
 
     #[inline(always)]
     fn write_quad(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved, quad: &Quad) {
-        let Placement { corners, is_axis_aligned } = self.place(sprite, quad, resolved);
-        if !is_finite(&corners, sprite.z) {
+        let placement = self.place(sprite, quad, resolved);
+        if !placement.is_finite() {
             return self.write_nothing(index);
         }
-        let mode_and_flags = resolved.mode as u16 * MODE_STEP
-            + SNAP_FLAG * u16::from(sprite.snap)
-            + OFF_AXIS_FLAG * u16::from(!is_axis_aligned)
-            + ADDITIVE_FLAG * u16::from(sprite.additive);
+        let mode_and_flags = resolved.mode as u16 * MODE_STEP + placement.flags;
         let texels = corners_of(quad.texels);
         let vertex = |corner: usize| Vertex {
-            position: corners[corner],
+            position: placement.corners[corner],
             lookup: Lookup { texel: texels[corner], line: resolved.line, mode_and_flags },
         };
         self.base[index] = [vertex(0), vertex(1), vertex(2), vertex(3)];
 
-        if sprite.has_effects() {
-            // The first sprite that has any starts the stream.
-            if self.effects.is_empty() {
-                self.effects.resize(self.base.len(), [NO_EFFECTS; 4]);
-            }
-            self.effects[index] = [Effects { tint: sprite.tint, flash: sprite.flash }; 4];
+        if sprite.z != 0.0 || placement.has_own_anchors() || !self.anchors.is_empty() {
+            self.write_anchors(index, sprite, &placement);
+        }
+        if sprite.is_tinted() {
+            // The first sprite that has a tint starts the stream.
+            self.tints.resize(self.base.len(), [Tint::NONE; 4]);
+            self.tints[index] = [Tint { tint: sprite.tint, flash: sprite.flash }; 4];
         }
         if let Some(footprints) = self.footprints.get_mut(index) {
-            let axes = Rotation::new(sprite.rotation).texel_axes(sprite);
-            *footprints = [Footprint { axes, trimmed: quad.trimmed() }; 4];
+            *footprints = [footprint_of(sprite, quad); 4];
         }
-        self.note_facts(sprite, resolved);
-    }
-
-    /// Writes the streams that only the whole batch shows a need for. They follow from the base.
-    #[inline(always)]
-    pub fn finish(self, sprites: &[Sprite]) -> VertexFacts {
-        if self.z_bits != 0 || self.snaps_by_origin {
-            let quads = sprites.iter().zip(&*self.base);
-            self.anchors.extend(quads.map(|(sprite, vertices)| anchors_of(sprite, vertices)));
+        if let Some(inputs) = self.effect_inputs.get_mut(index) {
+            *inputs = effect_inputs_of(sprite, resolved, quad, &mut self.base[index]);
         }
-        let [least_x, least_y] = self.least_scales;
-        let least_scale = least_x.min(least_y);
-        if self.view.needs_boxes(least_scale) {
-            self.boxes.extend(self.base.iter().map(|vertices| [box_of(vertices); 4]));
-        }
-        VertexFacts {
-            has_effects: !self.effects.is_empty(),
-            has_translucent_texels: self.has_translucent_texels,
-            least_scale,
-            uses_overlap: self.uses_overlap,
-        }
+        self.note_facts(sprite, resolved, placement.scales);
     }
 
     #[inline(always)]
     fn place(&mut self, sprite: &Sprite, quad: &Quad, resolved: &Resolved) -> Placement {
-        let mut edges = quad.local_edges(sprite);
-        if sprite.rotation == 0.0 && self.view.is_axis_aligned {
-            let corners = unrotated_corners(sprite.position, edges);
-            return Placement { corners, is_axis_aligned: true };
+        let edges = quad.edges_from_origin(sprite);
+        let flags = sprite.switches.among([Switch::Snap, Switch::Additive, Switch::Glow]);
+        let [x, y] = sprite.position;
+        if let Transform::Scaled { scale: [scale_x, scale_y], rotation: 0.0 } = sprite.transform
+            && self.view.is_axis_aligned
+        {
+            let [left, top, right, bottom] = edges;
+            let in_world =
+                [left * scale_x + x, top * scale_y + y, right * scale_x + x, bottom * scale_y + y];
+            let scales = [scale_x.abs(), scale_y.abs()];
+            return Placement {
+                corners: corners_of(in_world),
+                depths: [sprite.z; 4],
+                flags,
+                scales,
+            };
         }
-        let rotation = Rotation::new(sprite.rotation);
-        let is_axis_aligned = rotation.is_axis_aligned();
-        self.snaps_by_origin |= sprite.snap && !is_axis_aligned;
-        let may_leave_gaps = !(is_axis_aligned && self.view.is_axis_aligned);
+
+        let axes = Axes::of(sprite);
+        let may_leave_gaps = !(axes.is_aligned() && self.view.is_axis_aligned);
         // An overlap of translucent tiles shows as much as a gap does, so they get none unless they snap.
         let is_opaque =
-            !resolved.outline.is_translucent && sprite.tint.a == 255 && !sprite.additive;
-        if may_leave_gaps && (is_opaque || sprite.snap) {
-            edges = grown(edges, self.view.overlap);
-            self.uses_overlap = true;
+            !resolved.outline.is_translucent && sprite.tint.a == 255 && !sprite.get_additive();
+        let overlaps = may_leave_gaps && !axes.is_tilted() && (is_opaque || sprite.get_snap());
+        self.facts.uses_overlap |= overlaps;
+        self.facts.has_tilt |= axes.is_tilted();
+        let margins = axes.lengths().map(|length| self.view.overlap / length);
+        let edges = if overlaps { grown(edges, margins) } else { edges };
+
+        let offsets = corners_of(edges).map(|corner| axes.offset_of(corner));
+        Placement {
+            corners: offsets.map(|[offset_x, offset_y, _]| [x + offset_x, y + offset_y]),
+            depths: offsets.map(|[_, _, offset_z]| sprite.z + offset_z),
+            flags: match axes {
+                _ if axes.is_tilted() => (flags & !SNAP_FLAG) | OFF_AXIS_FLAG | TILTED_FLAG,
+                _ if !axes.is_aligned() => flags | OFF_AXIS_FLAG,
+                _ => flags,
+            },
+            scales: axes.thicknesses(),
         }
-        Placement { corners: rotated_corners(sprite.position, edges, rotation), is_axis_aligned }
+    }
+
+    /// An axis-aligned sprite's corners each snap by themselves, which keeps abutting tiles together. Any
+    /// other sprite's corners all move with its origin, which keeps its shape.
+    #[inline(always)]
+    fn write_anchors(&mut self, index: usize, sprite: &Sprite, placement: &Placement) {
+        if self.anchors.is_empty() {
+            start_anchors(self.anchors, self.base);
+        }
+        let points = if placement.flags & TILTED_FLAG != 0 {
+            let Axes { across: [_, _, across_z], down: [_, _, down_z] } =
+                Axes::of(sprite).flipped_as(sprite);
+            [[across_z, down_z]; 4]
+        } else if placement.has_own_anchors() {
+            [sprite.position; 4]
+        } else {
+            placement.corners
+        };
+        self.anchors[index] = [0, 1, 2, 3].map(|corner| {
+            let [x, y] = points[corner];
+            Anchor { point: [x, y, placement.depths[corner]] }
+        });
     }
 
     #[inline(always)]
-    fn note_facts(&mut self, sprite: &Sprite, resolved: &Resolved) {
-        self.has_translucent_texels |= resolved.outline.is_translucent;
-        self.z_bits |= sprite.z.to_bits();
-        for (least, scale) in self.least_scales.iter_mut().zip(sprite.scale) {
-            // `f32::min` would also handle NaN, at a cost, and none gets this far.
-            *least = if *least < scale.abs() { *least } else { scale.abs() };
+    fn note_facts(&mut self, sprite: &Sprite, resolved: &Resolved, scales: [f32; 2]) {
+        self.facts.has_translucent_texels |= resolved.outline.is_translucent;
+        self.facts.has_glow |= resolved.outline.glows | sprite.get_glow();
+        for (least, scale) in self.least_scales.iter_mut().zip(scales) {
+            // This passes over a NaN as `f32::min` does, in fewer instructions.
+            *least = if scale < *least { scale } else { *least };
         }
     }
 }
@@ -255,27 +248,50 @@ impl<'a> VertexWriter<'a> {
 /// Where a sprite's quad lies in the world.
 struct Placement {
     corners: Corners,
-    /// Whether its edges lie along the world's axes.
-    is_axis_aligned: bool,
+    /// Each corner's z.
+    depths: [f32; 4],
+    flags: u16,
+    /// How large a texel is, along each of two directions.
+    scales: [f32; 2],
+}
+
+impl Placement {
+    #[inline(always)]
+    fn is_finite(&self) -> bool {
+        // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
+        let [[left, top], _, [right, bottom], _] = self.corners;
+        let [first_z, _, last_z, _] = self.depths;
+        ((left + top) + (right + bottom) + (first_z + last_z)).is_finite()
+    }
+
+    /// Whether its anchors' points are not its corners.
+    #[inline(always)]
+    fn has_own_anchors(&self) -> bool {
+        self.flags & OFF_AXIS_FLAG != 0 && self.flags & (SNAP_FLAG | TILTED_FLAG) != 0
+    }
 }
 
 #[inline(always)]
-fn is_finite(corners: &Corners, z: f32) -> bool {
-    // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
-    let [[left, top], _, [right, bottom], _] = *corners;
-    ((left + top) + (right + bottom) + z).is_finite()
+fn clear_item<T: Zeroable>(stream: &mut [T], index: usize) {
+    if let Some(item) = stream.get_mut(index) {
+        *item = T::zeroed();
+    }
 }
 
-/// An axis-aligned sprite's corners each snap by themselves, which keeps abutting tiles together. Any other
-/// sprite's corners all move with its origin, which keeps its shape.
-fn anchors_of(sprite: &Sprite, vertices: &[Vertex; 4]) -> [Anchor; 4] {
-    let flags = vertices[0].lookup.mode_and_flags;
-    let snaps_by_origin = flags & SNAP_FLAG != 0 && flags & OFF_AXIS_FLAG != 0;
-    let z = if sprite.z.is_finite() { sprite.z } else { 0.0 };
-    vertices.map(|vertex| {
-        let [x, y] = if snaps_by_origin { sprite.position } else { vertex.position };
-        Anchor { point: [x, y, z] }
-    })
+/// The first sprite that needs anchors starts the stream. Each corner before it is its own anchor.
+#[cold]
+fn start_anchors(anchors: &mut Vec<[Anchor; 4]>, base: &[[Vertex; 4]]) {
+    let anchor_of = |Vertex { position: [x, y], .. }| Anchor { point: [x, y, 0.0] };
+    anchors.extend(base.iter().map(|vertices| vertices.map(anchor_of)));
+}
+
+/// Moves each edge away from the opposite one by its margin, or by the distance between them if that is less.
+#[inline(always)]
+fn grown([left, top, right, bottom]: [f32; 4], [margin_x, margin_y]: [f32; 2]) -> [f32; 4] {
+    // `clamp` would panic on a NaN.
+    let outward_x = (right - left).max(-margin_x).min(margin_x);
+    let outward_y = (bottom - top).max(-margin_y).min(margin_y);
+    [left - outward_x, top - outward_y, right + outward_x, bottom + outward_y]
 }
 
 fn box_of([top_left, _, bottom_right, _]: &[Vertex; 4]) -> TexelBox {
@@ -284,13 +300,19 @@ fn box_of([top_left, _, bottom_right, _]: &[Vertex; 4]) -> TexelBox {
     TexelBox { edges: [left, top, right, bottom] }
 }
 
+fn footprint_of(sprite: &Sprite, quad: &Quad) -> Footprint {
+    let Axes { across: [across_x, across_y, _], down: [down_x, down_y, _] } =
+        Axes::of(sprite).flipped_as(sprite);
+    Footprint { axes: [across_x, across_y, down_x, down_y], trimmed: quad.trimmed() }
+}
+
 #[cfg(test)]
 mod tests {
     use std::f32::consts::FRAC_PI_2;
 
     use super::*;
     use crate::store::{Source, Spot};
-    use crate::{Image, Mode, Sheet, Store};
+    use crate::{Color, Image, Mode, Sheet, Store};
 
     /// Writes changed sprites of an 8 x 8 frame whose visible pixels are 2..6 across and 1..3 down.
     fn written(view: View, changes: &[fn(Sprite) -> Sprite]) -> Streams {
@@ -300,6 +322,7 @@ mod tests {
         let art = Sheet::new(Image::from_fn(8, 8, pixel).unwrap(), Mode::RedKey).unwrap();
         let sheet = store.add_sheet(art).unwrap();
         let resolved = Resolved {
+            sheet: store.stored_sheet(sheet).unwrap(),
             outline: &store.stored_sheet(sheet).unwrap().frames[0],
             spot: &Spot { source: Source::Host(sheet), texels: [50, 70, 54, 72] },
             line: 9,
@@ -308,11 +331,12 @@ mod tests {
         let sprites: Vec<_> =
             changes.iter().map(|change| change(Sprite::new(sheet.frame(0)))).collect();
         let mut streams = Streams::default();
-        let mut writer = VertexWriter::new(&mut streams, sprites.len(), view);
+        let mut writer =
+            VertexWriter::new(&mut streams, sprites.len(), view, VertexFacts::default());
         for (index, sprite) in sprites.iter().enumerate() {
             writer.write(index, sprite, &resolved);
         }
-        writer.finish(&sprites);
+        writer.finish();
         streams
     }
 
@@ -342,9 +366,9 @@ mod tests {
     #[test]
     fn a_stream_is_written_only_where_it_is_needed_and_then_for_every_sprite() {
         let lengths = |view, change| {
-            let Streams { anchors, effects, boxes, footprints, .. } =
+            let Streams { anchors, tints, boxes, footprints, .. } =
                 written(view, &[|same| same, change]);
-            [anchors.len(), effects.len(), boxes.len(), footprints.len()]
+            [anchors.len(), tints.len(), boxes.len(), footprints.len()]
         };
         let multisampled = View { may_be_multisampled: true, ..View::PLAIN };
         let filtered = View { filtering: Filtering::On, ..View::PLAIN };

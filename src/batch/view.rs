@@ -17,6 +17,7 @@ pub(crate) struct View {
     /// A sprite whose row lies past this many is left out.
     pub max_rows: u32,
     pub filtering: Filtering,
+    pub has_effect: bool,
     /// Whether the camera is rotated by quarter turns at most.
     pub is_axis_aligned: bool,
     /// How far a quad that is not axis-aligned reaches past its edges, in the world. The rasterizer rounds
@@ -49,6 +50,7 @@ impl View {
     pub const PLAIN: Self = Self {
         max_rows: 1024,
         filtering: Filtering::Off,
+        has_effect: false,
         is_axis_aligned: true,
         overlap: 0.0,
         shrinks_below: 1.0,

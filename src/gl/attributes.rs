@@ -30,9 +30,11 @@ impl<const N: usize> Field for [f32; N] {
     const FORMAT: Format = Format { components: N as i32, kind: glow::FLOAT, normalized: false };
 }
 
+/// Shaders get them scaled to 0..1. For unscaled ones, ANGLE on Direct3D compiles the vertex shader again at
+/// the first draw: <https://github.com/google/angle/blob/main/src/libANGLE/renderer/d3d/d3d11/formatutils11.cpp>.
 impl<const N: usize> Field for [u16; N] {
     const FORMAT: Format =
-        Format { components: N as i32, kind: glow::UNSIGNED_SHORT, normalized: false };
+        Format { components: N as i32, kind: glow::UNSIGNED_SHORT, normalized: true };
 }
 
 impl Field for Color {

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Bound::{Excluded, Unbounded};
 
-use bytemuck::{Pod, cast_slice};
-
 use super::attributes::{Field, Format, Pointer, field};
 use super::buffer::{Buffer, Contents};
 use super::device::Device;
 use super::guard::Guard;
 use super::report::Report;
+use super::variant::{Define, Variant};
 use crate::batch::{
-    Anchor, BatchId, DrawList, DropFlag, Effects, Footprint, Identity, Inputs, Lookup, Streams,
-    TexelBox, Update, Vertex,
+    Anchor, BatchId, DrawList, DropFlag, EffectInputs, Footprint, Identity, Inputs, Lookup,
+    Streams, TexelBox, Tint, Update, Vertex, Workspace,
 };
 use crate::error::Result;
 
@@ -20,71 +19,71 @@ impl Field for Lookup {
     const FORMAT: Format = <[u16; 4]>::FORMAT;
 }
 
-/// A buffer for each of the [`Streams`].
-#[derive(Default)]
-struct StreamBuffers {
-    base: Buffer,
-    anchors: Buffer,
-    effects: Buffer,
-    boxes: Buffer,
-    footprints: Buffer,
-}
-
-impl StreamBuffers {
-    fn all(&self) -> [&Buffer; 5] {
-        [&self.base, &self.anchors, &self.effects, &self.boxes, &self.footprints]
-    }
-}
-
 #[derive(Default)]
 pub(super) struct BatchMirror {
     drop_flag: DropFlag,
     pub list: DrawList,
-    buffers: StreamBuffers,
-    /// By location, as `Variant::attributes` names them. Empty if there is nothing to draw.
-    pub pointers: Vec<Pointer>,
+    /// One for each of the [`Streams`], in their order.
+    buffers: [Buffer; Streams::COUNT],
+    /// The names of those buffers whose streams the batch has now.
+    in_use: [Option<glow::Buffer>; Streams::COUNT],
 }
 
 impl BatchMirror {
-    fn send(&mut self, guard: &mut Guard, streams: &Streams, report: &mut Report) -> Result<()> {
-        self.pointers.clear();
-        let buffers = &mut self.buffers;
-        let base = send_stream(guard, &mut buffers.base, &streams.base, report)?;
-        let anchors = send_stream(guard, &mut buffers.anchors, &streams.anchors, report)?;
-        let effects = send_stream(guard, &mut buffers.effects, &streams.effects, report)?;
-        let boxes = send_stream(guard, &mut buffers.boxes, &streams.boxes, report)?;
-        let footprints = send_stream(guard, &mut buffers.footprints, &streams.footprints, report)?;
-
-        let Some(base) = base else { return Ok(()) };
+    /// Lists where the variant's attributes are, in the order that [`Variant::attributes`] names them.
+    pub fn list_pointers(&self, variant: Variant, pointers: &mut Vec<Pointer>) {
+        pointers.clear();
+        let [Some(base), anchors, tints, boxes, footprints, effect_inputs] = self.in_use else {
+            return;
+        };
+        let effect_inputs = effect_inputs.filter(|_| variant.has(Define::EFFECT));
         let position = field!(base, Vertex.position);
-        self.pointers.extend([position, field!(base, Vertex.lookup)]);
+        pointers.push(effect_inputs.map_or(position, |inputs| field!(inputs, EffectInputs.places)));
+        pointers.push(field!(base, Vertex.lookup));
         // Without anchors, each corner is its own, and GL fills in 0 for z.
-        self.pointers.push(anchors.map_or(position, |anchors| field!(anchors, Anchor.point)));
-        self.pointers.extend(match effects {
-            Some(effects) => [field!(effects, Effects.tint), field!(effects, Effects.flash)],
+        pointers.push(anchors.map_or(position, |anchors| field!(anchors, Anchor.point)));
+        if let Some(inputs) = effect_inputs {
+            pointers.push(field!(inputs, EffectInputs.params));
+            pointers.push(field!(inputs, EffectInputs.frame));
+        }
+        pointers.extend(match tints {
+            Some(tints) => [field!(tints, Tint.tint), field!(tints, Tint.flash)],
             // The shader does not read these two, but they are enabled along with any later ones.
             None => [position; 2],
         });
         if let Some(boxes) = boxes {
-            self.pointers.push(field!(boxes, TexelBox.edges));
+            pointers.push(field!(boxes, TexelBox.edges));
         }
         if let Some(footprints) = footprints {
-            self.pointers.push(field!(footprints, Footprint.axes));
-            self.pointers.push(field!(footprints, Footprint.trimmed));
+            pointers.push(field!(footprints, Footprint.axes));
+            pointers.push(field!(footprints, Footprint.trimmed));
+        }
+        pointers.truncate(variant.attributes().len());
+    }
+
+    fn send_whole(&mut self, guard: &mut Guard, streams: &Streams) -> Result<()> {
+        for (stream, bytes) in streams.bytes().into_iter().enumerate() {
+            self.in_use[stream] =
+                self.buffers[stream].fill(guard, Contents::StreamedVertices, bytes)?;
         }
         Ok(())
     }
-}
 
-/// Returns the buffer's name, unless the stream is empty.
-fn send_stream(
-    guard: &mut Guard,
-    buffer: &mut Buffer,
-    stream: &[impl Pod],
-    report: &mut Report,
-) -> Result<Option<glow::Buffer>> {
-    report.vertex_bytes += size_of_val(stream);
-    buffer.fill(guard, Contents::StreamedVertices, cast_slice(stream))
+    /// Sprites that are neighbors in the batch go in one call.
+    fn send_changed(&self, guard: &mut Guard, Workspace { streams, changed, .. }: &Workspace) {
+        for (buffer, mut unsent) in self.buffers.iter().zip(streams.bytes()) {
+            if unsent.is_empty() {
+                continue;
+            }
+            let bytes_per_sprite = unsent.len() / changed.len();
+            let parts = changed.chunk_by(|before, after| before + 1 == *after).map(|neighbors| {
+                let (bytes, rest) = unsent.split_at(neighbors.len() * bytes_per_sprite);
+                unsent = rest;
+                (neighbors[0] * bytes_per_sprite, bytes)
+            });
+            buffer.overwrite(guard, parts);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -92,8 +91,7 @@ pub(super) struct Batches {
     mirrors: BTreeMap<BatchId, BatchMirror>,
     /// The search for dropped batches goes on after this one.
     last_swept: BatchId,
-    /// Shared by all batches, since they are only needed until they are sent.
-    streams: Streams,
+    workspace: Workspace,
 }
 
 impl Batches {
@@ -109,19 +107,23 @@ impl Batches {
         let new_mirror =
             || BatchMirror { drop_flag: identity.drop_flag.clone(), ..Default::default() };
         let mirror = self.mirrors.entry(identity.id).or_insert_with(new_mirror);
-        let update = mirror.list.update(inputs, &mut self.streams);
-        if update == Update::Compiled {
-            let sent = mirror.send(guard, &self.streams, report);
-            if sent.is_err() {
-                mirror.list.forget();
+        match mirror.list.update(inputs, &mut self.workspace) {
+            Update::Reused => return Ok(mirror),
+            Update::Patched => mirror.send_changed(guard, &self.workspace),
+            Update::Compiled => {
+                if let Err(error) = mirror.send_whole(guard, &self.workspace.streams) {
+                    mirror.list.forget();
+                    return Err(error);
+                }
             }
-            sent?;
         }
+        report.vertex_bytes +=
+            self.workspace.streams.bytes().map(<[u8]>::len).iter().sum::<usize>();
         Ok(mirror)
     }
 
     pub fn buffers(&self) -> impl Iterator<Item = &Buffer> {
-        self.mirrors.values().flat_map(|mirror| mirror.buffers.all())
+        self.mirrors.values().flat_map(|mirror| &mirror.buffers)
     }
 
     /// Frees the mirrors of dropped batches. Looking at all of them in each draw would cost a game with many
@@ -148,7 +150,7 @@ impl Batches {
     fn retire(&mut self, id: BatchId, device: &Device, drawing: &Identity) {
         let Some(mut mirror) = self.mirrors.remove(&id) else { return };
         if self.mirrors.contains_key(&drawing.id) {
-            for buffer in mirror.buffers.all() {
+            for buffer in &mirror.buffers {
                 buffer.delete(device);
             }
             return;

@@ -93,6 +93,19 @@ impl Buffer {
         Ok(Some(name))
     }
 
+    /// Writes over parts of the vertices that it holds. Each part is its offset and its bytes.
+    pub fn overwrite<'a>(&self, guard: &mut Guard, parts: impl Iterator<Item = (usize, &'a [u8])>) {
+        let Some(name) = self.filled() else { return };
+        guard.bind_buffer(glow::ARRAY_BUFFER, name);
+        for (offset, bytes) in parts {
+            debug_assert!(offset + bytes.len() <= self.bytes);
+            // SAFETY: current, a buffer is bound, and GL reads exactly `bytes`.
+            unsafe {
+                guard.device.gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, offset as i32, bytes);
+            }
+        }
+    }
+
     pub fn delete(&self, device: &Device) {
         if let Some(name) = self.name {
             // SAFETY: current.

@@ -43,7 +43,7 @@ impl Meshes {
     ) -> Result<()> {
         let device = guard.device;
         let target = guard.begin(pass, Drawing::Meshes)?;
-        guard.set_blending(pass, pass.multiply);
+        guard.set_blending(pass, pass.always_blends());
 
         let world_to_clip = Mat4::from_cols_array(&target.matrix);
         let to_light = to_light(pass.light);
@@ -245,7 +245,7 @@ impl Needs {
         let is_plain_crowd = self.is_instanced && !self.has_effects && !self.is_stretched;
         variant
             .with(Define::LINEAR, is_linear)
-            .with(Define::GRADE, pass.color_matrix.is_some())
+            .with(Define::GRADE, pass.grade().is_some())
             .with(Define::INSTANCED, self.is_instanced)
             .with(Define::EFFECTS, self.has_effects)
             .with(Define::STRETCHED, is_lit && !is_plain_crowd)

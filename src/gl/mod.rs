@@ -34,6 +34,7 @@ mod capabilities;
 mod commands;
 mod device;
 pub(crate) mod driver;
+mod effect_source;
 #[cfg(feature = "mesh")]
 mod facing;
 mod guard;

@@ -2,18 +2,21 @@
 
 use crate::color::Color;
 use crate::error::{Result, invalid};
+use crate::store::{EffectId, SheetId};
+
+/// The color matrix that changes nothing.
+const UNGRADED: [[f32; 5]; 4] = [
+    [1.0, 0.0, 0.0, 0.0, 0.0],
+    [0.0, 1.0, 0.0, 0.0, 0.0],
+    [0.0, 0.0, 1.0, 0.0, 0.0],
+    [0.0, 0.0, 0.0, 1.0, 0.0],
+];
 
 /// What a pass is used for. Its defaults for depth follow from that.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Drawing {
     Sprites,
     Meshes,
-}
-
-impl Drawing {
-    pub fn writes_depth(self) -> bool {
-        self == Self::Meshes
-    }
 }
 
 #[cfg(feature = "mesh")]
@@ -75,6 +78,8 @@ pub enum Filter {
 pub struct Pass {
     matrix: [f32; 16],
     depth: Option<Depth>,
+    write_depth: Option<bool>,
+    pub(super) alpha_cutoff: Option<f32>,
     pub(super) viewport: Option<[i32; 4]>,
     pub(super) scissor: Option<[i32; 4]>,
     pub(super) clear: Option<Color>,
@@ -83,8 +88,14 @@ pub struct Pass {
     pub(super) linear_output: bool,
     pub(super) filter: Filter,
     pub(super) multiply: bool,
-    pub(super) color_matrix: Option<[[f32; 5]; 4]>,
+    color_matrix: Option<[[f32; 5]; 4]>,
+    pub(super) swaps_red_blue: bool,
+    pub(super) effect: Option<EffectId>,
+    pub(super) effect_values: [[f32; 4]; 4],
+    pub(super) effect_texture: Option<SheetId>,
     pub(super) keeps_stencil_test: bool,
+    pub(super) keeps_color_mask: bool,
+    pub(super) keeps_blending: bool,
     pub(super) flip_y: bool,
     pub(super) front_to_back: bool,
     #[cfg(feature = "mesh")]
@@ -98,6 +109,8 @@ impl Pass {
         Self {
             matrix,
             depth: None,
+            write_depth: None,
+            alpha_cutoff: None,
             viewport: None,
             scissor: None,
             clear: None,
@@ -107,7 +120,13 @@ impl Pass {
             filter: Filter::Nearest,
             multiply: false,
             color_matrix: None,
+            swaps_red_blue: false,
+            effect: None,
+            effect_values: [[0.0; 4]; 4],
+            effect_texture: None,
             keeps_stencil_test: false,
+            keeps_color_mask: false,
+            keeps_blending: false,
             flip_y: false,
             front_to_back: false,
             #[cfg(feature = "mesh")]
@@ -148,22 +167,35 @@ impl Pass {
         Self { scissor: Some(without_negative_size(rect)), ..self }
     }
 
-    /// Clears the target, within the scissor, before each draw with this pass. A draw of meshes clears
-    /// the depth buffer too, unless depth is off.
+    /// Clears the target, within the scissor, before each draw with this pass. A draw that
+    /// [writes depth](Self::write_depth) clears the depth buffer too.
     pub fn clear(self, color: Color) -> Self {
         Self { clear: Some(color), clear_depth: true, ..self }
     }
 
-    /// Clears only the depth buffer before each draw of meshes, to put them over a background.
-    #[cfg(feature = "mesh")]
+    /// Clears only the depth buffer before each draw that writes depth, to put it over a background.
     pub fn clear_depth(self) -> Self {
         Self { clear_depth: true, ..self }
     }
 
-    /// The default is [`Depth::Off`] for sprites, which do not write depth, and [`Depth::Test`] for
-    /// meshes, which do. A draw that tests depth fails on a target with no depth buffer.
+    /// The default is [`Depth::Test`] for a draw that [writes depth](Self::write_depth), and otherwise
+    /// [`Depth::Off`] for sprites. A draw that tests depth fails on a target with no depth buffer.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
+    }
+
+    /// By default meshes write depth and sprites do not. A sprite's invisible pixels never write it.
+    ///
+    /// With an [`alpha_cutoff`](Self::alpha_cutoff), the sprites' other pixels are drawn opaque, so that
+    /// billboards need no sorting. Without one they blend, which needs them sorted from far to near.
+    pub fn write_depth(self, write_depth: bool) -> Self {
+        Self { write_depth: Some(write_depth), ..self }
+    }
+
+    /// Discards the sprites' fragments that are invisible, or whose final alpha is under `cutoff`, from 0
+    /// to 1. They then write no depth and no stencil, so a sprite can be a mask.
+    pub fn alpha_cutoff(self, cutoff: f32) -> Self {
+        Self { alpha_cutoff: Some(cutoff), ..self }
     }
 
     /// Says that the matrix given to [`new`](Self::new) maps depth to 0..1, as for Direct3D or
@@ -190,9 +222,42 @@ impl Pass {
 
     /// Grades all that the pass draws, its clear color too. The four lines give the new red, green, blue
     /// and alpha from `[r, g, b, a, 1]`, in 0..1 with straight alpha, after tint and flash. Transparent
-    /// pixels stay so, and meshes stay opaque.
+    /// pixels stay so, meshes stay opaque, and what [glows](crate::Sprite::glow) gets only the line for alpha.
     pub fn color_matrix(self, matrix: [[f32; 5]; 4]) -> Self {
         Self { color_matrix: Some(matrix), ..self }
+    }
+
+    /// Exchanges red and blue in all that the pass draws, as its last step, for a target that holds BGRA.
+    pub fn swap_red_blue(self, swap_red_blue: bool) -> Self {
+        Self { swaps_red_blue: swap_red_blue, ..self }
+    }
+
+    /// Runs an effect from [`Renderer::add_effect`](crate::Renderer::add_effect) on each sprite, in the same
+    /// draw call. Meshes are drawn without it.
+    pub fn effect(self, effect: impl Into<Option<EffectId>>) -> Self {
+        Self { effect: effect.into(), ..self }
+    }
+
+    /// What the effect reads as `effect_values`, such as the time or where a light is. They start as 0.
+    pub fn effect_values(self, values: [[f32; 4]; 4]) -> Self {
+        Self { effect_values: values, ..self }
+    }
+
+    /// What the effect reads as `effect_texture`, such as noise or a normal map: a host's sheet with an
+    /// [attached texture](crate::Renderer::attach_texture). It is sampled with its own filter and wrap.
+    pub fn effect_texture(self, sheet: impl Into<Option<SheetId>>) -> Self {
+        Self { effect_texture: sheet.into(), ..self }
+    }
+
+    /// Leaves the host's color mask as it is. By default all four channels are written.
+    pub fn keep_color_mask(self, keep_color_mask: bool) -> Self {
+        Self { keeps_color_mask: keep_color_mask, ..self }
+    }
+
+    /// Blends with the host's factors and equations, in place of ours and of [`multiply`](Self::multiply).
+    /// The colors that they get are premultiplied.
+    pub fn keep_blending(self, keep_blending: bool) -> Self {
+        Self { keeps_blending: keep_blending, ..self }
     }
 
     /// Leaves the host's stencil test as it is, with its function and operations. By default it is off.
@@ -209,7 +274,7 @@ impl Pass {
     /// Lends the depth buffer to draws of sprites, which clear it within the scissor and then draw in
     /// reverse, so that hidden pixels cost little. The picture is the same.
     ///
-    /// That takes opaque or invisible pixels only, an unfiltered pass without perspective, and a target
+    /// That takes opaque or invisible pixels only, a pass with no filter, effect or perspective, and a target
     /// with a depth buffer that the pass does not test. Other draws go in order, and
     /// [`Report::is_front_to_back`](crate::Report::is_front_to_back) says which it was.
     pub fn front_to_back(self, front_to_back: bool) -> Self {
@@ -237,17 +302,46 @@ impl Pass {
         {
             return Err(invalid!("the color matrix {matrix:?} is not finite"));
         }
+        if let Some(cutoff) = self.alpha_cutoff
+            && !(0.0..=1.0).contains(&cutoff)
+        {
+            return Err(invalid!("the alpha cutoff is {cutoff}; pick one from 0 to 1"));
+        }
+        if self.write_depth == Some(true) && self.depth == Some(Depth::Off) {
+            return Err(invalid!(
+                "the pass cannot write depth while its depth is off; test it too"
+            ));
+        }
         Ok(())
     }
 
     pub(super) fn depth_for(&self, drawing: Drawing) -> Depth {
-        self.depth.unwrap_or(if drawing == Drawing::Sprites { Depth::Off } else { Depth::Test })
+        let tests = drawing == Drawing::Meshes || self.write_depth == Some(true);
+        self.depth.unwrap_or(if tests { Depth::Test } else { Depth::Off })
+    }
+
+    pub(super) fn writes_depth(&self, drawing: Drawing) -> bool {
+        self.write_depth.unwrap_or(drawing == Drawing::Meshes)
+    }
+
+    /// The matrix that shaders grade by, if any: the user's, and then the exchange of red and blue.
+    pub(super) fn grade(&self) -> Option<[[f32; 5]; 4]> {
+        if !self.swaps_red_blue {
+            return self.color_matrix;
+        }
+        let [red, green, blue, alpha] = self.color_matrix.unwrap_or(UNGRADED);
+        Some([blue, green, red, alpha])
+    }
+
+    /// Whether even an opaque fragment has to be blended.
+    pub(super) fn always_blends(&self) -> bool {
+        self.multiply || self.keeps_blending
     }
 
     /// A color after the color matrix, as `glsl/grade.glsl` has it.
     pub(super) fn graded(&self, color: Color) -> [f32; 4] {
         let [r, g, b, a] = color.to_unit();
-        match self.color_matrix {
+        match self.grade() {
             Some(matrix) if color.a != 0 => matrix.map(|line| {
                 (line[0] * r + line[1] * g + line[2] * b + line[3] * a + line[4]).clamp(0.0, 1.0)
             }),
@@ -257,14 +351,20 @@ impl Pass {
 
     /// Whether an opaque fragment simply replaces the target, and an invisible one does nothing.
     pub(super) fn keeps_cutouts(&self) -> bool {
-        const SAME_ALPHA: [f32; 5] = [0.0, 0.0, 0.0, 1.0, 0.0];
-        let keeps_alpha = self.color_matrix.is_none_or(|[_, _, _, alpha]| alpha == SAME_ALPHA);
-        keeps_alpha && !self.multiply && !self.keeps_stencil_test
+        let keeps_alpha = self.color_matrix.is_none_or(|matrix| matrix[3] == UNGRADED[3]);
+        let is_hosts_state = self.keeps_stencil_test || self.keeps_color_mask;
+        keeps_alpha && self.effect.is_none() && !self.always_blends() && !is_hosts_state
     }
 
     /// Whether the matrix is free of perspective: w depends on none of x, y and z.
     pub(super) fn is_affine(&self) -> bool {
         self.matrix[3] == 0.0 && self.matrix[7] == 0.0 && self.matrix[11] == 0.0
+    }
+
+    /// Whether a sprite's z moves it on the target, or is tested.
+    pub(super) fn reads_z(&self) -> bool {
+        let moves = self.matrix[8] != 0.0 || self.matrix[9] != 0.0 || !self.is_affine();
+        moves || self.depth_for(Drawing::Sprites) != Depth::Off
     }
 
     /// The matrix that the shader gets.

@@ -92,7 +92,7 @@ impl Guard<'_> {
         }
         self.disable_unused_features(pass);
         self.set_rasterization();
-        self.set_depth(depth, drawing);
+        self.set_depth(depth, pass.writes_depth(drawing));
         self.set_color_output(pass);
         self.set_rectangles(pass);
         let target = self.describe_target(pass, drawing);
@@ -104,6 +104,9 @@ impl Guard<'_> {
     /// Blends as the pass says, or writes fragments as they are.
     pub fn set_blending(&mut self, pass: &Pass, blends: bool) {
         self.set(State::Blend(blends));
+        if pass.keeps_blending {
+            return;
+        }
         if blends {
             self.set(State::BlendFactors(if pass.multiply { MULTIPLY } else { OVER }));
         }
@@ -200,18 +203,20 @@ impl Guard<'_> {
         self.set(State::ClipControl { origin, depth_mode });
     }
 
-    fn set_depth(&mut self, depth: Depth, drawing: Drawing) {
+    fn set_depth(&mut self, depth: Depth, writes: bool) {
         self.set(State::Enabled(glow::DEPTH_TEST, depth != Depth::Off));
         if depth != Depth::Off {
             let is_reversed = depth == Depth::Reversed;
             self.set(State::DepthFunction(if is_reversed { glow::GEQUAL } else { glow::LEQUAL }));
-            self.set(State::DepthMask(drawing.writes_depth()));
+            self.set(State::DepthMask(writes));
         }
     }
 
     fn set_color_output(&mut self, pass: &Pass) {
         let device = self.device;
-        self.set(State::ColorMask { buffer: 0, mask: [true; 4] });
+        if !pass.keeps_color_mask {
+            self.set(State::ColorMask { buffer: 0, mask: [true; 4] });
+        }
         // We write one color, so a host's further attachments would get undefined ones.
         let is_in_use = |buffer| device.integer(Scalar::draw_buffer(buffer)) != glow::NONE as i32;
         for buffer in 1..device.capabilities.draw_buffers {
@@ -253,7 +258,7 @@ impl Guard<'_> {
             [r, g, b, alpha]
         });
         let depth = pass.depth_for(drawing);
-        let clears_depth = pass.clear_depth && drawing.writes_depth() && depth != Depth::Off;
+        let clears_depth = pass.clear_depth && pass.writes_depth(drawing) && depth != Depth::Off;
         let farthest = if depth == Depth::Reversed { 0.0 } else { 1.0 };
         self.clear_to(color, clears_depth.then_some(farthest));
     }

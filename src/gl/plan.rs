@@ -11,20 +11,33 @@ use super::pass::{Depth, Drawing, Filter, Pass};
 use super::queries::Scalar;
 use super::target::{Target, has_depth_buffer};
 use super::uniforms::Uniforms;
-use super::variant::{Define, Variant};
+use super::variant::{Define, MOST_SPRITE_ATTRIBUTES, Variant};
 use crate::batch::{DrawList, Filtering, View};
 use crate::color::Mode;
-use crate::store::Store;
+use crate::store::{Effect, Store};
 
 /// The filter that a pass gets: its own, or nearest where the device cannot do that.
 pub(super) fn filter_for(caps: &Capabilities, pass: &Pass, is_linear: bool) -> Filter {
-    let is_too_long = caps.short_shaders && (is_linear || pass.color_matrix.is_some());
-    if caps.precise_fragments && !is_too_long { pass.filter } else { Filter::Nearest }
+    // A filter takes all eight vectors that ES 2 promises for varyings, and an effect up to three more.
+    const VARYINGS_WITH_EFFECT: u32 = 11;
+    let has_effect = pass.effect.is_some();
+    let has_more_steps = is_linear || has_effect || pass.grade().is_some() || discards(pass);
+    let is_too_long = caps.short_shaders && has_more_steps;
+    let has_room_for_effect =
+        caps.attributes >= MOST_SPRITE_ATTRIBUTES && caps.varying_vectors >= VARYINGS_WITH_EFFECT;
+    let can_filter = caps.precise_fragments && !is_too_long && (has_room_for_effect || !has_effect);
+    if can_filter { pass.filter } else { Filter::Nearest }
+}
+
+/// Whether the pass needs fragments to be discarded by their alpha.
+fn discards(pass: &Pass) -> bool {
+    pass.alpha_cutoff.is_some() || pass.writes_depth(Drawing::Sprites)
 }
 
 pub(super) struct Plan<'a> {
     device: &'a Device,
     pass: &'a Pass,
+    pub effect: Option<&'a Effect>,
     filter: Filter,
     filtering: Filtering,
     is_linear: bool,
@@ -38,19 +51,34 @@ pub(super) struct Plan<'a> {
 }
 
 /// What a batch asks of a shader.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Needs {
     only_mode: Option<Mode>,
-    has_effects: bool,
+    has_tints: bool,
+    has_glow: bool,
+    has_tilt: bool,
     /// Every fragment is opaque or invisible, and the plan makes use of that.
     pub is_cutout: bool,
     /// Some texels are smaller than pixels.
     shrinks: bool,
 }
 
+/// What the texture of a run holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Texels {
+    /// The run's first sprite has this mode.
+    Straight(Mode),
+    Premultiplied,
+}
+
 impl<'a> Plan<'a> {
-    /// For the framebuffer that is bound.
-    pub fn new(guard: &Guard<'a>, pass: &'a Pass, is_linear: bool) -> Self {
+    /// For the framebuffer that is bound. `effect` is the pass's.
+    pub fn new(
+        guard: &Guard<'a>,
+        pass: &'a Pass,
+        effect: Option<&'a Effect>,
+        is_linear: bool,
+    ) -> Self {
         let device = guard.device;
         let caps = &device.capabilities;
         let filter = filter_for(caps, pass, is_linear);
@@ -79,6 +107,7 @@ impl<'a> Plan<'a> {
         Self {
             device,
             pass,
+            effect,
             filter,
             filtering,
             is_linear,
@@ -98,6 +127,7 @@ impl<'a> Plan<'a> {
         View {
             max_rows,
             filtering: self.filtering,
+            has_effect: self.effect.is_some(),
             is_axis_aligned: target.is_axis_aligned(),
             overlap: self.overlap(zoom),
             shrinks_below,
@@ -116,7 +146,9 @@ impl<'a> Plan<'a> {
     pub fn needs(&self, list: &DrawList, store: &Store, view: &View) -> Needs {
         Needs {
             only_mode: list.only_mode(),
-            has_effects: list.facts.has_effects,
+            has_tints: list.facts.has_tints,
+            has_glow: list.facts.has_glow,
+            has_tilt: list.facts.has_tilt,
             is_cutout: self.allows_cutout && list.is_cutout(store),
             shrinks: view.shrinks(list.facts.least_scale),
         }
@@ -130,53 +162,79 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// For a run whose first sprite has `run_mode`.
-    pub fn variant(&self, needs: Needs, run_mode: Mode) -> Variant {
-        let mode = match self.filtering {
-            Filtering::ModeByMode => Some(run_mode),
+    pub fn variant(&self, needs: Needs, texels: Texels) -> Variant {
+        let mode = match texels {
+            Texels::Premultiplied => Some(Mode::Plain),
+            Texels::Straight(mode) if self.filtering == Filtering::ModeByMode => Some(mode),
             // As above, linear output goes without a variant for each mode.
             _ if self.is_linear => None,
             _ => needs.only_mode,
         };
         let filters = self.filtering != Filtering::Off;
         let has_loops = self.device.capabilities.has_modern_glsl();
+        let grades = self.pass.grade().is_some();
+        let effect_uses_glow = self.effect.is_some_and(|effect| effect.uses_glow);
         Variant::for_sprites(mode)
-            .with(Define::EFFECTS, needs.has_effects)
+            .with(Define::EFFECTS, needs.has_tints)
             .with(Define::LINEAR, self.is_linear)
             .with(Define::AFFINE, self.skips_perspective)
             .with(Define::CUTOUT, needs.is_cutout)
-            .with(Define::GRADE, self.pass.color_matrix.is_some())
+            .with(Define::GRADE, grades)
+            .with(Define::GLOW, (grades && needs.has_glow) || effect_uses_glow)
+            .with(Define::CUTOFF, discards(self.pass) && !needs.is_cutout)
+            .with(Define::PREMULTIPLIED, texels == Texels::Premultiplied)
+            .with(Define::EFFECT, self.effect.is_some())
+            .with(Define::TILTED, filters && needs.has_tilt && self.pass.reads_z())
             .with(Define::FILTER, filters)
             .with(Define::SHRINKS, filters && needs.shrinks && has_loops)
             .with(Define::CLAMP, !filters && needs.shrinks && self.may_be_multisampled)
     }
 
-    /// The variants that any batch of these modes can get. Some may be the same.
-    pub fn every_variant(&self, modes: &[Mode]) -> Vec<Variant> {
+    /// The variants that any batch of the store's sheets can get. Some may be the same.
+    pub fn every_variant(&self, store: &Store) -> Vec<Variant> {
+        let modes = store.modes();
         let mut variants = Vec::new();
-        for &mode in modes {
-            let plain = Needs {
-                only_mode: Some(mode),
-                has_effects: false,
-                is_cutout: false,
-                shrinks: !self.pass.is_affine(),
-            };
-            // A batch with effects is never a cutout.
-            let with_effects = Needs { has_effects: true, ..plain };
-            let cutout = Needs { is_cutout: self.allows_cutout, ..plain };
-            for needs in [plain, with_effects, cutout] {
-                for needs in [needs, Needs { shrinks: true, ..needs }] {
-                    variants.push(self.variant(needs, mode));
-                    if modes.len() > 1 {
-                        variants.push(self.variant(Needs { only_mode: None, ..needs }, mode));
-                    }
+        for needs in self.every_need() {
+            for &mode in &modes {
+                let alone = Needs { only_mode: Some(mode), ..needs };
+                variants.push(self.variant(alone, Texels::Straight(mode)));
+                if modes.len() > 1 {
+                    variants.push(self.variant(needs, Texels::Straight(mode)));
                 }
+            }
+            // A host's texture may be translucent.
+            if store.has_premultiplied_sheets() && !needs.is_cutout {
+                variants.push(self.variant(needs, Texels::Premultiplied));
             }
         }
         variants
     }
 
-    /// Sets the uniforms that follow from the pass. `glsl/sprite.vert` says what each means.
+    /// The variant that an effect is tried with before it is accepted.
+    pub fn trial_variant(&self) -> Variant {
+        let needs = Needs { only_mode: Some(Mode::Indexed), ..Needs::default() };
+        self.variant(needs, Texels::Straight(Mode::Indexed))
+    }
+
+    /// All that a batch of several modes can ask under this plan.
+    fn every_need(&self) -> Vec<Needs> {
+        let plain = Needs { shrinks: !self.pass.is_affine(), ..Needs::default() };
+        // A batch with tints is never a cutout.
+        let cutout = Needs { is_cutout: self.allows_cutout, ..plain };
+        let mut all = vec![plain, cutout, Needs { has_tints: true, ..plain }];
+        let additions: [fn(Needs) -> Needs; 3] = [
+            |needs| Needs { shrinks: true, ..needs },
+            |needs| Needs { has_glow: true, ..needs },
+            |needs| Needs { has_tilt: true, shrinks: true, ..needs },
+        ];
+        for addition in additions {
+            let added: Vec<_> = all.iter().copied().map(addition).collect();
+            all.extend(added);
+        }
+        all
+    }
+
+    /// Sets the uniforms that follow from the pass. The shaders say what each means.
     pub fn set_uniforms(&self, uniforms: &Uniforms, variant: Variant, target: &Target) {
         let device = self.device;
         let [half_width, half_height] = target.size.map(|side| side / 2.0);
@@ -195,5 +253,15 @@ impl<'a> Plan<'a> {
         uniforms.u_edge_margin.set(device, if needs_margin { margin } else { 0.0 });
         uniforms.u_footprints.set(device, [least_footprint, greatest_footprint]);
         uniforms.set_grade(device, self.pass);
+        uniforms.u_swaps_red_blue.set(device, f32::from(self.pass.swaps_red_blue));
+        uniforms.effect_values.set(device, self.pass.effect_values);
+
+        // Half a step of alpha is invisible, and rounding must not discard an alpha that equals the cutoff.
+        const STEP: f32 = 1.0 / 255.0;
+        let cutoff = (self.pass.alpha_cutoff.unwrap_or(0.0) - STEP / 4.0).max(STEP / 2.0);
+        let is_opaque =
+            self.pass.alpha_cutoff.is_some() && self.pass.writes_depth(Drawing::Sprites);
+        uniforms.u_alpha_cutoff.set(device, cutoff);
+        uniforms.u_least_alpha.set(device, f32::from(is_opaque));
     }
 }

@@ -6,10 +6,13 @@ use super::device::Device;
 use super::guard::Guard;
 use super::uniforms::Uniforms;
 use super::variant::{Stage, Variant};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::store::{Effect, Stamp, Store};
 
 struct Program {
     variant: Variant,
+    /// That of the effect's source, if it has one.
+    effect_stamp: Option<Stamp>,
     name: glow::Program,
     uniforms: Uniforms,
 }
@@ -18,18 +21,49 @@ struct Program {
 pub(super) struct Programs {
     /// A game uses a handful, so a search is quicker than a hash.
     built: Vec<Program>,
+    /// The stamp of the store's effects when they were last followed.
+    followed: Stamp,
 }
 
 impl Programs {
-    /// Puts a variant in use, and returns its uniforms.
+    /// Puts a variant that has no effect in use, and returns its uniforms.
+    #[cfg(feature = "mesh")]
     pub fn select(&mut self, guard: &mut Guard, variant: Variant) -> Result<&Uniforms> {
-        let index = match self.built.iter().position(|program| program.variant == variant) {
+        self.select_with(guard, variant, None)
+    }
+
+    /// Puts a variant in use, and returns its uniforms.
+    pub fn select_with(
+        &mut self,
+        guard: &mut Guard,
+        variant: Variant,
+        effect: Option<&Effect>,
+    ) -> Result<&Uniforms> {
+        let effect_stamp = effect.map(|effect| effect.stamp);
+        let is_wanted =
+            |program: &Program| program.variant == variant && program.effect_stamp == effect_stamp;
+        let index = match self.built.iter().position(is_wanted) {
             Some(index) => index,
-            None => self.build(guard, variant)?,
+            None => self.build(guard, variant, effect)?,
         };
         let program = &self.built[index];
         guard.use_program(program.name);
         Ok(&program.uniforms)
+    }
+
+    /// Deletes the programs of effects that the store has replaced or removed.
+    pub fn follow(&mut self, device: &Device, store: &Store) {
+        if self.followed == store.effects.stamp {
+            return;
+        }
+        self.followed = store.effects.stamp;
+        let is_gone = |program: &mut Program| {
+            program.effect_stamp.is_some_and(|stamp| !store.effects.has_source(stamp))
+        };
+        for program in self.built.extract_if(.., is_gone) {
+            // SAFETY: current.
+            unsafe { device.gl.delete_program(program.name) }
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -44,16 +78,22 @@ impl Programs {
     }
 
     /// Returns the new program's index.
-    fn build(&mut self, guard: &mut Guard, variant: Variant) -> Result<usize> {
-        let name = link(guard.device, variant)?;
+    fn build(
+        &mut self,
+        guard: &mut Guard,
+        variant: Variant,
+        effect: Option<&Effect>,
+    ) -> Result<usize> {
+        let name = link(guard.device, variant, effect.map(|effect| effect.source.as_str()))?;
         guard.use_program(name);
         let uniforms = Uniforms::of(guard.device, name);
-        self.built.push(Program { variant, name, uniforms });
+        let effect_stamp = effect.map(|effect| effect.stamp);
+        self.built.push(Program { variant, effect_stamp, name, uniforms });
         Ok(self.built.len() - 1)
     }
 }
 
-fn link(device: &Device, variant: Variant) -> Result<glow::Program> {
+fn link(device: &Device, variant: Variant, effect: Option<&str>) -> Result<glow::Program> {
     let gl = &device.gl;
     // SAFETY: current, and every object is one made here.
     unsafe {
@@ -63,7 +103,7 @@ fn link(device: &Device, variant: Variant) -> Result<glow::Program> {
         for stage in [Stage::Vertex, Stage::Fragment] {
             match gl.create_shader(stage.name()) {
                 Ok(shader) => {
-                    gl.shader_source(shader, &variant.source(&device.capabilities, stage));
+                    gl.shader_source(shader, &variant.source(&device.capabilities, stage, effect));
                     gl.compile_shader(shader);
                     log += &gl.get_shader_info_log(shader);
                     gl.attach_shader(program, shader);
@@ -80,7 +120,12 @@ fn link(device: &Device, variant: Variant) -> Result<glow::Program> {
         if !gl.get_program_link_status(program) {
             log += &gl.get_program_info_log(program);
             gl.delete_program(program);
-            return Err(device.failure(format!("a shader did not build: {}", log.trim())));
+            device.check_alive()?;
+            let log = log.trim().to_owned();
+            return Err(match effect {
+                Some(_) => Error::Effect { log },
+                None => Error::driver(format!("a shader did not build: {log}")),
+            });
         }
         Ok(program)
     }

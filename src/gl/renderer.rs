@@ -21,7 +21,7 @@ use super::textures::Textures;
 use super::{DeviceInfo, Filter, Pass, RendererOptions, Report, TextureName, workarounds};
 use crate::batch::Batch;
 use crate::error::{Error, Result, invalid};
-use crate::store::{SheetId, Store};
+use crate::store::{Effect, EffectId, SheetId, Store};
 
 /// What draws of sprites and of meshes both use.
 pub(super) struct Resources {
@@ -122,7 +122,7 @@ impl Renderer {
     ///
     /// # Errors
     /// If the viewport is past the device's limit, the pass tests depth on a target with no depth
-    /// buffer, the driver fails, or the context is lost.
+    /// buffer, its effect or that effect's texture is gone, the driver fails, or the context is lost.
     /// Sprites that cannot be drawn are left out and counted in the report.
     pub fn draw(&mut self, store: &Store, batch: &Batch, pass: &Pass) -> Result<Report> {
         self.draw_range(store, batch, .., pass)
@@ -142,6 +142,7 @@ impl Renderer {
     ) -> Result<Report> {
         let range = range_within(batch, range)?;
         let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
+        self.resources.programs.follow(&self.device, store);
         let texture_bytes = self.resources.textures.sync(&mut guard, store)?;
         let report =
             self.sprites.draw(&mut guard, &mut self.resources, store, batch, range, pass)?;
@@ -192,17 +193,18 @@ impl Renderer {
 
     /// Builds every shader that this pass can need for the store's sheets and meshes, on the bound
     /// target, and returns how many were new. Without it each is built by the first draw that needs it,
-    /// such as that of a game's first hit flash.
+    /// such as that of a game's first hit flash. That goes for the pass's effect too.
     ///
     /// # Errors
-    /// If the driver fails or the context is lost.
+    /// If the effect is stale or too long for this device, the driver fails or the context is lost.
     pub fn build_shaders(&mut self, store: &Store, pass: &Pass) -> Result<usize> {
         let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
         let programs = &mut self.resources.programs;
         let count_before = programs.len();
         let is_linear = writes_linear(&self.device, pass);
-        for variant in Plan::new(&guard, pass, is_linear).every_variant(&store.modes()) {
-            programs.select(&mut guard, variant)?;
+        let effect = store.effects.of_pass(pass.effect)?;
+        for variant in Plan::new(&guard, pass, effect, is_linear).every_variant(store) {
+            programs.select_with(&mut guard, variant, effect)?;
         }
         #[cfg(feature = "mesh")]
         for (_, mesh) in store.meshes.iter() {
@@ -213,9 +215,53 @@ impl Renderer {
         Ok(programs.len() - count_before)
     }
 
+    /// Adds an effect to the store: GLSL that runs on each recolored sprite of a [pass](Pass::effect).
+    ///
+    /// ```glsl
+    /// vec4 effect(vec4 color, vec2 texel, vec4 params) { return vec4(color.rgb, color.a * step(params.x, texel.y)); }
+    /// ```
+    ///
+    /// `color` has straight alpha, and comes after the lookup and the filter, and before tint, flash and
+    /// grade. `texel` counts from the top left of the frame as the artist drew it, with centers at halves.
+    /// `params` are [the sprite's](crate::Sprite::params). Write it as GLSL ES 100, which then serves every
+    /// context. Names that start with `u_`, `v_` or `recolor_` are ours. It can also read:
+    ///
+    /// | Name | Is |
+    /// |---|---|
+    /// | `vec2 effect_frame_size` | the frame's size in texels. A crop counts as the whole frame. |
+    /// | `vec2 effect_sheet_texel` | the place in the sheet's image, in texels from its top left |
+    /// | `vec3 effect_world` | the place in the world |
+    /// | `float effect_glow` | how much the fragment [glows](crate::Sprite::glow), from 0 to 1. The effect may set it. |
+    /// | `vec4 effect_values[4]` | [`Pass::effect_values`] |
+    /// | `sampler2D effect_texture`, `vec2 effect_texture_size` | [`Pass::effect_texture`], for `texture2D`, and its size |
+    ///
+    /// The color that it returns may pass 1, for a light that a grade then dims.
+    ///
+    /// It is compiled here first, so the store holds only effects that build. Any renderer can then draw
+    /// with it, one made after context loss too.
+    ///
+    /// # Errors
+    /// [`Error::Effect`], with the driver's words and the source's own line numbers, or if the context is lost.
+    pub fn add_effect(&mut self, store: &mut Store, source: &str) -> Result<EffectId> {
+        let effect = self.try_effect(store, source)?;
+        Ok(store.effects.add(effect))
+    }
+
+    /// Gives an effect another source, as for hot reload.
+    ///
+    /// # Errors
+    /// If the handle is stale, and as for [`add_effect`](Self::add_effect). The old source then stays.
+    pub fn replace_effect(&mut self, store: &mut Store, id: EffectId, source: &str) -> Result<()> {
+        store.effects.get(id)?;
+        let effect = self.try_effect(store, source)?;
+        store.effects.replace(id, effect);
+        Ok(())
+    }
+
     /// The filter that this pass gets on the bound target: its own, or [`Filter::Nearest`] where the
-    /// device cannot filter. One with 16-bit fragment math cannot, and one with very short shaders
-    /// cannot while it also grades or writes linear light.
+    /// device cannot filter. One with 16-bit fragment math cannot. One with very short shaders cannot while
+    /// it also grades, cuts off alpha, writes linear light or runs an effect. One with few attributes or
+    /// varyings cannot while it runs an effect.
     pub fn filter_for(&self, pass: &Pass) -> Filter {
         plan::filter_for(&self.device.capabilities, pass, writes_linear(&self.device, pass))
     }
@@ -292,6 +338,17 @@ impl Renderer {
             unsafe { device.gl.use_program(None) };
         }
         self.resources.programs.destroy(device);
+    }
+
+    fn try_effect(&mut self, store: &Store, source: &str) -> Result<Effect> {
+        let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
+        let programs = &mut self.resources.programs;
+        programs.follow(&self.device, store);
+        let effect = Effect::new(source);
+        let pass = Pass::pixels(1.0, 1.0);
+        let variant = Plan::new(&guard, &pass, Some(&effect), false).trial_variant();
+        programs.select_with(&mut guard, variant, Some(&effect))?;
+        Ok(effect)
     }
 
     fn textures(&self) -> impl Iterator<Item = &Texture> {

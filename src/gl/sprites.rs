@@ -5,17 +5,19 @@ use std::ops::Range;
 use glow::HasContext;
 
 use super::attributes::Pointer;
-use super::batches::Batches;
+use super::batches::{BatchMirror, Batches};
 use super::buffer::{Buffer, Contents};
 use super::commands::{Command, Commands, Order, QUADS_PER_WINDOW};
 use super::guard::Guard;
 use super::pass::{Drawing, Pass};
-use super::plan::Plan;
+use super::plan::{Plan, Texels};
 use super::renderer::Resources;
 use super::report::Report;
 use super::target::Target;
+use super::textures::Textures;
+use super::uniforms::Uniforms;
 use crate::batch::{Batch, DrawList, Inputs, Run};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, invalid};
 use crate::store::{Source, Store};
 
 const VERTICES_PER_QUAD: usize = 4;
@@ -26,9 +28,19 @@ const QUAD_INDICES: [u16; 6] = [0, 1, 2, 0, 2, 3];
 pub(super) struct Sprites {
     batches: Batches,
     commands: Commands,
+    /// Where the attributes of the shader in use are. It is kept for its memory.
+    pointers: Vec<Pointer>,
     // All batches share these two. The second is filled on first use.
     indices: Buffer,
     reversed_indices: Buffer,
+}
+
+/// What the commands of one draw refer to.
+struct Scene<'a> {
+    mirror: &'a BatchMirror,
+    plan: &'a Plan<'a>,
+    target: &'a Target,
+    effect_texture: Option<Source>,
 }
 
 impl Sprites {
@@ -48,8 +60,10 @@ impl Sprites {
         range: Range<usize>,
         pass: &Pass,
     ) -> Result<Report> {
+        let effect = store.effects.of_pass(pass.effect)?;
+        let effect_texture = effect_texture(guard, &mut resources.textures, store, pass)?;
         let target = guard.begin(pass, Drawing::Sprites)?;
-        let plan = Plan::new(guard, pass, target.is_linear);
+        let plan = Plan::new(guard, pass, effect, target.is_linear);
         let textures = &mut resources.textures;
         let view = plan.view(&target, textures.max_rows);
         let mut report = Report { drawn: range.len(), ..Report::default() };
@@ -68,11 +82,15 @@ impl Sprites {
         let order = plan.order(needs);
         self.commands.start(order);
         for run in order.arrange(list.runs_in(range)) {
+            let mut texels = Texels::Straight(run.mode);
             if let Source::Host(sheet) = run.source {
                 textures.detach_if_deleted(guard.device, sheet);
+                if store.stored_sheet(sheet)?.is_premultiplied {
+                    texels = Texels::Premultiplied;
+                }
             }
             if textures.for_source(run.source).is_some() {
-                self.commands.add_run(&run, plan.variant(needs, run.mode));
+                self.commands.add_run(&run, plan.variant(needs, texels));
             } else {
                 skip_for_missing_texture(run, batch, list, &mut report);
             }
@@ -88,7 +106,8 @@ impl Sprites {
             }
         }
         let commands = self.commands.as_slice();
-        report.draw_calls = issue(commands, guard, resources, &mirror.pointers, &plan, &target)?;
+        let scene = Scene { mirror, plan: &plan, target: &target, effect_texture };
+        report.draw_calls = issue(commands, guard, resources, &mut self.pointers, &scene)?;
         Ok(report)
     }
 
@@ -98,28 +117,27 @@ impl Sprites {
 }
 
 /// Makes the GL calls that the commands stand for, and returns how many were draw calls. The commands must
-/// be for the batch that `pointers` lead to, and their index buffer must be bound.
+/// be for the scene's batch, and their index buffer must be bound.
 fn issue(
     commands: &[Command],
     guard: &mut Guard,
     Resources { programs, textures }: &mut Resources,
-    pointers: &[Pointer],
-    plan: &Plan,
-    target: &Target,
+    pointers: &mut Vec<Pointer>,
+    scene: &Scene,
 ) -> Result<usize> {
     let device = guard.device;
     let mut uniforms_in_use = None;
-    let mut attribute_count = 0;
     let mut is_hosts_texture = false;
     let mut draw_calls = 0;
     for &command in commands {
         match command {
             Command::UseShader(variant) => {
-                let uniforms = programs.select(guard, variant)?;
-                plan.set_uniforms(uniforms, variant, target);
+                let uniforms = programs.select_with(guard, variant, scene.plan.effect)?;
+                scene.plan.set_uniforms(uniforms, variant, scene.target);
+                bind_effect_texture(guard, textures, uniforms, scene.effect_texture)?;
                 textures.bind_atlas(guard, uniforms);
                 uniforms_in_use = Some(uniforms);
-                attribute_count = variant.attributes().len();
+                scene.mirror.list_pointers(variant, pointers);
             }
             Command::BindTexture(source) => {
                 let uniforms = uniforms_in_use.expect("a list starts with a shader");
@@ -131,8 +149,7 @@ fn issue(
                 is_hosts_texture = matches!(source, Source::Host(_));
             }
             Command::MoveWindow { first_quad } => {
-                guard
-                    .point_attributes(&pointers[..attribute_count], first_quad * VERTICES_PER_QUAD);
+                guard.point_attributes(pointers, first_quad * VERTICES_PER_QUAD);
             }
             Command::Draw { first, count } => {
                 let offset = (first * size_of_val(&QUAD_INDICES)) as i32;
@@ -152,6 +169,40 @@ fn issue(
         }
     }
     Ok(draw_calls)
+}
+
+/// The texture that the pass gives its effect, which is checked before the target is touched.
+fn effect_texture(
+    guard: &Guard,
+    textures: &mut Textures,
+    store: &Store,
+    pass: &Pass,
+) -> Result<Option<Source>> {
+    let Some(sheet) = pass.effect.and(pass.effect_texture) else { return Ok(None) };
+    if store.stored_sheet(sheet)?.art.is_some() {
+        return Err(invalid!(
+            "an effect's texture must be the host's own; make its sheet with `Store::add_host_sheet`"
+        ));
+    }
+    textures.detach_if_deleted(guard.device, sheet);
+    textures.for_source(Source::Host(sheet)).ok_or(Error::MissingHostTexture)?;
+    Ok(Some(Source::Host(sheet)))
+}
+
+fn bind_effect_texture(
+    guard: &mut Guard,
+    textures: &Textures,
+    uniforms: &Uniforms,
+    source: Option<Source>,
+) -> Result<()> {
+    if let Some(texture) = source.and_then(|source| textures.for_source(source)) {
+        uniforms.effect_texture.set(guard, texture.name);
+        uniforms.effect_texture_size.set(guard.device, texture.size.map(|side| side as f32));
+    } else if uniforms.effect_texture.is_read {
+        // It would read whatever the host has left on that unit.
+        return Err(invalid!("the effect reads `effect_texture`, but the pass gives it none"));
+    }
+    Ok(())
 }
 
 /// Reports the sprites of a run whose sheet has no texture attached. Those among them that draw nothing

@@ -41,6 +41,13 @@ uniforms! {
     u_texel_size: Uniform<[f32; 2]>,
     u_inverse_page_size: Uniform<[f32; 2]>,
     u_edge_margin: Uniform<f32>,
+    u_alpha_cutoff: Uniform<f32>,
+    u_least_alpha: Uniform<f32>,
+    u_swaps_red_blue: Uniform<f32>,
+    // For a user's effect.
+    effect_values: Uniform<[[f32; 4]; 4]>,
+    effect_texture: Sampler<2>,
+    effect_texture_size: Uniform<[f32; 2]>,
     // For meshes.
     u_light: Uniform<[f32; 3]>,
     u_ambient: Uniform<[f32; 3]>,
@@ -58,7 +65,7 @@ uniforms! {
 
 impl Uniforms {
     pub fn set_grade(&self, device: &Device, pass: &super::Pass) {
-        let Some(lines) = pass.color_matrix else { return };
+        let Some(lines) = pass.grade() else { return };
         let column = |index: usize| lines.map(|line| line[index]);
         self.u_grade.set(device, bytemuck::cast([column(0), column(1), column(2), column(3)]));
         self.u_grade_offset.set(device, column(4));
@@ -66,13 +73,16 @@ impl Uniforms {
 }
 
 /// A `sampler2D` that reads this texture unit.
-pub(super) struct Sampler<const UNIT: u32>;
+pub(super) struct Sampler<const UNIT: u32> {
+    /// Whether the shader reads it.
+    pub is_read: bool,
+}
 
 impl<const UNIT: u32> Sampler<UNIT> {
     fn new(device: &Device, location: Option<UniformLocation>) -> Self {
         // SAFETY: current.
         unsafe { device.gl.uniform_1_i32(location.as_ref(), UNIT as i32) };
-        Self
+        Self { is_read: location.is_some() }
     }
 
     pub fn set(&self, guard: &mut Guard, texture: &super::TextureName) {
@@ -113,5 +123,6 @@ setters! {
     [f32; 2] => |gl, at, value| gl.uniform_2_f32_slice(at, &value),
     [f32; 3] => |gl, at, value| gl.uniform_3_f32_slice(at, &value),
     [f32; 4] => |gl, at, value| gl.uniform_4_f32_slice(at, &value),
+    [[f32; 4]; 4] => |gl, at, value| gl.uniform_4_f32_slice(at, value.as_flattened()),
     [f32; 16] => |gl, at, value| gl.uniform_matrix_4_f32_slice(at, false, &value),
 }

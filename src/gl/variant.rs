@@ -6,6 +6,7 @@
 
 use super::capabilities::Capabilities;
 use super::driver::Version;
+use super::effect_source;
 use crate::batch::VERTEX_NUMBERS;
 use crate::color::{EntryAlpha, MODES, Mode, Rules};
 use crate::glsl;
@@ -40,6 +41,16 @@ options! {
     SHRINKS,
     /// Without `FILTER`, the one lookup is kept within the frame.
     CLAMP,
+    /// With `FILTER`, some sprites' axes have a z.
+    TILTED,
+    /// Glow is worked out, for the grade or the effect.
+    GLOW,
+    /// Fragments under an alpha are discarded.
+    CUTOFF,
+    /// The texture's colors are premultiplied.
+    PREMULTIPLIED,
+    /// The user's `effect` function follows the fragment shader.
+    EFFECT,
     /// A mesh, with one of the three techniques that follow.
     MESH,
     BAKED,
@@ -58,6 +69,20 @@ options! {
 /// By location. A variant reads these up to the last that it needs.
 const SPRITE_ATTRIBUTES: &[&str] =
     &["a_position", "a_lookup", "a_anchor", "a_tint", "a_flash", "a_box", "a_axes", "a_trimmed"];
+const SPRITE_ATTRIBUTES_WITH_EFFECT: &[&str] = &[
+    "a_position",
+    "a_lookup",
+    "a_anchor",
+    "a_params",
+    "a_frame",
+    "a_tint",
+    "a_flash",
+    "a_box",
+    "a_axes",
+    "a_trimmed",
+];
+/// How many attributes a filter and an effect take together.
+pub(super) const MOST_SPRITE_ATTRIBUTES: u32 = SPRITE_ATTRIBUTES_WITH_EFFECT.len() as u32;
 const MESH_ATTRIBUTES: &[&str] = &[
     "a_position",
     "a_normal",
@@ -128,16 +153,34 @@ impl Variant {
             };
             return &MESH_ATTRIBUTES[..count];
         }
-        let count = match self {
-            _ if self.has(Define::FILTER) => 8,
-            _ if self.has(Define::CLAMP) => 6,
-            _ if self.has(Define::EFFECTS) => 5,
-            _ => 3,
+        let all = if self.has(Define::EFFECT) {
+            SPRITE_ATTRIBUTES_WITH_EFFECT
+        } else {
+            SPRITE_ATTRIBUTES
         };
-        &SPRITE_ATTRIBUTES[..count]
+        let last = match self {
+            _ if self.has(Define::FILTER) => "a_trimmed",
+            _ if self.has(Define::CLAMP) => "a_box",
+            _ if self.has(Define::EFFECTS) => "a_flash",
+            _ if self.has(Define::EFFECT) => "a_frame",
+            _ => "a_anchor",
+        };
+        &all[..=all.iter().position(|&name| name == last).expect("a name of the list")]
     }
 
-    pub fn source(self, caps: &Capabilities, stage: Stage) -> String {
+    /// `effect` is the user's GLSL, for a variant that has [`Define::EFFECT`].
+    pub fn source(self, caps: &Capabilities, stage: Stage, effect: Option<&str>) -> String {
+        let version = format!("#version {}\n", glsl_version(caps.version));
+        let ours = self.own_source(caps, stage);
+        match effect {
+            Some(effect) if stage == Stage::Fragment => {
+                version + &effect_source::joined(caps, &ours, effect)
+            }
+            _ => version + &ours,
+        }
+    }
+
+    fn own_source(self, caps: &Capabilities, stage: Stage) -> String {
         let mut text = self.dialect(caps, stage);
         text += &self.defines();
         text += &match stage {
@@ -151,14 +194,18 @@ impl Variant {
         text += include_str!("../../glsl/sprite_varyings.glsl");
         text + match stage {
             Stage::Vertex => include_str!("../../glsl/sprite.vert"),
-            Stage::Fragment => include_str!("../../glsl/sprite.frag"),
+            Stage::Fragment => concat!(
+                include_str!("../../glsl/texel.glsl"),
+                include_str!("../../glsl/filter.glsl"),
+                include_str!("../../glsl/sprite.frag"),
+            ),
         }
     }
 
     /// What makes our one source compile on this context. `CONSTANT` marks a varying that is the same
     /// over a whole quad, and `INTERPOLATED` one that is not.
     fn dialect(self, caps: &Capabilities, stage: Stage) -> String {
-        let mut text = format!("#version {}\n", glsl_version(caps.version));
+        let mut text = String::new();
         if caps.version.is_es && stage == Stage::Fragment {
             text += include_str!("../../glsl/precision.glsl");
         }

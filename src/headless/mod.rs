@@ -123,6 +123,14 @@ impl Context {
         self.renderer()?.draw_meshes(store, objects, pass)
     }
 
+    /// As [`Renderer::add_effect`], with the renderer that [`draw`](Self::draw) uses.
+    ///
+    /// # Errors
+    /// As there, or if no renderer can be made on this context.
+    pub fn add_effect(&mut self, store: &mut Store, source: &str) -> Result<crate::EffectId> {
+        self.renderer()?.add_effect(store, source)
+    }
+
     /// As [`Renderer::device_info`], for the renderer that [`draw`](Self::draw) uses.
     ///
     /// # Errors

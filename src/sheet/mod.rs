@@ -158,7 +158,6 @@ impl Sheet {
     }
 
     /// Whether any texel glows. Only then does green mean glow.
-    #[allow(dead_code, reason = "the shader does not read it yet")]
     pub(crate) fn glows(&self) -> bool {
         self.glows
     }

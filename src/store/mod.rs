@@ -19,6 +19,7 @@
 //! | `Row::stamp`, `DefaultRow::stamp` | that row changes its key space, or moves | draw lists |
 //! | `Painting::palette_stamp` | a palette that a row uses has changed | draw lists |
 //! | `Surface::stamp`, and one for each line | a line's pixels are written. These alone come from a counter of the surface's own. | textures |
+//! | `Effects::stamp`, `Effect::stamp` | any effect comes, goes or is replaced; that one is | programs |
 //! | `Store::mesh_stamp` | any mesh is added, recolored or removed | mesh buffers |
 //! | `UvPart::stamp` | that part is recolored | mesh buffers |
 //!
@@ -36,6 +37,7 @@
 mod atlas;
 mod changes;
 mod default_rows;
+mod effects;
 #[cfg(feature = "mesh")]
 mod geometry;
 #[cfg(feature = "mesh")]
@@ -51,6 +53,8 @@ mod surface;
 use std::fmt;
 
 pub(crate) use atlas::KeySpace;
+pub(crate) use effects::Effect;
+pub use effects::EffectId;
 #[cfg(feature = "mesh")]
 pub use meshes::MeshId;
 pub(crate) use pages::{PackedSheet, PageLimits, Pages, Patch, Source, Spot};
@@ -92,6 +96,7 @@ pub struct Store {
     /// Tells stores apart.
     pub(crate) id: u64,
     pub(crate) atlas: atlas::Atlas,
+    pub(crate) effects: effects::Effects,
     sheets: slots::Slots<StoredSheet>,
     /// The slots in which a sheet came, went or changed.
     sheet_changes: changes::Changes,
@@ -113,6 +118,7 @@ impl Store {
         Self {
             id: next_stamp(),
             atlas: Default::default(),
+            effects: Default::default(),
             sheets: Default::default(),
             sheet_changes: Default::default(),
             advances: 0,

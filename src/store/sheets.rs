@@ -65,19 +65,22 @@ impl Picture {
 pub(crate) struct Outline {
     pub picture: u32,
     pub is_translucent: bool,
+    /// Whether any texel of its sheet glows.
+    pub glows: bool,
     pub size: [f32; 2],
     /// The left, top, right and bottom of the visible pixels, within the frame.
     pub visible: [f32; 4],
 }
 
 impl Outline {
-    fn new(region: &Region, picture_number: usize, picture: &Picture) -> Self {
+    fn new(region: &Region, picture_number: usize, picture: &Picture, glows: bool) -> Self {
         let left = picture.visible.x + region.offset[0];
         let top = picture.visible.y + region.offset[1];
         let edges = [left, top, left + picture.visible.width, top + picture.visible.height];
         Self {
             picture: picture_number as u32,
             is_translucent: picture.is_translucent,
+            glows,
             size: region.size.map(|side| side as f32),
             visible: edges.map(|edge| edge as f32),
         }
@@ -88,6 +91,8 @@ pub(crate) struct StoredSheet {
     /// `None` for a host's texture.
     pub art: Option<Sheet>,
     pub mode: Mode,
+    /// Only a host's texture can be.
+    pub is_premultiplied: bool,
     pub space: KeySpace,
     /// `None` where the mode reads no row.
     pub default_row: Option<Handle>,
@@ -102,6 +107,7 @@ impl StoredSheet {
         look: &Look,
         default_row: Option<Handle>,
     ) -> Self {
+        let glows = art.as_ref().is_some_and(Sheet::glows);
         let mut pictures = Vec::new();
         let mut picture_numbers = HashMap::new();
         let mut frames = Vec::with_capacity(regions.len());
@@ -115,16 +121,22 @@ impl StoredSheet {
                 let is_translucent = survey.is_translucent && !look.rules().has_bands;
                 pictures.push(Picture { frame, visible: survey.visible, is_translucent });
             }
-            frames.push(Outline::new(region, number, &pictures[number]));
+            frames.push(Outline::new(region, number, &pictures[number], glows));
         }
         Self {
             art,
             mode: look.rules().mode,
+            is_premultiplied: false,
             space: KeySpace::of(look),
             default_row,
             frames,
             pictures,
         }
+    }
+
+    /// `None` for a host's texture, and past the last frame.
+    pub fn region(&self, frame: usize) -> Option<&Region> {
+        self.art.as_ref()?.frames().get(frame)
     }
 
     /// The full test, for a look of another key space.
@@ -172,6 +184,17 @@ impl Store {
         Ok(self.insert_sheet(StoredSheet::new(None, &[whole], &look, default_row)))
     }
 
+    /// As [`add_host_sheet`](Self::add_host_sheet) in plain mode, for a texture whose colors are multiplied
+    /// by their alpha. Whatever a renderer has drawn into is such a texture.
+    ///
+    /// # Errors
+    /// If the size is past an image's limits.
+    pub fn add_premultiplied_host_sheet(&mut self, width: u32, height: u32) -> Result<SheetId> {
+        let id = self.add_host_sheet(width, height, Mode::Plain)?;
+        self.sheets[id.0].is_premultiplied = true;
+        Ok(id)
+    }
+
     /// Removes a sheet and gives its space back. Looks and rows made from it stay usable.
     pub fn remove_sheet(&mut self, id: SheetId) -> Result<()> {
         let removed = self.sheets.remove(id.0).ok_or(STALE_SHEET)?;
@@ -188,6 +211,10 @@ impl Store {
         let no_pixels =
             || invalid!("the sheet stands for a host's texture, so it has no pixels here");
         self.stored_sheet(id)?.art.as_ref().ok_or_else(no_pixels)
+    }
+
+    pub(crate) fn has_premultiplied_sheets(&self) -> bool {
+        self.sheets.iter().any(|(_, sheet)| sheet.is_premultiplied)
     }
 
     /// Each mode that a sheet has, once.

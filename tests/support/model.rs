@@ -21,12 +21,28 @@ pub struct Picture {
     pub pixels: Vec<Rgba>,
 }
 
+impl Picture {
+    /// Transparent where there is no texel.
+    pub fn at(&self, texel: Option<[f64; 2]>) -> Rgba {
+        texel.map_or([0; 4], |[x, y]| self.pixels[y as usize * self.width + x as usize])
+    }
+}
+
+/// What an effect is told of a pixel.
+#[derive(Clone, Copy)]
+pub struct Fragment {
+    pub texel: [f64; 2],
+    pub world: [f64; 2],
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Placing {
     pub position: [f32; 2],
     pub origin: [f32; 2],
     pub scale: [f32; 2],
     pub rotation: f32,
+    /// One texel across and one down, in place of the scale and the rotation.
+    pub axes: Option<[[f32; 2]; 2]>,
     pub flips: [bool; 2],
     pub tint: Rgba,
     pub flash: Rgba,
@@ -42,11 +58,35 @@ impl Placing {
             origin,
             scale,
             rotation: 0.0,
+            axes: None,
             flips,
             tint: [255; 4],
             flash: [0; 4],
             row_flash: None,
         }
+    }
+
+    /// The place in the frame, as the artist drew it, that lies under a point. `None` outside the frame.
+    pub fn texel_at(&self, frame: &Picture, [x, y]: [f64; 2]) -> Option<[f64; 2]> {
+        let x = x - f64::from(self.position[0]);
+        let y = y - f64::from(self.position[1]);
+        let from_origin = match self.axes {
+            Some(axes) => {
+                let [[a, c], [b, d]] = axes.map(|axis| axis.map(f64::from));
+                [d * x - b * y, a * y - c * x].map(|value| value / (a * d - b * c))
+            }
+            None => {
+                let (sin, cos) = f64::from(self.rotation).sin_cos();
+                let [scale_x, scale_y] = self.scale.map(f64::from);
+                [(x * cos + y * sin) / scale_x, (y * cos - x * sin) / scale_y]
+            }
+        };
+        let along = |axis: usize, size: usize| {
+            let at = from_origin[axis] + f64::from(self.origin[axis]);
+            let at = if self.flips[axis] { size as f64 - at } else { at };
+            (0.0..size as f64).contains(&at).then_some(at)
+        };
+        Some([along(0, frame.width)?, along(1, frame.height)?])
     }
 }
 
@@ -64,6 +104,20 @@ pub fn luma(texel: Rgba) -> f64 {
 
 /// One texel's premultiplied output.
 pub fn shade(texel: Rgba, recolor: &Recolor, placing: &Placing) -> [f64; 4] {
+    tinted(recolored(texel, recolor, placing), placing)
+}
+
+/// Tints and flashes a straight color, and premultiplies it.
+fn tinted(color: [f64; 4], placing: &Placing) -> [f64; 4] {
+    let tint = unit(placing.tint);
+    let flash = unit(placing.flash);
+    let alpha = color[3] * tint[3];
+    let [r, g, b] = [0, 1, 2].map(|i| mix(color[i] * tint[i], flash[i], flash[3]) * alpha);
+    [r, g, b, alpha]
+}
+
+/// One texel's straight color.
+fn recolored(texel: Rgba, recolor: &Recolor, placing: &Placing) -> [f64; 4] {
     let mut entry = match recolor {
         Recolor::Indexed(swaps) => {
             let swap = swaps.iter().rfind(|swap| swap.0 == texel[..3]);
@@ -77,7 +131,8 @@ pub fn shade(texel: Rgba, recolor: &Recolor, placing: &Placing) -> [f64; 4] {
     if let Some([r, g, b]) = placing.row_flash {
         entry = [r, g, b, if matches!(recolor, Recolor::Indexed(_)) { entry[3] } else { 255 }];
     }
-    let (c, s, tint, flash) = (unit(texel), unit(entry), unit(placing.tint), unit(placing.flash));
+    let c = unit(texel);
+    let s = unit(entry);
     let channel = |i: usize| match recolor {
         Recolor::Indexed(_) => s[i],
         Recolor::RedKey(_) | Recolor::Gradient(_) => mix(c[i], s[i], s[3]),
@@ -85,14 +140,12 @@ pub fn shade(texel: Rgba, recolor: &Recolor, placing: &Placing) -> [f64; 4] {
         Recolor::AlphaBand(_) => mix(c[i], s[i] * c[0], s[3]),
         Recolor::Plain => c[i],
     };
-    let alpha = tint[3]
-        * match recolor {
-            Recolor::Indexed(_) => c[3] * s[3],
-            Recolor::AlphaBand(_) => f64::from(u8::from(texel[3] >= 128)),
-            _ => c[3],
-        };
-    let [r, g, b] = [0, 1, 2].map(|i| mix(channel(i) * tint[i], flash[i], flash[3]) * alpha);
-    [r, g, b, alpha]
+    let alpha = match recolor {
+        Recolor::Indexed(_) => c[3] * s[3],
+        Recolor::AlphaBand(_) => f64::from(u8::from(texel[3] >= 128)),
+        _ => c[3],
+    };
+    [channel(0), channel(1), channel(2), alpha]
 }
 
 /// Pixel centers this close to a texel's edge, in pixels, may take either side.
@@ -110,22 +163,18 @@ impl Canvas {
     }
 
     pub fn draw(&mut self, frame: &Picture, recolor: &Recolor, placing: &Placing) {
-        let (sin, cos) = f64::from(placing.rotation).sin_cos();
-        let sample = |x: f64, y: f64| {
-            let (x, y) = (x - f64::from(placing.position[0]), y - f64::from(placing.position[1]));
-            let [column, line] =
-                [(0, x * cos + y * sin, frame.width), (1, y * cos - x * sin, frame.height)].map(
-                    |(axis, at, size)| {
-                        let at =
-                            at / f64::from(placing.scale[axis]) + f64::from(placing.origin[axis]);
-                        let at = if placing.flips[axis] { size as f64 - at } else { at };
-                        (0.0..size as f64).contains(&at).then_some(at as usize)
-                    },
-                );
-            column
-                .zip(line)
-                .map_or([0; 4], |(column, line)| frame.pixels[line * frame.width + column])
-        };
+        self.draw_through(frame, recolor, placing, |color, _| color);
+    }
+
+    /// `effect` changes each visible texel's straight color.
+    pub fn draw_through(
+        &mut self,
+        frame: &Picture,
+        recolor: &Recolor,
+        placing: &Placing,
+        effect: impl Fn([f64; 4], Fragment) -> [f64; 4],
+    ) {
+        let sample = |x: f64, y: f64| frame.at(placing.texel_at(frame, [x, y]));
         for (index, pixel) in self.pixels.iter_mut().enumerate() {
             let (x, y) = ((index % self.width) as f64 + 0.5, (index / self.width) as f64 + 0.5);
             let texel = sample(x, y);
@@ -133,7 +182,9 @@ impl Canvas {
             if around.iter().any(|(dx, dy)| sample(x + dx, y + dy) != texel) {
                 *pixel = None;
             } else if texel[3] > 0 {
-                let over = shade(texel, recolor, placing);
+                let fragment =
+                    Fragment { texel: placing.texel_at(frame, [x, y]).unwrap(), world: [x, y] };
+                let over = tinted(effect(recolored(texel, recolor, placing), fragment), placing);
                 let under = if over[3] == 1.0 { Some([0; 4]) } else { *pixel };
                 let blend = |under: Rgba| {
                     [0, 1, 2, 3].map(|i| {

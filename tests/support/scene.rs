@@ -25,6 +25,12 @@ pub fn placed(frame: Frame, placing: &Placing) -> Sprite {
         Sprite::new(frame).at(placing.position).origin(placing.origin).scale(placing.scale);
     let sprite =
         sprite.rotation(placing.rotation).flip_x(placing.flips[0]).flip_y(placing.flips[1]);
+    let sprite = match placing.axes {
+        Some([[across_x, across_y], [down_x, down_y]]) => {
+            sprite.axes([across_x, across_y, 0.0], [down_x, down_y, 0.0])
+        }
+        None => sprite,
+    };
     sprite.tint(placing.tint.into()).flash(placing.flash.into())
 }
 
@@ -93,6 +99,29 @@ pub fn random_look(rng: &mut Rng, sheet: &Sheet, art: &Image, exact: bool) -> (L
         look.set_entry(key, entry);
     }
     (look, with_entries(sheet.mode(), entries.into_iter().map(Into::into).collect()))
+}
+
+/// Random art with a random look, as the store has it and as the model does.
+pub struct Character {
+    pub sprite: Sprite,
+    pub picture: Picture,
+    pub recolor: Recolor,
+}
+
+impl Character {
+    /// `exact` is as for [`random_art`].
+    pub fn new(rng: &mut Rng, store: &mut Store, mode: Mode, size: [u32; 2], exact: bool) -> Self {
+        let art = random_art(rng, mode, size, exact);
+        let sheet = Sheet::new(art.clone(), mode).unwrap();
+        let (look, recolor) = random_look(rng, &sheet, &art, exact);
+        let frame = store.add_sheet(sheet).unwrap().frame(0);
+        let sprite = Sprite::new(frame).row(store.add_row(look).unwrap());
+        Self { sprite, picture: whole_picture(&art), recolor }
+    }
+
+    pub fn placed(&self, placing: &Placing) -> Sprite {
+        placed(self.sprite.get_frame(), placing).row(self.sprite.get_row())
+    }
 }
 
 /// A rectangle at depth `z`, for `Pass::pixels`, with UVs from 0 to 1.

@@ -91,6 +91,8 @@ thread_local! {
     pub static LACKS_HIGHP: Cell<bool> = const { Cell::new(false) };
     /// Pretends to be a smaller device.
     pub static MAX_TEXTURE_SIZE: Cell<Option<i32>> = Cell::default();
+    /// Pretends to have other limits, by these answers of `glGetIntegerv`.
+    pub static INTEGERS: RefCell<Vec<(u32, i32)>> = RefCell::default();
     /// Ignores any call that asks for a texture or a buffer of more bytes, and so keeps the old storage.
     pub static LARGEST_TEXTURE: Cell<usize> = const { Cell::new(usize::MAX) };
     pub static LARGEST_BUFFER: Cell<usize> = const { Cell::new(usize::MAX) };
@@ -281,8 +283,11 @@ pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
         "GetIntegerv" => wrap!(address, |real, name: u32, out: *mut i32| {
             count(|counts| counts.integer_queries += 1);
             log(&ASKED, name);
-            match MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE) {
-                Some(size) => *out = size,
+            let answer = INTEGERS.with_borrow(|all| {
+                all.iter().find(|(known, _)| *known == name).map(|&(_, value)| value)
+            });
+            match answer.or(MAX_TEXTURE_SIZE.get().filter(|_| name == glow::MAX_TEXTURE_SIZE)) {
+                Some(value) => *out = value,
                 None if UNANSWERED.with_borrow(|names| names.contains(&name)) => {}
                 None if name == glow::RESET_NOTIFICATION_STRATEGY && TELLS_OF_RESETS.get() => {
                     *out = glow::LOSE_CONTEXT_ON_RESET as i32;

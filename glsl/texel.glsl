@@ -1,0 +1,46 @@
+// The first two steps of a sprite's fragment: fetch a texel, and recolor it. The defines are listed in
+// src/gl/variant.rs.
+
+uniform sampler2D u_page;
+uniform sampler2D u_atlas;
+
+#ifdef GLOW
+// The glowing part of the colors that were looked up, premultiplied.
+vec4 recolor_glowing = vec4(0.0);
+#endif
+
+vec4 fetch(vec2 uv) {
+#ifdef CLAMP
+    uv = clamp(uv, v_uv_range.xy, v_uv_range.zw);
+#endif
+    return SAMPLE(u_page, uv);
+}
+
+vec4 recolor(vec4 texel) {
+#ifdef ANY_MODE
+    return recolor_any_mode(u_atlas, v_row, texel, v_key_weights, v_rules);
+#else
+    return RECOLOR(u_atlas, v_row, texel);
+#endif
+}
+
+#ifdef GLOW
+// How much a texel glows. Only an indexed one holds that in its green.
+float glow_of(vec4 texel) {
+    return max(v_glow.x, texel.g * v_glow.y);
+}
+#endif
+
+// A texel's share of a pixel. Keys cannot be blended, so filters add up colors, premultiplied.
+vec4 weighted(vec4 texel, float weight) {
+#ifdef PREMULTIPLIED
+    vec4 share = texel * weight;
+#else
+    vec4 color = recolor(texel);
+    vec4 share = vec4(color.rgb, 1.0) * (color.a * weight);
+#endif
+#ifdef GLOW
+    recolor_glowing += share * glow_of(texel);
+#endif
+    return share;
+}

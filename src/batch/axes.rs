@@ -1,0 +1,105 @@
+//! Where a sprite's texels lie in the world. A scale and a rotation are one way to give two axes, so all
+//! but the plainest sprites go through here.
+
+use super::sprite::{Sprite, Transform};
+
+/// Where one texel across and one down lead, along x, y and z.
+#[derive(Clone, Copy)]
+pub(super) struct Axes {
+    pub across: [f32; 3],
+    pub down: [f32; 3],
+}
+
+impl Axes {
+    /// Before any flip.
+    #[inline(always)]
+    pub fn of(sprite: &Sprite) -> Self {
+        match sprite.transform {
+            Transform::Axes { across, down } => Self { across, down },
+            Transform::Scaled { scale: [x, y], rotation } => {
+                let (sin, cos) = sin_cos(rotation);
+                Self { across: [x * cos, x * sin, 0.0], down: [-y * sin, y * cos, 0.0] }
+            }
+        }
+    }
+
+    /// The steps from one texel of the picture to the next, which a flip turns around.
+    pub fn flipped_as(self, sprite: &Sprite) -> Self {
+        let flipped =
+            |axis: [f32; 3], is_flipped| if is_flipped { axis.map(|step| -step) } else { axis };
+        Self {
+            across: flipped(self.across, sprite.get_flip_x()),
+            down: flipped(self.down, sprite.get_flip_y()),
+        }
+    }
+
+    /// Whether the sprite's corners differ in z.
+    #[inline(always)]
+    pub fn is_tilted(self) -> bool {
+        let Self { across: [_, _, across_z], down: [_, _, down_z] } = self;
+        across_z != 0.0 || down_z != 0.0
+    }
+
+    /// Whether both lie along the world's x or y.
+    #[inline(always)]
+    pub fn is_aligned(self) -> bool {
+        let is_aligned = |[x, y, _]: [f32; 3]| x == 0.0 || y == 0.0;
+        is_aligned(self.across) && is_aligned(self.down) && !self.is_tilted()
+    }
+
+    /// Where a place in the frame lies, given in texels from the sprite's origin.
+    #[inline(always)]
+    pub fn offset_of(self, [x, y]: [f32; 2]) -> [f32; 3] {
+        [0, 1, 2].map(|axis| x * self.across[axis] + y * self.down[axis])
+    }
+
+    /// How long each is, z aside.
+    #[inline(always)]
+    pub fn lengths(self) -> [f32; 2] {
+        [self.across, self.down].map(|[x, y, _]| (x * x + y * y).sqrt())
+    }
+
+    /// How thick a line of texels is in the world, and a column: a skew makes them thinner than the axes
+    /// are long. What a tilted sprite shows depends on the camera, so its texels may be of any size.
+    pub fn thicknesses(self) -> [f32; 2] {
+        if self.is_tilted() {
+            return [0.0; 2];
+        }
+        let [_, _, area] = cross(self.across, self.down);
+        self.lengths().map(|length| area.abs() / length)
+    }
+
+    /// Where a ray meets the sprite's plane, if it does. `from` counts from the sprite's origin.
+    pub fn meet(self, from: [f32; 3], direction: [f32; 3]) -> Option<Meeting> {
+        // Cramer's rule, for x * across + y * down - distance * direction = from.
+        let normal = cross(self.across, self.down);
+        let determinant = dot(normal, direction);
+        let x = dot(cross(from, self.down), direction) / determinant;
+        let y = dot(cross(self.across, from), direction) / determinant;
+        let distance = -dot(normal, from) / determinant;
+        (determinant.is_finite() && distance.is_finite())
+            .then_some(Meeting { texel: [x, y], distance })
+    }
+}
+
+pub(super) struct Meeting {
+    /// From the sprite's origin.
+    pub texel: [f32; 2],
+    /// Along the ray, in lengths of its direction.
+    pub distance: f32,
+}
+
+/// Quarter turns are made exact, so that tiles which are turned by them still abut.
+fn sin_cos(radians: f32) -> (f32, f32) {
+    let (sin, cos) = radians.sin_cos();
+    if (sin * cos).abs() < 1e-5 { (sin.round(), cos.round()) } else { (sin, cos) }
+}
+
+#[inline(always)]
+fn cross([ax, ay, az]: [f32; 3], [bx, by, bz]: [f32; 3]) -> [f32; 3] {
+    [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx]
+}
+
+fn dot([ax, ay, az]: [f32; 3], [bx, by, bz]: [f32; 3]) -> f32 {
+    ax * bx + ay * by + az * bz
+}

@@ -1,0 +1,79 @@
+//! Compiles only the sprites that have changed, so that a large batch costs what changed in it.
+//!
+//! A patched list draws the same pixels, in the same calls, as one that is compiled whole. Its facts and
+//! modes only ever grow, so it may take a more general shader than it needs.
+
+use super::draw_list::{DrawList, Inputs, Skipped, Update, Workspace};
+use super::resolve::Resolver;
+use super::runs::{RunBuilder, runs_in};
+use super::staleness::Staleness;
+use super::vertices::VertexWriter;
+use super::view::Filtering;
+
+impl DrawList {
+    /// After an error the list has to be compiled whole.
+    pub(super) fn patch(
+        &mut self,
+        inputs: Inputs,
+        workspace: &mut Workspace,
+    ) -> Result<Update, Staleness> {
+        let basis = self.basis.as_mut().ok_or(Staleness::NeverCompiled)?;
+        // The new vertices have to be like the old ones, which may hold more than this pass needs.
+        let view = basis.view;
+        let changed = &workspace.changed;
+        let mut resolver = Resolver::new(inputs.store, inputs.pages, view.max_rows);
+        let mut writer = VertexWriter::new(&mut workspace.streams, changed.len(), view, self.facts);
+        self.skipped.retain(|skipped| changed.binary_search(&skipped.index).is_err());
+        for (item, &index) in changed.iter().enumerate() {
+            let sprite = &inputs.batch.sprites()[index];
+            match resolver.resolve(sprite) {
+                Ok(Some(resolved)) => writer.write(item, sprite, &resolved),
+                Ok(None) => writer.write_nothing(item),
+                Err(error) => {
+                    self.skipped.push(Skipped { index, error });
+                    writer.write_nothing(item);
+                }
+            }
+            self.named.add(sprite);
+        }
+        self.skipped.sort_unstable_by_key(|skipped| skipped.index);
+        basis.has_compared_palettes |= resolver.has_compared_palettes;
+
+        let old_facts = std::mem::replace(&mut self.facts, writer.finish());
+        if !self.facts.has_streams_of(&old_facts, &view) {
+            return Err(Staleness::NeedsAnotherStream);
+        }
+        if !self.also_serves(view, inputs.view) {
+            return Err(Staleness::ViewChanged);
+        }
+        self.patch_runs(inputs, view.filtering, workspace);
+        Ok(Update::Patched)
+    }
+
+    /// The sprites between two changed ones keep their runs, so one sprite of each run stands for it. That
+    /// is a step for each run, as drawing them is.
+    fn patch_runs(&mut self, inputs: Inputs, filtering: Filtering, workspace: &mut Workspace) {
+        let sprites = inputs.batch.sprites();
+        let mut resolver = Resolver::new(inputs.store, inputs.pages, inputs.view.max_rows);
+        let mut drawn = |index: usize| Some((index, resolver.resolve(sprites.get(index)?).ok()??));
+        workspace.old_runs.clone_from(&self.runs);
+        let mut runs = RunBuilder::new(&mut self.runs, sprites.len(), filtering);
+        let mut unchanged_from = 0;
+        for &changed in workspace.changed.iter().chain([&sprites.len()]) {
+            for mut run in runs_in(&workspace.old_runs, unchanged_from..changed) {
+                if runs.is_continued_by(run.source, run.mode) {
+                    continue;
+                }
+                // What is left of a run may draw nothing, and then needs no draw call.
+                if let Some((index, resolved)) = run.sprites.find_map(&mut drawn) {
+                    runs.add(index, &resolved);
+                }
+            }
+            if let Some((index, resolved)) = drawn(changed) {
+                runs.add(index, &resolved);
+            }
+            unchanged_from = changed + 1;
+        }
+        self.modes = self.modes.union(runs.modes);
+    }
+}

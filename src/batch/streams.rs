@@ -1,0 +1,136 @@
+//! What a sprite's vertices hold.
+//!
+//! A vertex is split over several streams, each a buffer of its own, so that a batch sends only what its
+//! sprites and its pass use. A stream is either empty, or has an item for every sprite. A sprite's items
+//! depend on no other sprite, so any of them can be written again alone.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::switches::Switch;
+use crate::color::Color;
+
+// The flags of a vertex. The first three are the sprite's own switches.
+pub(super) const SNAP_FLAG: u16 = Switch::Snap as u16;
+const ADDITIVE_FLAG: u16 = Switch::Additive as u16;
+const GLOW_FLAG: u16 = Switch::Glow as u16;
+/// The sprite's edges do not lie along the world's x and y.
+pub(super) const OFF_AXIS_FLAG: u16 = 8;
+/// Its corners differ in z.
+pub(super) const TILTED_FLAG: u16 = 16;
+// How a packer turned the frame in its sheet, clockwise. Only a pass with an effect is told.
+pub(super) const QUARTER_TURN_FLAG: u16 = 32;
+pub(super) const HALF_TURN_FLAG: u16 = 64;
+/// The mode's number is multiplied by this, which is more than all flags together.
+pub(super) const MODE_STEP: u16 = 128;
+/// What `glsl/sprite.vert` is told of those.
+pub(crate) const VERTEX_NUMBERS: &[(&str, u16)] = &[
+    ("SNAP_FLAG", SNAP_FLAG),
+    ("ADDITIVE_FLAG", ADDITIVE_FLAG),
+    ("GLOW_FLAG", GLOW_FLAG),
+    ("OFF_AXIS_FLAG", OFF_AXIS_FLAG),
+    ("TILTED_FLAG", TILTED_FLAG),
+    ("QUARTER_TURN_FLAG", QUARTER_TURN_FLAG),
+    ("HALF_TURN_FLAG", HALF_TURN_FLAG),
+    ("MODE_STEP", MODE_STEP),
+];
+
+/// What every vertex has.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Vertex {
+    pub position: [f32; 2],
+    pub lookup: Lookup,
+}
+
+/// Four numbers that the shader reads as one attribute.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Lookup {
+    /// The corner's place in the texture.
+    pub texel: [u16; 2],
+    /// The row's line in the atlas.
+    pub line: u16,
+    pub mode_and_flags: u16,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Anchor {
+    /// The point to snap by, and the corner's z. A tilted sprite does not snap, and has the z of its two
+    /// axes in place of the point: a filtered vertex already takes the eight attributes that ES 2 promises.
+    pub point: [f32; 3],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tint {
+    pub tint: Color,
+    pub flash: Color,
+}
+
+impl Tint {
+    pub const NONE: Self = Self { tint: Color::WHITE, flash: Color::TRANSPARENT };
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TexelBox {
+    /// The left, top, right and bottom of the texels that the sprite shows.
+    pub edges: [u16; 4],
+}
+
+/// What a filter needs to find the texels under a pixel.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Footprint {
+    /// One texel across and one down, along the world's x and y.
+    pub axes: [f32; 4],
+    /// How many transparent texels of the frame lie past each side of its box.
+    pub trimmed: [u16; 4],
+}
+
+/// What a pass's effect is told.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct EffectInputs {
+    /// The corner's position again, and its place in the sheet. This stands in for the base's position, so
+    /// that an unfiltered effect fits eight attributes.
+    pub places: [f32; 4],
+    pub params: [f32; 4],
+    /// The corner's place in the frame, and the frame's size.
+    pub frame: [u16; 4],
+}
+
+/// Sprite `i` is item `i` of each stream that is not empty.
+#[derive(Default)]
+pub(crate) struct Streams {
+    pub base: Vec<[Vertex; 4]>,
+    /// Empty if every z is 0, and no rotated sprite snaps.
+    pub anchors: Vec<[Anchor; 4]>,
+    /// Empty if no sprite is tinted, flashed or additive.
+    pub tints: Vec<[Tint; 4]>,
+    /// Empty unless [`View::needs_boxes`](super::View::needs_boxes).
+    pub boxes: Vec<[TexelBox; 4]>,
+    /// Empty unless the pass filters.
+    pub footprints: Vec<[Footprint; 4]>,
+    /// Empty unless the pass has an effect.
+    pub effect_inputs: Vec<[EffectInputs; 4]>,
+}
+
+impl Streams {
+    pub const COUNT: usize = 6;
+
+    /// Each stream, in the order of the fields.
+    pub fn bytes(&self) -> [&[u8]; Self::COUNT] {
+        use bytemuck::cast_slice as bytes;
+        let Self { base, anchors, tints, boxes, footprints, effect_inputs } = self;
+        [
+            bytes(base),
+            bytes(anchors),
+            bytes(tints),
+            bytes(boxes),
+            bytes(footprints),
+            bytes(effect_inputs),
+        ]
+    }
+}

@@ -1,0 +1,36 @@
+//! Puts a user's effect at the end of our fragment shader.
+//!
+//! It goes last, so that nothing in it can change our code, and it starts at line 1, so that the driver's
+//! messages name the user's own lines. Our functions and macros are out of its sight: a variant has only
+//! some of them, so a clash of names would break an effect in one pass and not in another.
+
+use super::capabilities::Capabilities;
+
+/// `ours` is the whole shader, but for its `#version`.
+pub(super) fn joined(caps: &Capabilities, ours: &str, effect: &str) -> String {
+    let mut text = String::new();
+    for name in functions_of(ours) {
+        text += &format!("#define {name} recolor_own_{name}\n");
+    }
+    text += ours;
+    for name in functions_of(ours).chain(macros_of(ours)) {
+        text += &format!("#undef {name}\n");
+    }
+    text += if caps.has_modern_glsl() { "#define texture2D texture\n" } else { "" };
+    // Before GLSL 330, `#line` numbers its own line, and from then on the next.
+    let numbers_the_next = caps.version.is_es || caps.version.is_desktop_at_least(3, 3);
+    text += if numbers_the_next { "#line 1\n" } else { "#line 0\n" };
+    text + effect.trim_start_matches('\u{feff}') + "\n"
+}
+
+/// Those that a line such as `vec4 fetch(vec2 uv) {` defines, unless their names are ours anyway.
+fn functions_of(glsl: &str) -> impl Iterator<Item = &str> {
+    let heads =
+        glsl.lines().filter(|line| line.starts_with(char::is_alphabetic) && line.ends_with('{'));
+    let names = heads.filter_map(|head| head.split([' ', '(']).nth(1));
+    names.filter(|&name| name != "main" && !name.starts_with("recolor_"))
+}
+
+fn macros_of(glsl: &str) -> impl Iterator<Item = &str> {
+    glsl.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next())
+}
