@@ -136,7 +136,20 @@ fn questions_and_clean_pixels(gl: &Gl) -> (Questions, Image) {
 
 #[test]
 fn each_item_of_state_is_survived_and_restored() {
-    on_every_profile(|gl| {
+    // Each kind of context once, since its state is the same on both rasterizers. softpipe makes contexts
+    // faster, and only llvmpipe multisamples. The next test has the other four profiles too.
+    let profiles = [
+        "gl21-softpipe",
+        "gl21-extended",
+        "gl31",
+        "gl32",
+        "gl33",
+        "gl45",
+        "es2-softpipe",
+        "es2-extended",
+        "es3",
+    ];
+    on_profiles(&profiles, |gl| {
         let (questions, clean) = questions_and_clean_pixels(gl);
         for item in hostile::items(gl) {
             assert!(as_guest(gl, &questions, &[&item], true) == clean, "pixels with {}", item.name);

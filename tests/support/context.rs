@@ -91,7 +91,7 @@ impl Gl {
     /// Its calls are counted, and it gets no function that the context lacks.
     pub fn renderer_with(&self, options: RendererOptions) -> Renderer {
         // SAFETY: current, and the spy passes each call on.
-        unsafe { Renderer::with_options(|name| spy::load(self, name), options) }.unwrap()
+        unsafe { Renderer::with_options(spy::loader(self), options) }.unwrap()
     }
 
     /// Draws on a new, transparent target. The pixels are premultiplied.

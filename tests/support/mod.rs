@@ -9,6 +9,7 @@ mod profiles;
 mod scene;
 pub mod spy;
 mod target;
+mod worker;
 
 pub use context::Gl;
 pub use profiles::{on_every_profile, on_profiles};

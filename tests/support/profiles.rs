@@ -1,4 +1,5 @@
-//! Runs a test on each kind of context. Mesa reads its overrides once, so each takes a process.
+//! Runs a test on each kind of context. Mesa reads its overrides once, so each takes a process. A file's
+//! tests share it: see `worker.rs`.
 //!
 //! A test passes only if it ran on every profile that it names. Only Mesa can make them all. On another
 //! driver, set `RECOLOR_TEST_STAND_INS=1`: its one context of each API then stands in for the profiles of
@@ -6,15 +7,18 @@
 //! so leave it out with `--skip`.
 
 use std::io::Write;
-use std::process::{Child, Command, Output, Stdio};
-use std::sync::LazyLock;
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, Mutex};
 
 use recolor_gl::headless::{Api, Context};
 
 use super::Gl;
+use super::worker::{self, Test, Worker};
 
 /// Set in the process that runs one profile.
 const CHOSEN: &str = "RECOLOR_TEST_PROFILE";
+/// Set there too, if it is to run many tests.
+const IS_WORKER: &str = "RECOLOR_TEST_WORKER";
 const ALLOWS_STAND_INS: &str = "RECOLOR_TEST_STAND_INS";
 
 pub struct Profile {
@@ -147,19 +151,65 @@ fn profiles_to_run(names: &[&str]) -> Vec<&'static Profile> {
 
 /// Fails unless the test passes, with no GL error, on each of these.
 pub fn on_profiles(names: &[&str], test: impl FnOnce(&Gl)) {
-    match std::env::var(CHOSEN) {
-        Ok(name) => run_here(find(&name), test),
-        Err(_) => {
-            // Two at a time, so that a file's one long test does not leave a core idle.
-            for pair in profiles_to_run(names).chunks(2) {
-                let children: Vec<_> = pair.iter().map(|profile| start_again(profile)).collect();
-                let outputs: Vec<_> = children.into_iter().map(Child::wait_with_output).collect();
-                for (profile, output) in pair.iter().zip(outputs) {
-                    assert_passed(profile, &output.unwrap());
-                }
+    if let Ok(name) = std::env::var(CHOSEN) {
+        let profile = find(&name);
+        if std::env::var_os(IS_WORKER).is_some() {
+            worker::serve(|test| run_here(profile, test));
+        }
+        return run_here(profile, test);
+    }
+    let thread = std::thread::current();
+    let test_name = thread.name().unwrap();
+    let function = worker::as_plain_function(&test);
+    let failures = two_at_a_time(profiles_to_run(names), |profile| {
+        let command = this_test_again(test_name, profile);
+        match function {
+            Some(function) => run_in_worker(profile, command, function),
+            None => run_alone(command),
+        }
+    });
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// So that a file's one long test does not leave a core idle. Returns the failures, and stops at the first.
+fn two_at_a_time(
+    profiles: Vec<&Profile>,
+    run: impl Fn(&Profile) -> Result<(), String> + Sync,
+) -> Vec<String> {
+    let waiting = Mutex::new(profiles.into_iter());
+    let next = || waiting.lock().unwrap().next();
+    let take_turns = || {
+        while let Some(profile) = next() {
+            if let Err(failure) = run(profile) {
+                return Some(format!("on {}: {failure}", profile.name));
             }
         }
+        None
+    };
+    std::thread::scope(|scope| {
+        let threads = [scope.spawn(take_turns), scope.spawn(take_turns)];
+        threads.into_iter().filter_map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+fn run_in_worker(profile: &Profile, mut command: Command, test: Test) -> Result<(), String> {
+    static WORKERS: [Mutex<Option<Worker>>; PROFILES.len()] =
+        [const { Mutex::new(None) }; PROFILES.len()];
+    let index = PROFILES.iter().position(|known| known.name == profile.name).unwrap();
+    let mut place = WORKERS[index].lock().unwrap();
+    command.env(IS_WORKER, "1");
+    let worker = place.take().unwrap_or_else(|| Worker::start(command));
+    *place = Some(worker.run(test)?);
+    Ok(())
+}
+
+fn run_alone(mut command: Command) -> Result<(), String> {
+    let output = command.stdin(Stdio::null()).output().unwrap();
+    let has_run = String::from_utf8_lossy(&output.stdout).contains(" 1 passed");
+    if output.status.success() && has_run {
+        return Ok(());
     }
+    Err(format!("{}\n{}", output.status, String::from_utf8_lossy(&output.stderr)))
 }
 
 fn run_here(profile: &'static Profile, test: impl FnOnce(&Gl)) {
@@ -172,11 +222,9 @@ fn run_here(profile: &'static Profile, test: impl FnOnce(&Gl)) {
     gl.assert_no_errors();
 }
 
-/// Starts the running test again, alone.
-fn start_again(profile: &Profile) -> Child {
-    let thread = std::thread::current();
+fn this_test_again(test_name: &str, profile: &Profile) -> Command {
     let mut child = Command::new(std::env::current_exe().unwrap());
-    child.args([thread.name().unwrap(), "--exact", "--include-ignored", "--nocapture"]);
+    child.args([test_name, "--exact", "--include-ignored", "--nocapture"]);
     child.env(CHOSEN, profile.name);
     if STAND_INS.is_none() {
         child.envs(profile.environment.split_whitespace().filter_map(|pair| pair.split_once('=')));
@@ -186,11 +234,5 @@ fn start_again(profile: &Profile) -> Child {
     if profile.name.ends_with("softpipe") {
         child.envs([("GALLIUM_DRIVER", "softpipe"), ("LIBGL_ALWAYS_SOFTWARE", "1")]);
     }
-    child.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-fn assert_passed(profile: &Profile, output: &Output) {
-    let has_run = String::from_utf8_lossy(&output.stdout).contains(" 1 passed");
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && has_run, "on {}: {}\n{errors}", profile.name, output.status);
+    child
 }

@@ -2,6 +2,7 @@
 //! Mesa would run them anyway.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
 use std::ffi::{CStr, c_char, c_void};
 use std::thread::LocalKey;
 
@@ -179,21 +180,31 @@ extern "system" fn reset_status() -> u32 {
     RESET_STATUS.replace(glow::NO_ERROR)
 }
 
-fn exists(gl: &Gl, name: &str) -> bool {
-    let lists = |list: &str| list.split_whitespace().any(|listed| listed == name);
-    gl.version().0 >= 3
-        || lists(IN_BOTH)
-        || lists(if gl.is_es() { IN_ES2 } else { IN_GL21 })
-        || IN_EXTENSIONS.iter().any(|(extension, list)| gl.has(extension) && lists(list))
+/// The functions that a context before version 3 has.
+fn old_functions(gl: &Gl) -> HashSet<&'static str> {
+    let mut lists = vec![IN_BOTH, if gl.is_es() { IN_ES2 } else { IN_GL21 }];
+    for &(extension, list) in IN_EXTENSIONS {
+        if gl.has(extension) {
+            lists.push(list);
+        }
+    }
+    lists.into_iter().flat_map(str::split_whitespace).collect()
 }
 
-pub fn load(gl: &Gl, full_name: &CStr) -> *const c_void {
-    let name = full_name.to_str().unwrap().trim_start_matches("gl");
-    let address = gl.address(full_name);
+/// For one renderer on this context.
+pub fn loader(gl: &Gl) -> impl Fn(&CStr) -> *const c_void {
+    let only = (gl.version().0 < 3).then(|| old_functions(gl));
+    move |full_name| {
+        let name = full_name.to_str().unwrap().strip_prefix("gl").unwrap();
+        let exists = only.as_ref().is_none_or(|functions| functions.contains(name));
+        if exists { wrapped(name, gl.address(full_name)) } else { std::ptr::null() }
+    }
+}
+
+fn wrapped(name: &str, address: *const c_void) -> *const c_void {
     match name {
         // Reading it would swallow the host's errors.
         "GetError" => std::ptr::null(),
-        _ if !exists(gl, name) => std::ptr::null(),
         "DrawElements" => {
             note!(address, |a: u32, b: i32, c: u32, d: usize| { count(|counts| counts.draws += 1) })
         }
