@@ -430,3 +430,47 @@ fn a_slice_gives_the_frames_their_pivots() {
         [None, Some([12.0, 7.0]), Some([12.0, 7.0]), Some([-3.0, 7.0]), None]
     );
 }
+
+#[test]
+fn the_layers_and_groups_that_parts_name_keep_their_own_colors() {
+    use recolor_gl::Parts;
+
+    const MULTIPLIED: u16 = 1;
+    let with_shade_at_level = |level| {
+        let chunks = vec![
+            layer("body", SHOWN),
+            layer("gear", [1, 1, 0, 0, 255]),
+            layer("hat", [1, 0, 1, 0, 255]),
+            layer("spare hat", [0, 0, 1, 0, 255]),
+            layer("belt", [1, 0, 1, 0, 255]),
+            layer("shade", [1, 0, level, MULTIPLIED, 255]),
+            cel(0, 0, &[RED; 4]),
+            cel(2, 1, &[RED]),
+            cel(3, 0, &[MAGENTA]),
+            cel(4, 2, &[RED, RED]),
+            cel(5, 3, &[gray(128)]),
+        ];
+        file([4, 1], 32, &[chunks])
+    };
+    let text = "version = 2\n[parts]\nhat = { layer = 'hat' }\ngear = { layer = 'gear', main = '#ff0000' }\n\
+                [looks.a]\nhat = '#00ff00'\ngear = '#0000ff'\n";
+    let folder = Folder::with(&strip(&[RED]));
+    folder.write("a.ase", &with_shade_at_level(1));
+    folder.write("a.toml", text.as_bytes());
+
+    let looks = files::load_looks(folder.path("a.toml")).unwrap();
+    let sheet = looks.load_sheet(folder.path("a.ase")).unwrap();
+    let shown = sheet.recolored(&looks.look(&sheet, "a").unwrap()).unwrap();
+    assert_eq!(shown.pixels()[..3], [RED, GREEN, BLUE]);
+    let shaded = shown.pixels()[3];
+    assert!(shaded.r < 20 && (60..200).contains(&shaded.b), "{shaded}");
+    assert_eq!(folder.image("export a.ase --looks a.toml --look a"), shown);
+    let alone = folder.image("export a.ase --layer gear --looks a.toml --look a");
+    assert_eq!(alone.pixels()[..3], [CLEAR, GREEN, BLUE]);
+    let report = folder.run("inspect a.ase --looks a.toml --json").output;
+    assert!(report.contains("\"hat\"") && !report.contains("\"error\""), "{report}");
+
+    let parts = Parts::new().with_layer("gear");
+    let outside = files::decode_aseprite_layers("a.ase", &with_shade_at_level(0), &[], &parts);
+    assert_fails(outside, &["a.ase", "3,0", "blend mode", "group"]);
+}

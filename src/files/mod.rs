@@ -53,6 +53,8 @@ mod text;
 use std::fmt::Display;
 use std::io;
 
+#[cfg(all(feature = "aseprite", feature = "soft"))]
+pub use aseprite::stack::{decode_aseprite_layers, load_aseprite_layers};
 #[cfg(feature = "aseprite")]
 pub use aseprite::{decode_aseprite, load_aseprite};
 pub use frames::FrameList;

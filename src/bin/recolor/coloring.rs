@@ -13,7 +13,7 @@ use recolor_gl::{Color, Image, Look, Mode, Palette, Sheet};
 use crate::collisions::Collisions;
 use crate::disk::{Access, Inputs};
 use crate::values::{self, BandColor, Swap};
-use crate::{Result, in_file, note, refuse_usage};
+use crate::{Result, has_aseprite_extension, in_file, note, refuse_usage};
 
 /// How images are read.
 #[derive(clap::Args)]
@@ -77,13 +77,12 @@ pub struct Frame<'a> {
 }
 
 impl Reading {
-    /// An image after `--layer` and `--color-key`.
-    pub fn image(&self, inputs: &mut Inputs, path: &Path) -> Result<Image> {
-        if self.layer.is_empty() {
+    /// An image after `--layer` and `--color-key`. The layers that the looks file names keep their own colors.
+    pub fn image(&self, inputs: &mut Inputs, path: &Path, looks: &Looks) -> Result<Image> {
+        if self.layer.is_empty() && !has_layer_parts(path, looks) {
             return Ok(self.keyed_out(inputs.image(path)?));
         }
-        let (image, _frames) = inputs.aseprite(path, &self.layer)?;
-        Ok(self.keyed_out(image))
+        Ok(self.keyed_out(inputs.aseprite(path, &self.layer, looks.parts())?))
     }
 
     fn keyed_out(&self, image: Image) -> Image {
@@ -174,7 +173,10 @@ impl Painter<'_> {
     /// Loads at least one image.
     pub fn load<'a>(&self, inputs: &mut Inputs, paths: &'a [PathBuf]) -> Result<Vec<Frame<'a>>> {
         let reading = &self.flags.reading;
-        let images = paths.iter().map(|path| reading.image(inputs, path)).collect::<Result<_>>()?;
+        let images = paths
+            .iter()
+            .map(|path| reading.image(inputs, path, &self.looks))
+            .collect::<Result<_>>()?;
         let images = reading.prepare(inputs, &self.looks, images)?;
         let sheets = if self.is_soft() {
             self.soft_sheets(&images).map_err(in_file(&paths[0]))?
@@ -282,6 +284,11 @@ impl Painter<'_> {
             }
         }
     }
+}
+
+/// Whether the file has layers, and the looks file has parts that name some.
+pub fn has_layer_parts(path: &Path, looks: &Looks) -> bool {
+    has_aseprite_extension(path) && looks.parts().named().any(|(_, part)| part.layer().is_some())
 }
 
 /// Says how far a soft sheet's entries are from its art, for a result that is made of entries alone.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use recolor_gl::files::{self, FrameList, Looks, MeshLoader, SaveSet};
 use recolor_gl::mesh::Mesh;
-use recolor_gl::{Color, Image};
+use recolor_gl::{Color, Image, Parts};
 
 use crate::{Result, in_file};
 
@@ -64,11 +64,12 @@ impl Inputs {
         Ok(files::load_frame_list(path)?)
     }
 
-    /// With no `layers`, all the visible ones.
-    pub fn aseprite(&mut self, path: &Path, layers: &[String]) -> Result<(Image, FrameList)> {
+    /// With no `layers`, all the visible ones. Those that `parts` name keep their own colors.
+    pub fn aseprite(&mut self, path: &Path, layers: &[String], parts: &Parts) -> Result<Image> {
         self.remember(path);
         let layers: Vec<_> = layers.iter().map(String::as_str).collect();
-        Ok(files::load_aseprite(path, &layers)?)
+        let (image, _frames) = files::load_aseprite_layers(path, &layers, parts)?;
+        Ok(image)
     }
 
     pub fn palette(&mut self, path: &Path) -> Result<Vec<Color>> {

@@ -105,3 +105,7 @@ fn extension_of(path: &Path) -> String {
 fn is_model(path: &Path) -> bool {
     matches!(extension_of(path).as_str(), "obj" | "gltf" | "glb")
 }
+
+fn has_aseprite_extension(path: &Path) -> bool {
+    matches!(extension_of(path).as_str(), "aseprite" | "ase")
+}

@@ -3,7 +3,7 @@
 //! A file is a stack of layers and a row of frames. A *cel* is one layer's picture in one frame, or a
 //! link to that layer's picture in another frame. [`document`] parses the file without unpacking any
 //! pixels, [`layers`] decides which layers are drawn, [`plan`] puts their cels in order, and [`compose`]
-//! blends those into one image, with the frames side by side.
+//! blends those into one image, with the frames side by side. `stack` keeps the layers that are parts apart.
 
 mod blend;
 mod chunks;
@@ -12,6 +12,8 @@ mod document;
 mod fields;
 mod layers;
 mod plan;
+#[cfg(feature = "soft")]
+pub(super) mod stack;
 
 use std::io::Read;
 use std::path::Path;

@@ -92,9 +92,16 @@ impl Looks {
         images.into_iter().map(sheet).collect()
     }
 
-    /// As [`sheet`](Self::sheet), from a file that [`load_sheet`](crate::files::load_sheet) takes.
+    /// As [`sheet`](Self::sheet), from a file that [`load_sheet`](crate::files::load_sheet) takes. The layers
+    /// of an Aseprite file that the parts name keep their own colors.
     pub fn load_sheet(&self, path: impl AsRef<Path>) -> Result<Sheet> {
-        load_as(path.as_ref(), |image| self.sheet(image))
+        let path = path.as_ref();
+        #[cfg(feature = "aseprite")]
+        if self.parts.named().any(|(_, part)| part.layer().is_some()) && is_aseprite_file(path) {
+            let (stack, frames) = crate::files::load_aseprite_layers(path, &[], &self.parts)?;
+            return frames.apply(self.sheet(stack).map_err(|error| error.in_file(path.display()))?);
+        }
+        load_as(path, |image| self.sheet(image))
     }
 
     /// The look with this name, for `sheet`. Its parts are set first, and then its single colors.
@@ -133,4 +140,12 @@ impl Looks {
         reach.locate(&name).map_err(unreadable)?;
         Ok(reach.path_of(&name))
     }
+}
+
+/// A file that cannot be read is none, and loading it then gives the reason.
+#[cfg(feature = "aseprite")]
+fn is_aseprite_file(path: &Path) -> bool {
+    use std::io::BufRead;
+    let Ok(file) = std::fs::File::open(path) else { return false };
+    io::BufReader::new(file).fill_buf().is_ok_and(crate::files::formats::is_aseprite)
 }

@@ -13,8 +13,11 @@ use recolor_gl::files::FrameList;
 use recolor_gl::{Color, Image, Mode, Sheet};
 use serde_json::json;
 
+use crate::coloring::has_layer_parts;
 use crate::disk::{Access, Inputs};
-use crate::{Result, extension_of, in_file, is_model, print_with, refuse_usage};
+use crate::{
+    Result, extension_of, has_aseprite_extension, in_file, is_model, print_with, refuse_usage,
+};
 use image::ImageReport;
 use model::ModelReport;
 
@@ -71,11 +74,15 @@ fn report_on(arguments: &Arguments) -> Result<Box<dyn Report>> {
         Content::Palette(colors) => return Ok(Box::new(PaletteReport { colors })),
         Content::FrameList(list) => return Ok(Box::new(list)),
     };
-    let is_aseprite = matches!(extension_of(path).as_str(), "aseprite" | "ase");
     let mut animation = None;
-    if is_aseprite || frames.frames().len() > 1 {
+    if has_aseprite_extension(path) || frames.frames().len() > 1 {
         animation = Some(frames.apply(Sheet::new(image.clone(), Mode::Plain)?)?);
     }
+    let image = if has_layer_parts(path, &looks) {
+        inputs.aseprite(path, &[], looks.parts())?
+    } else {
+        image
+    };
     let image = looks.prepare(image)?;
     let looks = arguments.looks.is_some().then_some(&looks);
     Ok(Box::new(ImageReport::new(image, looks, animation).map_err(in_file(path))?))

@@ -15,7 +15,7 @@ use crate::coloring::Reading;
 use crate::disk::{Inputs, Outputs};
 use crate::names::UniqueNames;
 use crate::values::{self, PartPoints};
-use crate::{Result, extension_of, in_file, note, print};
+use crate::{Result, has_aseprite_extension, in_file, note, print};
 use roles::Role;
 
 #[derive(clap::Args)]
@@ -111,7 +111,7 @@ fn read_art<'a>(arguments: &'a Arguments, inputs: &mut Inputs, looks: &Looks) ->
         Some(key) => image.with_color_key(key),
         None => image,
     };
-    let first = keyed_out(reading.image(inputs, &arguments.image)?);
+    let first = keyed_out(reading.image(inputs, &arguments.image, looks)?);
     if first.pixels().iter().all(|pixel| pixel.a == 0) {
         return Err(in_file(&arguments.image)("it has no visible pixel").into());
     }
@@ -122,8 +122,9 @@ fn read_art<'a>(arguments: &'a Arguments, inputs: &mut Inputs, looks: &Looks) ->
     let copies = arguments.copy.iter().map(|path| (path, Some(Role::Copy)));
     for (path, given_role) in unsaid.chain(frames).chain(copies) {
         // A copy of some layers is most often a flat image.
-        let has_layers = matches!(extension_of(path).as_str(), "aseprite" | "ase");
-        let image = if has_layers { reading.image(inputs, path)? } else { inputs.image(path)? };
+        let has_layers = has_aseprite_extension(path);
+        let image =
+            if has_layers { reading.image(inputs, path, looks)? } else { inputs.image(path)? };
         let image = keyed_out(image);
         let role = given_role.unwrap_or_else(|| Role::guess(&art.frames[0], &image));
         if given_role.is_none() {
