@@ -36,10 +36,11 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `image` (default) | the `files` module, with PNG, GIF and BMP |
+//! | `image` (default) | the `files` module, with PNG, GIF and BMP, and their animations |
+//! | `more-images` | JPEG, TGA and WebP |
 //! | `soft` (default) | anti-aliased and painted art, masks and layers |
 //! | `find-parts` | `Parts::find`, which proposes the parts of a picture |
-//! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON, Starling XML |
+//! | `palette-files`, `frame-lists` | palette files; Aseprite and TexturePacker JSON, Starling XML, libGDX and Spine atlases |
 //! | `aseprite`, `looks` | `.aseprite` files; the looks file |
 //! | `mesh` | the `mesh` module |
 //! | `obj`, `gltf` | model files, and `mesh` |

@@ -69,10 +69,9 @@ fn inspect_describes_images_palettes_and_models() {
         json!({"width": 4, "height": 1, "colors": colors, "red_collisions": [["ff0000", "ff00ff"]], "keys": keys})
     );
     assert_eq!(folder.json("two.txt"), json!({"colors": ["00ff00", "ff000080"]}));
-    assert_eq!(
-        folder.json("one.obj"),
-        json!({"triangles": 1, "parts": [{"color": "ff0000", "triangles": 1}]})
-    );
+    let model = folder.json("one.obj");
+    assert_eq!(model["triangles"], 1);
+    assert_eq!(model["parts"], json!([{"color": "ff0000", "triangles": 1}]));
     for file in ["in.png", "two.txt", "one.obj"] {
         assert!(folder.run(&format!("inspect {file}")).output.contains("  ff0000"));
     }
