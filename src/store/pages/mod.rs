@@ -87,6 +87,10 @@ pub(crate) struct Pages {
     followed: Stamp,
     packing: Packing,
     moving: Option<Move>,
+    /// Of the sheets that have gone since the world last settled.
+    texels_gone: u64,
+    /// The room for more that the last page for newcomers was given.
+    spare: u64,
     pace: Pace,
     /// Frames until the pages are looked over. `None` once they are as good as they get.
     frames_to_review: Option<u32>,
@@ -105,6 +109,8 @@ impl Pages {
             followed: 0,
             packing: Packing::default(),
             moving: None,
+            texels_gone: 0,
+            spare: 0,
             pace: Pace::default(),
             frames_to_review: None,
             has_changed_since_review: false,
@@ -184,7 +190,7 @@ impl Pages {
     /// Returns how many texels the new sheets take of shared pages.
     fn follow_changes(&mut self, store: &Store) -> u64 {
         for slot in store.sheet_changes.since(self.followed) {
-            self.packing.remove_sheet(slot);
+            self.texels_gone += self.packing.remove_sheet(slot);
         }
         let mut strips = Vec::new();
         for slot in store.sheet_changes.since(self.followed) {
@@ -242,13 +248,15 @@ impl Pages {
         let has_moved = std::mem::take(&mut self.has_moved_since_review);
         // Trying a merge lays a whole page out, so it is not done again and again while sheets come and go. Only
         // a move can leave pages apart then, since it keeps any other from starting.
-        if !has_changed {
-            self.merge_pages(Fit::Tight);
-        } else if has_moved {
-            self.merge_pages(Fit::Roomy);
+        let fit = if has_changed { Fit::Roomy } else { Fit::Tight };
+        if !has_changed || has_moved {
+            self.merge_pages(fit);
         }
         if self.moving.is_none() {
-            self.shrink_a_page();
+            self.shrink_a_page(fit);
+        }
+        if !has_changed {
+            self.texels_gone = 0;
         }
         if has_changed || self.moving.is_some() || self.has_waste() {
             self.frames_to_review = Some(if has_changed { FRAMES_TO_SETTLE } else { 0 });

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::page::{Layout, Page, Space};
+use super::page::{Layout, Page, Space, area};
 use super::spot::{Source, Spot};
 use super::strips::Strip;
 use crate::store::slots::Slots;
@@ -90,18 +90,21 @@ impl Packing {
             Some(PackedSheet { id, stamp: next_stamp(), spots, strips: Vec::new() });
     }
 
-    /// Gives back the space of whichever sheet had this slot of the store.
-    pub fn remove_sheet(&mut self, slot: u32) {
+    /// Gives back the space of whichever sheet had this slot of the store, and returns its area.
+    pub fn remove_sheet(&mut self, slot: u32) -> u64 {
         let Some(packed) = self.sheets.get_mut(slot as usize).and_then(Option::take) else {
-            return;
+            return 0;
         };
+        let mut texels = 0;
         for handle in packed.strips {
             let placed = self.strips.remove(handle).expect("a sheet's own strip");
+            texels += area(placed.strip.size);
             self.leave(handle, placed.home);
             if let Some(home) = placed.next_home {
                 self.leave(handle, home);
             }
         }
+        texels
     }
 
     /// Adds a page, with these strips in its spaces.

@@ -9,7 +9,7 @@ use super::{Handle, Pages};
 /// Less unused memory than this, in texels, is not worth a move.
 const LEAST_WASTE: u64 = 512 * 512;
 
-/// How full a page of the largest size may come out.
+/// How full pages should be.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fit {
     Tight,
@@ -55,14 +55,15 @@ impl Pages {
         if self.packing.shared_pages().count() < 2 {
             return;
         }
-        if let Some(plan) = self.plan_with_emptiest_pages(2, &[], 0, fit) {
+        let spare = if fit == Fit::Roomy { self.spare } else { 0 };
+        if let Some(plan) = self.plan_with_emptiest_pages(2, &[], spare, fit) {
             self.moving = plan.start(&mut self.packing, Vec::new());
         }
     }
 
     /// Starts a move to a smaller page, if most of the pages' memory is unused and that would help.
-    pub(super) fn shrink_a_page(&mut self) {
-        let Some(source) = most_wasteful_page(&self.packing) else { return };
+    pub(super) fn shrink_a_page(&mut self, fit: Fit) {
+        let Some(source) = most_wasteful_page(&self.packing, fit) else { return };
         let plan = Plan::new(&self.packing, &[source], &[], 0, self.side);
         let page = &mut self.packing.pages[source];
         match plan.filter(|plan| area(plan.layout.page.size) * 4 <= area(page.size) * 3) {
@@ -73,7 +74,7 @@ impl Pages {
 
     /// Whether `shrink_a_page` has a page left to try.
     pub(super) fn has_waste(&self) -> bool {
-        most_wasteful_page(&self.packing).is_some()
+        most_wasteful_page(&self.packing, Fit::Tight).is_some()
     }
 
     /// Homes on the first page that has room for all the strips.
@@ -98,8 +99,12 @@ impl Pages {
     /// the older pages that it has room for, which is how a page grows.
     fn open_pages(&mut self, strips: Vec<Strip>) {
         let held: u64 = self.packing.shared_pages().map(|(_, page)| page.used).sum();
-        let spare = held / SPARE_DIVISOR;
         let mut needed = area_of(&strips);
+        // Sheets of mixed sizes leave holes that newcomers do not fit. The more have gone, the more room it takes
+        // to keep moves rare.
+        let for_holes = if needed > self.step_texels { 0 } else { self.texels_gone.min(held / 2) };
+        self.spare = held / SPARE_DIVISOR + for_holes;
+        let spare = self.spare;
         // A move that ends in this frame is never in the way of another.
         let fit = if held <= needed.max(self.step_texels) { Fit::Tight } else { Fit::Roomy };
         let mut rest = strips.into_iter();
@@ -158,11 +163,12 @@ impl Pages {
     }
 }
 
-/// `None` while at least half of all pages' memory is used.
-fn most_wasteful_page(packing: &Packing) -> Option<Handle> {
+/// `None` while all pages take at most twice the memory that is used, or 2.5 times for a roomy fit.
+fn most_wasteful_page(packing: &Packing, fit: Fit) -> Option<Handle> {
     let used: u64 = packing.shared_pages().map(|(_, page)| page.used).sum();
     let unused: u64 = packing.shared_pages().map(|(_, page)| page.unused()).sum();
-    if unused <= used.max(LEAST_WASTE) {
+    let allowed = if fit == Fit::Tight { used } else { used + used / 2 };
+    if unused <= allowed.max(LEAST_WASTE) {
         return None;
     }
     let may_shrink = |page: &Page| {

@@ -118,6 +118,30 @@ fn frames_never_overlap_and_churn_does_not_spread_them() {
 }
 
 #[test]
+fn sheets_of_mixed_sizes_that_come_and_go_are_on_one_page_nearly_always() {
+    let art = Sheet::new(Image::from_fn(1, 1, |_, _| Color::WHITE).unwrap(), Mode::Plain).unwrap();
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let mut store = Store::new();
+    let mut pages = Pages::new(PageLimits::desktop(8192));
+    let mut ids = Vec::new();
+    let mut frames_apart = 0;
+    for frame in 0..600 {
+        let id = store.add_sheet(art.clone()).unwrap();
+        // No patch is painted, so the pictures need no pixels.
+        let visible = &mut store.sheets[id.0].pictures[0].visible;
+        visible.width = rng.u32(128..=512);
+        visible.height = rng.u32(128..=512);
+        ids.push(id);
+        if frame >= 100 {
+            store.remove_sheet(ids.swap_remove(rng.usize(..100))).unwrap();
+            pages.follow(&store);
+            frames_apart += usize::from(pages.len() > 1);
+        }
+    }
+    assert!(frames_apart < 50, "{frames_apart} of 500");
+}
+
+#[test]
 fn a_picture_that_is_larger_than_a_step_moves_in_bands() {
     let numbered = |x, y| Color::rgb(x as u8, y as u8, 0);
     let art = || Sheet::new(Image::from_fn(200, 200, numbered).unwrap(), Mode::Plain).unwrap();
