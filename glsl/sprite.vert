@@ -97,13 +97,22 @@ vec2 spread(vec4 clip) {
     vec2 size = box.zw - box.xy;
     vec2 in_box = shorts(a_lookup).xy - box.xy;
     // 1 for a corner on the right or the bottom.
-    vec2 is_far = step(0.5, in_box);
-    vec2 outward = (is_far * 2.0 - 1.0) * min(footprint * 0.5, mix(trimmed.xy, trimmed.zw, is_far));
+    vec2 is_last = step(0.5, in_box);
+    vec2 room = mix(trimmed.xy, trimmed.zw, is_last);
+#ifdef FAR
+    // A figure of a pixel or two would come and go with the pixel centers that its frame holds. So far away, only
+    // a tile's border holds a corner back.
+    vec2 is_open = max(step(0.5, room), flag(FIGURE_FLAG));
+    room = max(room, is_open * farness(footprint) * footprint * 0.5);
+#endif
+    vec2 outward = (is_last * 2.0 - 1.0) * min(footprint * 0.5, room);
     v_uv = in_box + outward;
     v_box = vec4((box.xy + 0.5) * u_inverse_page_size, size);
     // 1 for a side where the visible texels reach the frame's border.
     vec4 is_border = step(trimmed, vec4(0.5));
-#ifdef SHRINKS
+#if defined(FAR)
+    v_borders = is_border * (2.0 - flag(FIGURE_FLAG));
+#elif defined(SHRINKS)
     // A border's texels go on without end, since a multisampled pixel's center can lie far outside.
     v_limits = vec4(0.0, 0.0, size) + is_border * vec4(-1e6, -1e6, 1e6, 1e6);
 #else

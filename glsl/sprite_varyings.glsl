@@ -24,8 +24,18 @@ CONSTANT vec4 v_flash;
 INTERPOLATED vec2 v_zoom;
 // The center of the first visible texel in the page, and how many there are across and down.
 CONSTANT vec4 v_box;
+#ifdef FAR
+// What each side of the visible texels is: 0 within the frame, 1 at a figure's border, and 2 at a tile's.
+CONSTANT vec4 v_borders;
+
+// From 0 where a pixel spans four texels, as many as the filter for near art reads, to 1 at six.
+vec2 farness(vec2 footprint) {
+    return clamp((footprint - 4.0) / 2.0, 0.0, 1.0);
+}
+#else
 // Where the filter stops. Past the visible texels a frame is transparent, and past its border it clamps.
 CONSTANT vec4 v_limits;
+#endif
 #endif
 #ifdef GLOW
 // 1 in x if the whole sprite glows, and in y if its texels say how much they do.

@@ -1,5 +1,7 @@
 //! Filters, against the exact mean over each pixel.
 
+#[path = "filters/far.rs"]
+mod far;
 mod support;
 
 use fastrand::Rng;
@@ -42,18 +44,24 @@ impl Art {
             .map(|&texel| shade(texel.into(), &self.recolor, &Placing::at(0.0, 0.0)))
             .collect();
         let (sin, cos) = rotation.sin_cos();
+        let width = self.image.width() as usize;
+        // Closures and adapters in this loop would be real calls in a test's build, and take most of its time.
         let exact = |pixel: usize| {
-            let mut sum = [0.0; 4];
+            let mut sum = [0.0_f64; 4];
             for point in 0..1024 {
                 let x = (pixel % 48) as f32 + ((point % 32) as f32 + 0.5) / 32.0 - center[0];
                 let y = (pixel / 48) as f32 + ((point / 32) as f32 + 0.5) / 32.0 - center[1];
-                let [u, v] = [x * cos + y * sin, y * cos - x * sin].map(|at| at / scale + origin);
+                let u = (x * cos + y * sin) / scale + origin;
+                let v = (y * cos - x * sin) / scale + origin;
                 if u.min(v) >= 0.0 && u.max(v) < origin * 2.0 {
-                    let texel = texels[v as usize * self.image.width() as usize + u as usize];
-                    (0..4).for_each(|i| sum[i] += texel[i] * 255.0 / 1024.0);
+                    let texel = texels[v as usize * width + u as usize];
+                    sum[0] += texel[0];
+                    sum[1] += texel[1];
+                    sum[2] += texel[2];
+                    sum[3] += texel[3];
                 }
             }
-            sum
+            sum.map(|total| total * 255.0 / 1024.0)
         };
         let exact: Vec<_> = (0..48 * 48).flat_map(exact).collect();
         [Filter::Nearest, Filter::Smooth].map(|filter| {

@@ -47,7 +47,7 @@ impl Camera {
     }
 
     pub fn zoom_by(&mut self, steps: f32) {
-        self.wanted_zoom = (self.wanted_zoom * 1.15f32.powf(steps)).clamp(0.5, 12.0);
+        self.wanted_zoom = (self.wanted_zoom * 1.15f32.powf(steps)).clamp(1.0 / 32.0, 12.0);
     }
 
     pub fn to_world(&self, point: [f32; 2]) -> [f32; 2] {

@@ -20,8 +20,10 @@ pub(super) const TILTED_FLAG: u16 = 16;
 // How a packer turned the frame in its sheet, clockwise. Only a pass with an effect is told.
 pub(super) const QUARTER_TURN_FLAG: u16 = 32;
 pub(super) const HALF_TURN_FLAG: u16 = 64;
+/// Its frame is no tile, and may fade out past its border. Only a pass with a filter is told.
+pub(super) const FIGURE_FLAG: u16 = 128;
 /// The mode's number is multiplied by this, which is more than all flags together.
-pub(super) const MODE_STEP: u16 = 128;
+pub(super) const MODE_STEP: u16 = 256;
 /// What `glsl/sprite.vert` is told of those.
 pub(crate) const VERTEX_NUMBERS: &[(&str, u16)] = &[
     ("SNAP_FLAG", SNAP_FLAG),
@@ -31,6 +33,7 @@ pub(crate) const VERTEX_NUMBERS: &[(&str, u16)] = &[
     ("TILTED_FLAG", TILTED_FLAG),
     ("QUARTER_TURN_FLAG", QUARTER_TURN_FLAG),
     ("HALF_TURN_FLAG", HALF_TURN_FLAG),
+    ("FIGURE_FLAG", FIGURE_FLAG),
     ("MODE_STEP", MODE_STEP),
 ];
 

@@ -8,8 +8,8 @@ use super::quad::{Quad, corners_of};
 use super::resolve::Resolved;
 use super::sprite::{Sprite, Transform};
 use super::streams::{
-    Anchor, EffectInputs, Footprint, Lookup, MODE_STEP, OFF_AXIS_FLAG, SNAP_FLAG, Streams,
-    TILTED_FLAG, TexelBox, Tint, Vertex,
+    Anchor, EffectInputs, FIGURE_FLAG, Footprint, Lookup, MODE_STEP, OFF_AXIS_FLAG, SNAP_FLAG,
+    Streams, TILTED_FLAG, TexelBox, Tint, Vertex,
 };
 use super::switches::Switch;
 use super::view::{Filtering, View};
@@ -161,6 +161,12 @@ impl<'a> VertexWriter<'a> {
         }
         if let Some(footprints) = self.footprints.get_mut(index) {
             *footprints = [footprint_of(sprite, quad); 4];
+            // A crop may cut a tile out of any frame.
+            if resolved.outline.is_figure && !sprite.switches.has(Switch::Cropped) {
+                for vertex in &mut self.base[index] {
+                    vertex.lookup.mode_and_flags |= FIGURE_FLAG;
+                }
+            }
         }
         if let Some(inputs) = self.effect_inputs.get_mut(index) {
             *inputs = effect_inputs_of(sprite, resolved, quad, &mut self.base[index]);

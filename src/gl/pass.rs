@@ -55,8 +55,8 @@ pub enum Filter {
     #[default]
     Nearest,
     /// Each pixel is the mean of what it covers: pixel art stays crisp, and does not shimmer when it is
-    /// enlarged, or shrunk as far as 1/4 (less far on GL 2.1 and ES 2). At whole-number scales and
-    /// positions it equals nearest.
+    /// enlarged or shrunk, to 1/32 and beyond (only a little on GL 2.1 and ES 2). At whole-number scales
+    /// and positions it equals nearest.
     Smooth,
     /// Bilinear, for enlarged soft art. It shrinks art as smooth does.
     Linear,

@@ -16,6 +16,11 @@ use crate::batch::{DrawList, Filtering, View};
 use crate::color::Mode;
 use crate::store::{Effect, Store};
 
+/// The most texels across a pixel that `glsl/filter.glsl` reads. Past that `glsl/far_filter.glsl` takes over.
+const NEAR_FOOTPRINT: f32 = 4.0;
+/// A pixel is never taken to span more, as one of a sprite that is seen edge-on would.
+const FAR_FOOTPRINT: f32 = 1024.0;
+
 /// The filter that a pass gets: its own, or nearest where the device cannot do that.
 pub(super) fn filter_for(caps: &Capabilities, pass: &Pass, is_linear: bool) -> Filter {
     // A filter takes all eight vectors that ES 2 promises for varyings, and an effect up to three more.
@@ -61,6 +66,8 @@ pub(super) struct Needs {
     pub is_cutout: bool,
     /// Some texels are smaller than pixels.
     shrinks: bool,
+    /// A pixel may span more than [`NEAR_FOOTPRINT`] texels.
+    is_far: bool,
 }
 
 /// What the texture of a run holds.
@@ -151,6 +158,7 @@ impl<'a> Plan<'a> {
             has_tilt: list.facts.has_tilt,
             is_cutout: self.allows_cutout && list.is_cutout(store),
             shrinks: view.shrinks(list.facts.least_scale),
+            is_far: view.shrinks(list.facts.least_scale * NEAR_FOOTPRINT),
         }
     }
 
@@ -187,6 +195,7 @@ impl<'a> Plan<'a> {
             .with(Define::TILTED, filters && needs.has_tilt && self.pass.reads_z())
             .with(Define::FILTER, filters)
             .with(Define::SHRINKS, filters && needs.shrinks && has_loops)
+            .with(Define::FAR, filters && needs.is_far && has_loops)
             .with(Define::CLAMP, !filters && needs.shrinks && self.may_be_multisampled)
     }
 
@@ -218,12 +227,14 @@ impl<'a> Plan<'a> {
 
     /// All that a batch of several modes can ask under this plan.
     fn every_need(&self) -> Vec<Needs> {
-        let plain = Needs { shrinks: !self.pass.is_affine(), ..Needs::default() };
+        let has_perspective = !self.pass.is_affine();
+        let plain = Needs { shrinks: has_perspective, is_far: has_perspective, ..Needs::default() };
         // A batch with tints is never a cutout.
         let cutout = Needs { is_cutout: self.allows_cutout, ..plain };
         let mut all = vec![plain, cutout, Needs { has_tints: true, ..plain }];
-        let additions: [fn(Needs) -> Needs; 3] = [
+        let additions: [fn(Needs) -> Needs; 4] = [
             |needs| Needs { shrinks: true, ..needs },
+            |needs| Needs { shrinks: true, is_far: true, ..needs },
             |needs| Needs { has_glow: true, ..needs },
             |needs| Needs { has_tilt: true, shrinks: true, ..needs },
         ];
@@ -245,7 +256,11 @@ impl<'a> Plan<'a> {
         let needs_margin = is_axis_aligned && !variant.has(Define::FILTER);
         // Bilinear is the mean over a box of one texel, however large texels are on screen.
         let least_footprint = if self.filter == Filter::Linear { 1.0 } else { 1e-3 };
-        let greatest_footprint = if variant.has(Define::SHRINKS) { 4.0 } else { 1.0 };
+        let greatest_footprint = match variant {
+            _ if variant.has(Define::FAR) => FAR_FOOTPRINT,
+            _ if variant.has(Define::SHRINKS) => NEAR_FOOTPRINT,
+            _ => 1.0,
+        };
 
         uniforms.u_matrix.set(device, target.matrix);
         uniforms.u_to_pixels.set(device, [half_width, y_to_pixels]);

@@ -37,8 +37,10 @@ options! {
     GRADE,
     /// Four lookups for each pixel.
     FILTER,
-    /// With `FILTER`, as many lookups as a pixel covers texels.
+    /// With `FILTER`, as many lookups as a pixel covers texels, up to four each way.
     SHRINKS,
+    /// With `SHRINKS`, a pixel may cover any number.
+    FAR,
     /// Without `FILTER`, the one lookup is kept within the frame.
     CLAMP,
     /// With `FILTER`, some sprites' axes have a z.
@@ -194,6 +196,11 @@ impl Variant {
         text += include_str!("../../glsl/sprite_varyings.glsl");
         text + match stage {
             Stage::Vertex => include_str!("../../glsl/sprite.vert"),
+            Stage::Fragment if self.has(Define::FAR) => concat!(
+                include_str!("../../glsl/texel.glsl"),
+                include_str!("../../glsl/far_filter.glsl"),
+                include_str!("../../glsl/sprite.frag"),
+            ),
             Stage::Fragment => concat!(
                 include_str!("../../glsl/texel.glsl"),
                 include_str!("../../glsl/filter.glsl"),
@@ -214,6 +221,11 @@ impl Variant {
                 "#define attribute in\n#define varying out\n"
             }
             Stage::Vertex => "",
+            // Lookups in a loop must take no derivatives, or ANGLE on Direct3D unrolls it.
+            Stage::Fragment if self.has(Define::SHRINKS) => {
+                "#define varying in\n#define SAMPLE(from, at) textureLod(from, at, 0.0)\n\
+                #define RECOLOR_SAMPLE SAMPLE\nout vec4 OUTPUT;\n"
+            }
             Stage::Fragment if caps.has_modern_glsl() => {
                 "#define varying in\n#define SAMPLE texture\nout vec4 OUTPUT;\n"
             }

@@ -38,6 +38,7 @@ mod atlas;
 mod changes;
 mod default_rows;
 mod effects;
+mod figure;
 #[cfg(feature = "mesh")]
 mod geometry;
 #[cfg(feature = "mesh")]

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use super::figure::is_figure;
 use super::{Handle, KeySpace, Store};
 use crate::color::{Mode, Naming};
 use crate::error::{Error, Result, invalid};
@@ -67,6 +68,8 @@ pub(crate) struct Outline {
     pub is_translucent: bool,
     /// Whether any texel of its sheet glows.
     pub glows: bool,
+    /// Whether it fills too little of its borders to be a tile.
+    pub is_figure: bool,
     pub size: [f32; 2],
     /// The left, top, right and bottom of the visible pixels, within the frame.
     pub visible: [f32; 4],
@@ -81,6 +84,7 @@ impl Outline {
             picture: picture_number as u32,
             is_translucent: picture.is_translucent,
             glows,
+            is_figure: false,
             size: region.size.map(|side| side as f32),
             visible: edges.map(|edge| edge as f32),
         }
@@ -110,7 +114,7 @@ impl StoredSheet {
         let glows = art.as_ref().is_some_and(Sheet::glows);
         let mut pictures = Vec::new();
         let mut picture_numbers = HashMap::new();
-        let mut frames = Vec::with_capacity(regions.len());
+        let mut frames: Vec<Outline> = Vec::with_capacity(regions.len());
         for (frame, region) in regions.iter().enumerate() {
             let number =
                 *picture_numbers.entry((region.rect, region.rotated)).or_insert(pictures.len());
@@ -121,7 +125,18 @@ impl StoredSheet {
                 let is_translucent = survey.is_translucent && !look.rules().has_bands;
                 pictures.push(Picture { frame, visible: survey.visible, is_translucent });
             }
-            frames.push(Outline::new(region, number, &pictures[number], glows));
+            let picture = &pictures[number];
+            let mut outline = Outline::new(region, number, picture, glows);
+            outline.is_figure = match frames.get(picture.frame) {
+                // Reading the pixels again for each repeat could take very long.
+                Some(first) => {
+                    first.is_figure
+                        && first.visible == outline.visible
+                        && first.size == outline.size
+                }
+                None => art.as_ref().is_some_and(|art| is_figure(art, region, picture.visible)),
+            };
+            frames.push(outline);
         }
         Self {
             art,
