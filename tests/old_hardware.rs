@@ -177,8 +177,12 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
         passes = graded.flat_map(|pass| [pass, pass.linear_output(true)]).collect();
     }
     for pass in &passes {
+        // The passes with perspective have the far filter's other variants.
+        let is_plain_filter = *pass == flat.filter(Filter::Smooth);
+        let scales: &[f32] = if is_plain_filter { &[1.0, 0.5, 0.1] } else { &[1.0, 0.5] };
         for sprites in arts.iter().flat_map(|art| art.chunks(1).chain([&art[..]])) {
-            for (tint, scale) in [(Color::WHITE, 1.0), (RED, 1.0), (Color::WHITE, 0.5), (RED, 0.5)]
+            for (tint, &scale) in
+                [Color::WHITE, RED].into_iter().flat_map(|tint| std::iter::repeat(tint).zip(scales))
             {
                 let batch: Batch =
                     sprites.iter().map(|sprite| sprite.tint(tint).scale([scale; 2])).collect();

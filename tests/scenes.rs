@@ -287,7 +287,7 @@ fn no_draw_builds_a_shader_once_they_are_built_ahead() {
         {
             let built = renderer.build_shaders(&store, &pass).unwrap();
             assert!(
-                (8..=28).contains(&built) && spy::SHADER_SOURCES.take().len() == built * 2,
+                (8..=40).contains(&built) && spy::SHADER_SOURCES.take().len() == built * 2,
                 "{built}"
             );
             for sprites in [[indexed; 2], [plain; 2], [indexed, plain]] {
@@ -295,6 +295,7 @@ fn no_draw_builds_a_shader_once_they_are_built_ahead() {
                     |same| same,
                     |hit: Sprite| hit.flash(BLUE),
                     |small: Sprite| small.scale([0.5; 2]),
+                    |far: Sprite| far.scale([0.1; 2]),
                 ] {
                     renderer
                         .draw(&store, &sprites.map(change).into_iter().collect(), &pass)

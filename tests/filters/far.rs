@@ -178,6 +178,21 @@ fn far_tiles_open_no_seam_and_their_edges_do_not_take_over() {
             let green = image.pixels().iter().map(|pixel| u32::from(pixel.g)).sum::<u32>() / 144;
             // The exact mean is 120.
             assert!(green >= 112, "at {scale}: {green}");
+
+            // Rotated and multisampled, where a pixel's center can lie outside its tile.
+            let (sin, cos) = 0.5f32.sin_cos();
+            let rotated = |number: u16| {
+                let [x, y] =
+                    [number % 30, number / 30].map(|cell| (f32::from(cell) - 15.0) * 32.0 * scale);
+                let at = [x * cos - y * sin + 6.0, x * sin + y * cos + 6.0];
+                Sprite::new(tile).at(at).scale([scale; 2]).rotation(0.5)
+            };
+            let target = Target::new(gl, [12, 12], Format::Multisampled);
+            let pass = target.pass().filter(Filter::Smooth);
+            scene.renderer.draw(&scene.store, &(0..900).map(rotated).collect(), &pass).unwrap();
+            for pixel in target.read().pixels() {
+                assert!(pixel.a >= 254 && pixel.r == 0, "rotated at {scale}: {pixel}");
+            }
         }
     });
 }
