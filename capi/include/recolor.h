@@ -41,6 +41,9 @@
 //     row       one character's colors: 256 entries. Any number of sprites or objects may share it.
 //     looks     a looks file: named parts of the art, such as "hair", and named colorings of them.
 //     mesh      a model: with its colors baked and grouped into parts, or gradient-mapped.
+//     batch     a list of sprites that is kept, so that a frame sends only those that changed.
+//     effect    GLSL of yours, which runs on each recolored sprite.
+//     stack     images that lie on each other as layers, on their way into a sheet.
 //     renderer  keeps a copy of one store in one GL context, and draws from it.
 //
 // A handle is an integer, and 0 is none. The number of a freed one comes round again only after four
@@ -86,7 +89,7 @@
 // may run on any thread, at any time: load art on a worker while another thread draws. Decoding holds
 // no lock, and a change to a store waits for a draw from it to return.
 //
-// A frame that edits rows by swaps, entries, effects and flashes, and draws no more than earlier
+// A frame that edits rows by swaps, entries, fades, cycles and flashes, and draws no more than earlier
 // frames did, allocates nothing.
 //
 // DRAWING
@@ -95,10 +98,37 @@
 // buffer, unless the pass has RECOLOR_DEPTH_OFF. After context loss, recolor_free() the renderer, make
 // another, and attach your textures again; all other handles stay good.
 //
+// BATCHES
+//
+// recolor_draw_sprites() takes an array, and remembers only the last one. Put what seldom changes, such
+// as a map, in a batch, and edit it with recolor_batch_set(). A batch's sprites can also have
+// recolor_sprite_extras: params for an effect, and axes for a skewed shadow, a billboard or a decal.
+//
+// EFFECTS
+//
+// An effect is a function in GLSL ES 100, which serves every context. It costs no draw call.
+//
+//     vec4 effect(vec4 color, vec2 texel, vec4 params) {
+//         return vec4(color.rgb, color.a * step(params.x, texel.y));
+//     }
+//
+// `color` is straight, after the lookup and the filter, and before tint, flash and the color matrix.
+// `texel` counts from the top left of the frame as the artist drew it, with centers at .5. It can also read
+//
+//     vec2 effect_frame_size          in texels
+//     vec2 effect_sheet_texel         the place in the sheet's image
+//     vec3 effect_world               the place in the world
+//     vec4 effect_values[4]           from recolor_effect_set_values()
+//     sampler2D effect_texture        from recolor_effect_set_texture(); read it with texture2D
+//     vec2 effect_texture_size
+//     float effect_glow               how much the pixel glows, from 0 to 1, which the effect may also set
+//
+// Make it with recolor_effect_new(), and give it as recolor_pass.effect. It outlives context loss.
+//
 // WITH NO GL
 //
 // recolor_sheet_get_pixels() gives a sheet's image in a row's colors, for a software renderer, a
-// thumbnail or a file. It needs a store, and no renderer.
+// thumbnail or a file, and recolor_sheet_get_frame() says where each frame is. They need no renderer.
 //
 // YOUR OWN SHADER
 //
@@ -136,6 +166,8 @@ typedef enum recolor_status {
   RECOLOR_ERROR_SKIPPED = 7,
   // A fault of the library's. Please report it.
   RECOLOR_ERROR_INTERNAL = 8,
+  // An effect's GLSL does not compile. The message has the driver's words, and your line numbers.
+  RECOLOR_ERROR_EFFECT = 9,
 } recolor_status;
 
 // Failures whose way out a binding may want to put in its own words. Later releases may add some.
@@ -197,6 +229,10 @@ typedef enum recolor_sprite_flags {
   RECOLOR_SPRITE_ADDITIVE = 8,
   // For a sprite that started at zero: a scale or tint of 0 means just that, and draws nothing.
   RECOLOR_SPRITE_TRUE_ZEROS = 16,
+  // The pass's color matrix leaves it alone, as it does a looks file's glowing parts.
+  RECOLOR_SPRITE_GLOW = 32,
+  // Its origin is its frame's pivot, if that has one. Flips then mirror about the pivot.
+  RECOLOR_SPRITE_AT_PIVOT = 64,
 } recolor_sprite_flags;
 
 typedef enum recolor_object_flags {
@@ -216,6 +252,18 @@ typedef enum recolor_technique {
   RECOLOR_TECHNIQUE_GRADIENT = 2,
 } recolor_technique;
 
+// Which sides of a mesh's triangles are drawn, and how they are lit.
+typedef enum recolor_sides {
+  // As its file says. For arrays, RECOLOR_SIDES_ALIKE.
+  RECOLOR_SIDES_DEFAULT = 0,
+  // Only the side from which the corners run counterclockwise.
+  RECOLOR_SIDES_FRONT = 1,
+  // Both, each lit as it faces.
+  RECOLOR_SIDES_BOTH = 2,
+  // Both, with the light of the front.
+  RECOLOR_SIDES_ALIKE = 3,
+} recolor_sides;
+
 // How sprites are sampled. Filters blend colors after the lookup, never keys.
 typedef enum recolor_filter {
   RECOLOR_FILTER_NEAREST = 0,
@@ -225,9 +273,9 @@ typedef enum recolor_filter {
   RECOLOR_FILTER_LINEAR = 2,
 } recolor_filter;
 
-// How a pass tests the target's depth buffer. Meshes also write it, and sprites do not.
+// How a pass tests the target's depth buffer. By default meshes also write it, and sprites do not.
 typedef enum recolor_depth {
-  // Off for sprites, and tested for meshes.
+  // Tested where it is written, and otherwise off.
   RECOLOR_DEPTH_DEFAULT = 0,
   RECOLOR_DEPTH_OFF = 1,
   // Less or equal shows.
@@ -254,6 +302,16 @@ typedef enum recolor_pass_flags {
   // Lends the depth buffer to sprites, which clear it and draw cutout art in reverse. The picture
   // is the same, and hidden pixels cost little.
   RECOLOR_PASS_FRONT_TO_BACK = 128,
+  // Sprites write depth too. With an alpha_cutoff, what stays is opaque, and needs no sorting.
+  RECOLOR_PASS_WRITE_DEPTH = 256,
+  // Meshes do not write depth either.
+  RECOLOR_PASS_KEEP_DEPTH = 512,
+  // Leaves your color mask as it is, as for a sprite that only writes stencil.
+  RECOLOR_PASS_KEEP_COLOR_MASK = 1024,
+  // Leaves your blending as it is: on or off, its factors and its equations.
+  RECOLOR_PASS_KEEP_BLENDING = 2048,
+  // For a target that holds blue where red belongs.
+  RECOLOR_PASS_SWAP_RED_BLUE = 4096,
 } recolor_pass_flags;
 
 typedef enum recolor_renderer_flags {
@@ -324,8 +382,10 @@ typedef struct recolor_looks_info {
 // 0xRRGGBBAA, with straight alpha. An opaque color ends in ff.
 typedef uint32_t recolor_color;
 
-// A PNG, GIF, BMP or Aseprite file in memory; or, with a width and a height, pixels:
-// the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
+typedef recolor_handle recolor_stack;
+
+// A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file in memory; or, with a width and a height, pixels:
+// the bytes R, G, B and straight A, top line first; or a stack. An animation's frames lie side by side.
 typedef struct recolor_image {
   // For messages. Optional.
   const char *name;
@@ -340,8 +400,20 @@ typedef struct recolor_image {
   // The layers or groups to take from an Aseprite file. With none, the visible ones.
   const char *const *layers;
   size_t layer_count;
-  uint64_t reserved[8];
+  uint64_t reserved[7];
+  // From recolor_stack_new(), in the place of bytes.
+  recolor_stack stack;
+  // 1 to keep each of `layers` apart, for recolor_row_set_layer(). A looks file that names layers says
+  // by itself which are kept apart.
+  uint32_t keeps_layers;
 } recolor_image;
+
+// One layer of a stack.
+typedef struct recolor_layer {
+  // What a looks file's `layer`, or recolor_row_set_layer(), calls it. Layers of one name are one part.
+  const char *name;
+  struct recolor_image image;
+} recolor_layer;
 
 typedef recolor_handle recolor_sheet;
 
@@ -353,8 +425,8 @@ typedef struct recolor_rect {
   int32_t height;
 } recolor_rect;
 
-// How an image becomes a sheet. Zeroed or NULL, it is exact and indexed, with one frame or an
-// Aseprite file's own frames and clips.
+// How an image becomes a sheet. Zeroed or NULL, it is exact and indexed, with the frames and clips
+// of an animated file, or else one frame.
 typedef struct recolor_sheet_desc {
   // A recolor_mode.
   uint32_t mode;
@@ -379,7 +451,8 @@ typedef struct recolor_sheet_desc {
   // rectangles, from the image's top left;
   const struct recolor_rect *frames;
   size_t frame_count;
-  // or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips.
+  // or a frame list, which brings names, clips and pivots: Aseprite's or TexturePacker's JSON, Starling's
+  // XML, or libGDX's or Spine's .atlas.
   struct recolor_file frame_list;
   uint64_t reserved[8];
 } recolor_sheet_desc;
@@ -396,6 +469,30 @@ typedef struct recolor_sheet_info {
   double frame_seconds;
   uint64_t reserved[8];
 } recolor_sheet_info;
+
+// A corner of a frame's picture, in texels from the top left.
+typedef struct recolor_corner {
+  // In the frame as the artist drew it.
+  uint32_t frame_x;
+  uint32_t frame_y;
+  // In the sheet's image.
+  uint32_t sheet_x;
+  uint32_t sheet_y;
+} recolor_corner;
+
+// Where a frame is, for a batcher or a software renderer of your own.
+typedef struct recolor_frame_info {
+  // What it takes up in the image of recolor_sheet_get_keys() and recolor_sheet_get_pixels().
+  struct recolor_rect rect;
+  // Its top left, top right, bottom right and bottom left. These are right for frames that a packer
+  // trimmed or turned too.
+  struct recolor_corner corners[4];
+  // 1 if its file gives it a pivot, which counts as a sprite's origin does.
+  uint32_t has_pivot;
+  float pivot_x;
+  float pivot_y;
+  uint64_t reserved[8];
+} recolor_frame_info;
 
 // The names in a sheet. The text lasts until the sheet is replaced or freed.
 typedef struct recolor_sheet_names {
@@ -450,7 +547,8 @@ typedef struct recolor_mesh_desc {
   uint64_t reserved[7];
   // A recolor_technique.
   uint32_t technique;
-  uint32_t reserved_half;
+  // A recolor_sides.
+  uint32_t sides;
 } recolor_mesh_desc;
 
 typedef recolor_handle recolor_mesh;
@@ -475,6 +573,8 @@ typedef struct recolor_renderer_desc {
 } recolor_renderer_desc;
 
 typedef recolor_handle recolor_renderer;
+
+typedef recolor_handle recolor_effect;
 
 // Where and how one draw goes. Zeroed or NULL, it draws in the pixels of the present viewport, from
 // its top left, within the present scissor, and clears nothing. Its pointers are optional.
@@ -501,7 +601,11 @@ typedef struct recolor_pass {
   float light_direction[3];
   recolor_color light_color;
   recolor_color ambient_color;
-  uint64_t reserved[8];
+  uint64_t reserved[7];
+  // Runs on each sprite. Meshes ignore it. 0 is none.
+  recolor_effect effect;
+  // From 0 to 1. A sprite's pixels with less alpha are not drawn, and write no depth or stencil.
+  float alpha_cutoff;
 } recolor_pass;
 
 // A frame, placed and colored. Start it with recolor_make_sprite().
@@ -556,6 +660,20 @@ typedef struct recolor_object {
   recolor_row green_row;
   recolor_row blue_row;
 } recolor_object;
+
+typedef recolor_handle recolor_batch;
+
+// More about a sprite in a batch. Zeroed, it changes nothing.
+typedef struct recolor_sprite_extras {
+  // What the pass's effect gets as `params`.
+  float params[4];
+  // 1 to place the sprite by the two axes, instead of by its scale and rotation.
+  uint64_t has_axes;
+  // The steps in the world, as x, y and z, of one texel to the right and one texel down.
+  float across[3];
+  float down[3];
+  uint64_t reserved[2];
+} recolor_sprite_extras;
 
 // What a draw did.
 typedef struct recolor_report {
@@ -613,7 +731,7 @@ enum recolor_status recolor_store_new(const struct recolor_store_desc *desc, rec
 // Moves time on, which ends flashes. Call it once a frame.
 enum recolor_status recolor_store_advance(recolor_store store, double seconds);
 
-// Frees any handle, and makes no GL call. A store takes its sheets, rows and meshes with it. Rows
+// Frees any handle, and makes no GL call. A store takes all that is in it along. Rows
 // outlive their sheet or mesh. A renderer's GL objects stay: see recolor_renderer_destroy().
 // Freeing 0 does nothing.
 enum recolor_status recolor_free(recolor_handle handle);
@@ -623,6 +741,12 @@ enum recolor_status recolor_looks_new(const struct recolor_file *file, recolor_l
 
 // Lists a looks file's names.
 enum recolor_status recolor_looks_get_info(recolor_looks looks, struct recolor_looks_info *info);
+
+// Stacks images of one size, bottom first. Give the result as recolor_image.stack, and free it when its
+// sheets are loaded. A dressed character is then one sprite with one row, which fades as one thing,
+// and each layer is recolored alone. It has the frames of the first layer that brings any, and belongs
+// to no store.
+enum recolor_status recolor_stack_new(const struct recolor_layer *layers, size_t count, recolor_stack *stack);
 
 // Loads a sheet into a store.
 enum recolor_status recolor_sheet_new(recolor_store store,
@@ -637,14 +761,6 @@ enum recolor_status recolor_sheet_new_together(recolor_store store,
                                                size_t count,
                                                recolor_sheet *sheets);
 
-// Makes a sheet that stands for a texture of yours: see recolor_attach_texture(). It has one frame,
-// which sprites can crop. `mode` is a recolor_mode, other than indexed.
-enum recolor_status recolor_sheet_new_host(recolor_store store,
-                                           uint32_t width,
-                                           uint32_t height,
-                                           uint32_t mode,
-                                           recolor_sheet *sheet);
-
 // Swaps in new art, as for hot reload. The handle stays, and rows keep their edits. Soft art is drawn
 // as a fresh load would draw it, and so are the sheets that were loaded together with it.
 enum recolor_status recolor_sheet_replace(recolor_sheet sheet,
@@ -656,6 +772,11 @@ enum recolor_status recolor_sheet_get_info(recolor_sheet sheet,
                                            uint32_t frame,
                                            struct recolor_sheet_info *info);
 
+// A frame's place in its sheet, and its pivot.
+enum recolor_status recolor_sheet_get_frame(recolor_sheet sheet,
+                                            uint32_t frame,
+                                            struct recolor_frame_info *info);
+
 // Lists the names of a sheet's frames and clips.
 enum recolor_status recolor_sheet_get_names(recolor_sheet sheet, struct recolor_sheet_names *names);
 
@@ -663,6 +784,7 @@ enum recolor_status recolor_sheet_get_names(recolor_sheet sheet, struct recolor_
 enum recolor_status recolor_sheet_find_frame(recolor_sheet sheet, const char *name, uint32_t *frame);
 
 // What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list.
+// The name "" is all frames in order, as for a GIF.
 enum recolor_status recolor_sheet_get_clip(recolor_sheet sheet,
                                            const char *name,
                                            double seconds,
@@ -681,6 +803,21 @@ enum recolor_status recolor_sheet_get_pixels(recolor_sheet sheet,
                                              recolor_row row,
                                              uint8_t *rgba,
                                              size_t capacity);
+
+// Makes a sheet that stands for a texture of yours: see recolor_attach_texture(). It has one frame,
+// which sprites can crop. `mode` is a recolor_mode, other than indexed.
+enum recolor_status recolor_sheet_new_host(recolor_store store,
+                                           uint32_t width,
+                                           uint32_t height,
+                                           uint32_t mode,
+                                           recolor_sheet *sheet);
+
+// As recolor_sheet_new_host() in plain mode, for a texture with premultiplied alpha, such as a target
+// that was drawn into.
+enum recolor_status recolor_sheet_new_premultiplied_host(recolor_store store,
+                                                         uint32_t width,
+                                                         uint32_t height,
+                                                         recolor_sheet *sheet);
 
 // Makes a row in its source's store. Here and below, a source is a sheet or a mesh, which gives its
 // own colors, or a row. A row fits all art with the same palette or, without one, the same mode.
@@ -706,6 +843,12 @@ enum recolor_status recolor_row_set_shades(recolor_row row,
                                            size_t shade_count,
                                            const recolor_color *ramp,
                                            size_t count);
+
+// As recolor_row_set_part(), with no looks file: the part is a layer of stacked art.
+enum recolor_status recolor_row_set_layer(recolor_row row,
+                                          const char *layer,
+                                          const recolor_color *ramp,
+                                          size_t count);
 
 // Draws the art's color `from` as `to`. Swaps never chain. In indexed mode, an alpha of 0 hides it.
 enum recolor_status recolor_row_swap(recolor_row row, recolor_color from, recolor_color to);
@@ -796,13 +939,16 @@ enum recolor_status recolor_renderer_new(recolor_store store,
 enum recolor_status recolor_renderer_destroy(recolor_renderer renderer);
 
 // Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
-// have straight alpha, must not be sRGB, and its first line is its top. When you delete it, free the
+// have straight alpha unless its sheet says otherwise, must not be sRGB, and its first line is its top. When you delete it, free the
 // sheet or attach another. Needs the context.
-enum recolor_status recolor_attach_texture(recolor_renderer renderer, recolor_sheet sheet, uint32_t texture);
+enum recolor_status recolor_attach_texture(recolor_renderer renderer,
+                                           recolor_sheet sheet,
+                                           uint32_t texture);
 
-// Builds every shader that a pass can need for the store, so that no later draw waits for one. Needs
+// Builds every shader that a pass can need for the store, with its effect, so that no later draw waits for one. Needs
 // the context.
-enum recolor_status recolor_build_shaders(recolor_renderer renderer, const struct recolor_pass *pass);
+enum recolor_status recolor_build_shaders(recolor_renderer renderer,
+                                          const struct recolor_pass *pass);
 
 // The whole first frame of a sheet, in its own colors, at 0, 0, with a scale of 1 and a white tint.
 // Change any field: a scale, tint or crop that reaches 0 draws nothing.
@@ -812,9 +958,45 @@ struct recolor_sprite recolor_make_sprite(recolor_sheet sheet);
 // reaches 0 is black, and a matrix of zeros draws nothing.
 struct recolor_object recolor_make_object(recolor_mesh mesh);
 
+// Makes an empty batch, for sprites of this store.
+enum recolor_status recolor_batch_new(recolor_store store, recolor_batch *batch);
+
+// Copies sprites into a batch, from the place `first` on. They replace those that are there, and the
+// rest are added, so `first` is at most the batch's count. The next draw sends only those that
+// changed. `extras` is optional: one for each sprite. A sprite that is at fault still takes its place,
+// and this call and the draws return RECOLOR_ERROR_SKIPPED for it.
+enum recolor_status recolor_batch_set(recolor_batch batch,
+                                      size_t first,
+                                      const struct recolor_sprite *sprites,
+                                      const struct recolor_sprite_extras *extras,
+                                      size_t count);
+
+// Removes all of a batch's sprites, and keeps its memory.
+enum recolor_status recolor_batch_clear(recolor_batch batch);
+
+// How many sprites a batch has.
+enum recolor_status recolor_batch_get_count(recolor_batch batch, size_t *count);
+
+// Compiles an effect (see EFFECTS) into the renderer's store, whose other renderers can use it too.
+// Needs the context.
+enum recolor_status recolor_effect_new(recolor_renderer renderer, const char *source, recolor_effect *effect);
+
+// Swaps in new source, as for hot reload. If that has a mistake, the last good one stays. So do the
+// values and the texture. Needs the context.
+enum recolor_status recolor_effect_replace(recolor_renderer renderer,
+                                           recolor_effect effect,
+                                           const char *source);
+
+// Sets the first `count` of the 16 numbers of effect_values, for later draws. They start at 0.
+enum recolor_status recolor_effect_set_values(recolor_effect effect, const float *values, size_t count);
+
+// Makes a sheet from recolor_sheet_new_host() the effect_texture of later draws, or none for 0. The
+// texture is read with its own filters and wrapping.
+enum recolor_status recolor_effect_set_texture(recolor_effect effect, recolor_sheet sheet);
+
 // Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
-// in any modes and rows. The same sprites as in the last call are not sent again. To put draws of
-// your own in between, draw parts of the array. With no sprites, the pass still clears. `report` is
+// in any modes and rows. The same sprites as in the last call are not sent again; to keep several
+// lists, use batches. With no sprites, the pass still clears. `report` is
 // optional. Needs the context.
 enum recolor_status recolor_draw_sprites(recolor_renderer renderer,
                                          const struct recolor_pass *pass,
@@ -822,13 +1004,29 @@ enum recolor_status recolor_draw_sprites(recolor_renderer renderer,
                                          size_t count,
                                          struct recolor_report *report);
 
-// As recolor_draw_sprites(), for objects, which are opaque and two-sided. Those that share a mesh are
+// As recolor_draw_sprites(), for objects, which are opaque. Those that share a mesh are
 // one draw call where the context has instancing. Needs the context.
 enum recolor_status recolor_draw_meshes(recolor_renderer renderer,
                                         const struct recolor_pass *pass,
                                         const struct recolor_object *objects,
                                         size_t count,
                                         struct recolor_report *report);
+
+// As recolor_draw_sprites(), for a batch. Each batch keeps its vertices on the GPU, whatever is drawn
+// in between, and sends only the sprites that changed. Needs the context.
+enum recolor_status recolor_draw_batch(recolor_renderer renderer,
+                                       const struct recolor_pass *pass,
+                                       recolor_batch batch,
+                                       struct recolor_report *report);
+
+// Draws `count` sprites of a batch, from the place `first` on, as to put draws of your own in between.
+// The report's first_skipped is a place in the whole batch. Needs the context.
+enum recolor_status recolor_draw_batch_range(recolor_renderer renderer,
+                                             const struct recolor_pass *pass,
+                                             recolor_batch batch,
+                                             size_t first,
+                                             size_t count,
+                                             struct recolor_report *report);
 
 // Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
 // not found. A call that fails finds nothing, so `hit` then holds -1.
@@ -838,6 +1036,16 @@ enum recolor_status recolor_pick(recolor_store store,
                                  float x,
                                  float y,
                                  struct recolor_hit *hit);
+
+// As recolor_pick(), in a batch. It looks along z.
+enum recolor_status recolor_batch_pick(recolor_batch batch, float x, float y, struct recolor_hit *hit);
+
+// Finds the nearest sprite that a ray meets in a visible pixel, as for billboards. `from` and
+// `direction` are three numbers each.
+enum recolor_status recolor_batch_pick_ray(recolor_batch batch,
+                                           const float *from,
+                                           const float *direction,
+                                           struct recolor_hit *hit);
 
 // Sends what has changed in the store without drawing, and describes the atlas. Needs the context.
 enum recolor_status recolor_upload(recolor_renderer renderer, struct recolor_atlas *atlas);

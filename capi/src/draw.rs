@@ -1,19 +1,22 @@
-//! Drawing and picking.
+//! Drawing.
 //!
 //! An item of C's array can be left out at two stages: here, if its handles or fields are bad, and in
 //! the renderer, if its frame or row does not fit. The renderer sees only the items that passed the
-//! first, so the places that it reports are mapped back to places in C's array.
+//! first, so the places that it reports are mapped back to places in C's array. A batch
+//! that C keeps needs no such mapping.
 
-use recolor_gl::{Batch, Filter, Report};
+use std::ops::Range;
+
+use recolor_gl::{Batch, Filter, Pass, Renderer, Report};
 
 use crate::arguments::{array_or_empty, or_default};
-use crate::failure::{Failure, Result};
-use crate::handles::{Table, recolor_renderer, recolor_store, table};
+use crate::failure::{Failure, Result, bad_argument};
+use crate::handles::{Table, lock, recolor_batch, recolor_renderer, table};
 use crate::pass::{filter_number, recolor_pass};
 use crate::renderer::{Call, with_renderer};
 use crate::sprite::{Item, recolor_object, recolor_sprite};
 use crate::status::recolor_status::{self, RECOLOR_ERROR_SKIPPED};
-use crate::status::{answer_or, run};
+use crate::status::run;
 
 /// What a draw did.
 #[repr(C)]
@@ -35,33 +38,21 @@ pub struct recolor_report {
     reserved: [u64; 8],
 }
 
-/// What lies under a point.
-#[repr(C)]
-pub struct recolor_hit {
-    /// The place of the topmost sprite with a visible pixel there, or -1.
-    index: i64,
-    /// That pixel's key, or -1.
-    key: i32,
-    reserved: [u64; 2],
-}
-
-const NO_HIT: recolor_hit = recolor_hit { index: -1, key: -1, reserved: [0; 2] };
-
 /// An item that was left out.
 struct Skipped {
-    /// In C's array.
+    /// In C's array, or in its batch.
     place: usize,
     failure: Failure,
 }
 
 /// The items whose handles and fields are good, as the crate's own values.
 #[inline(always)]
-fn resolved<I: Item>(items: &[I], table: &Table) -> impl Iterator<Item = I::Resolved> {
+pub fn resolved<I: Item>(items: &[I], table: &Table) -> impl Iterator<Item = I::Resolved> {
     items.iter().filter_map(|item| item.resolve(table).ok())
 }
 
 /// The place in C's array of the item that is number `index` among the resolved ones.
-fn place_of(items: &[impl Item], index: usize, table: &Table) -> usize {
+pub fn place_of(items: &[impl Item], index: usize, table: &Table) -> usize {
     let mut places = (0..items.len()).filter(|&place| items[place].resolve(table).is_ok());
     places.nth(index).unwrap_or(index)
 }
@@ -81,11 +72,11 @@ fn first_skipped(items: &[impl Item], done: Report) -> Option<Skipped> {
 }
 
 impl recolor_report {
-    /// Takes in what the renderer did with `items`, and fails if any was left out.
-    fn fill<I: Item>(&mut self, items: &[I], done: Report, filter: Filter) -> Result {
+    /// Takes in what the renderer did with `count` items.
+    fn fill(&mut self, count: usize, done: &Report, filter: Filter) {
         *self = Self {
             drawn: done.drawn,
-            skipped: items.len() - done.drawn,
+            skipped: count - done.drawn,
             draw_calls: done.draw_calls,
             texture_bytes: done.texture_bytes,
             vertex_bytes: done.vertex_bytes,
@@ -93,17 +84,31 @@ impl recolor_report {
             is_front_to_back: done.is_front_to_back.into(),
             ..Default::default()
         };
+    }
+
+    /// Fails if any item was left out, and notes the one that `find_first` gives.
+    fn check_all_drawn(
+        &mut self,
+        noun: &str,
+        find_first: impl FnOnce() -> Option<Skipped>,
+    ) -> Result {
         if self.skipped == 0 {
             return Ok(());
         }
-        let summary = format!("{} of {} {}s were left out", self.skipped, items.len(), I::NOUN);
-        let Some(Skipped { place, failure }) = first_skipped(items, done) else {
+        let count = self.drawn + self.skipped;
+        let summary = format!("{} of {count} {noun}s were left out", self.skipped);
+        let Some(Skipped { place, failure }) = find_first() else {
             return Err(Failure::new(RECOLOR_ERROR_SKIPPED, summary));
         };
         self.first_skipped = place;
-        let fault = format!("{summary}; {} {place}: {}", I::NOUN, failure.fault);
-        Err(Failure { status: RECOLOR_ERROR_SKIPPED, fault, ..failure })
+        let failure = failure.about(&format!("{summary}; {noun} {place}"));
+        Err(Failure { status: RECOLOR_ERROR_SKIPPED, ..failure })
     }
+}
+
+/// The filter that a draw of sprites got. Finding out may ask GL, so a pass with none is spared that.
+fn filter_used(renderer: &Renderer, given: &recolor_pass, pass: &Pass) -> Filter {
+    if given.is_filtered() { renderer.filter_for(pass) } else { Filter::Nearest }
 }
 
 /// Runs a draw, and writes its report whether or not it fails.
@@ -139,8 +144,8 @@ fn update_batch(batch: &mut Batch, sprites: &[recolor_sprite]) {
 }
 
 /// Sends what has changed in the store, and draws the sprites in order: one draw call for each 16383,
-/// in any modes and rows. The same sprites as in the last call are not sent again. To put draws of
-/// your own in between, draw parts of the array. With no sprites, the pass still clears. `report` is
+/// in any modes and rows. The same sprites as in the last call are not sent again; to keep several
+/// lists, use batches. With no sprites, the pass still clears. `report` is
 /// optional. Needs the context.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_draw_sprites(
@@ -158,15 +163,14 @@ pub unsafe extern "C" fn recolor_draw_sprites(
         let sprites = unsafe { array_or_empty(sprites, count, "the sprites") }?;
         update_batch(call.batch, sprites);
         let done = call.renderer.draw(call.store, call.batch, &pass)?;
-        let filter =
-            if given.is_filtered() { call.renderer.filter_for(&pass) } else { Filter::Nearest };
-        report.fill(sprites, done, filter)
+        report.fill(count, &done, filter_used(call.renderer, &given, &pass));
+        report.check_all_drawn(recolor_sprite::NOUN, || first_skipped(sprites, done))
     };
     // SAFETY: the header's terms.
     unsafe { draw(renderer, report, body) }
 }
 
-/// As recolor_draw_sprites(), for objects, which are opaque and two-sided. Those that share a mesh are
+/// As recolor_draw_sprites(), for objects, which are opaque. Those that share a mesh are
 /// one draw call where the context has instancing. Needs the context.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_draw_meshes(
@@ -184,35 +188,74 @@ pub unsafe extern "C" fn recolor_draw_meshes(
         call.objects.clear();
         call.objects.extend(resolved(objects, &table()));
         let done = call.renderer.draw_meshes(call.store, call.objects, &pass)?;
-        report.fill(objects, done, Filter::Nearest)
+        report.fill(count, &done, Filter::Nearest);
+        report.check_all_drawn(recolor_object::NOUN, || first_skipped(objects, done))
     };
     // SAFETY: the header's terms.
     unsafe { draw(renderer, report, body) }
 }
 
-/// Finds the sprite under a point of the world, with no GL. Sprites that a draw would leave out are
-/// not found. A call that fails finds nothing, so `hit` then holds -1.
+/// Draws the sprites of a batch that `range_of` picks, given how many there are.
+///
+/// # Safety
+/// The header's terms.
+unsafe fn draw_held(
+    call: Call,
+    given: &recolor_pass,
+    batch: recolor_batch,
+    range_of: impl FnOnce(usize) -> Result<Range<usize>>,
+    report: &mut recolor_report,
+) -> Result {
+    // SAFETY: as the caller promises.
+    let pass = unsafe { call.pass(given) }?;
+    let held = table().batch(batch)?.held.clone();
+    let held = lock(&held);
+    let range = range_of(held.batch.len())?;
+    let done = call.renderer.draw_range(call.store, &held.batch, range.clone(), &pass)?;
+    report.fill(range.len(), &done, filter_used(call.renderer, given, &pass));
+    let skipped = done.first_skipped.map(|(place, error)| {
+        let fault_when_set = held.faults.get(&place).cloned();
+        Skipped { place, failure: fault_when_set.unwrap_or_else(|| error.into()) }
+    });
+    report.check_all_drawn(recolor_sprite::NOUN, || skipped)
+}
+
+/// As recolor_draw_sprites(), for a batch. Each batch keeps its vertices on the GPU, whatever is drawn
+/// in between, and sends only the sprites that changed. Needs the context.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn recolor_pick(
-    store: recolor_store,
-    sprites: *const recolor_sprite,
-    count: usize,
-    x: f32,
-    y: f32,
-    hit: *mut recolor_hit,
+pub unsafe extern "C" fn recolor_draw_batch(
+    renderer: recolor_renderer,
+    pass: Option<&recolor_pass>,
+    batch: recolor_batch,
+    report: *mut recolor_report,
 ) -> recolor_status {
-    let body = || {
-        let store = table().store(store)?.clone();
+    let body = |call: Call, report: &mut recolor_report| {
         // SAFETY: the header's terms.
-        let sprites = unsafe { array_or_empty(sprites, count, "the sprites") }?;
-        let batch: Batch = resolved(sprites, &table()).collect();
-        let Some(pick) = batch.pick(&store.read(), [x, y]) else { return Ok(NO_HIT) };
-        Ok(recolor_hit {
-            index: place_of(sprites, pick.index, &table()) as i64,
-            key: pick.key.map_or(-1, i32::from),
-            reserved: [0; 2],
-        })
+        unsafe { draw_held(call, &or_default(pass), batch, |length| Ok(0..length), report) }
     };
     // SAFETY: the header's terms.
-    unsafe { answer_or(hit, NO_HIT, body) }
+    unsafe { draw(renderer, report, body) }
+}
+
+/// Draws `count` sprites of a batch, from the place `first` on, as to put draws of your own in between.
+/// The report's first_skipped is a place in the whole batch. Needs the context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_draw_batch_range(
+    renderer: recolor_renderer,
+    pass: Option<&recolor_pass>,
+    batch: recolor_batch,
+    first: usize,
+    count: usize,
+    report: *mut recolor_report,
+) -> recolor_status {
+    let range_of = |length| match first.checked_add(count) {
+        Some(end) if end <= length => Ok(first..end),
+        _ => Err(bad_argument!("{count} sprites from place {first} pass the batch's {length}")),
+    };
+    let body = |call: Call, report: &mut recolor_report| {
+        // SAFETY: the header's terms.
+        unsafe { draw_held(call, &or_default(pass), batch, range_of, report) }
+    };
+    // SAFETY: the header's terms.
+    unsafe { draw(renderer, report, body) }
 }

@@ -41,6 +41,11 @@ impl Failure {
         Self { cause, advice: Some(advice), ..self }
     }
 
+    /// Says first what the fault is about.
+    pub fn about(self, subject: &str) -> Self {
+        Self { fault: format!("{subject}: {}", self.fault), ..self }
+    }
+
     fn in_file(self, name: &str, line: Option<usize>) -> Self {
         let fault = match line {
             Some(line) => format!("{name}, line {line}: {}", self.fault),
@@ -113,6 +118,7 @@ fn status_of(error: &Error) -> recolor_status {
         Error::UnsupportedContext { .. } | Error::Driver { .. } | Error::ContextLost { .. } => {
             RECOLOR_ERROR_GL
         }
+        Error::Effect { .. } => RECOLOR_ERROR_EFFECT,
         _ => RECOLOR_ERROR_ARGUMENT,
     }
 }

@@ -4,7 +4,7 @@
 //! freed memory or another object. A sheet, row or mesh lives in its store, and its entry here holds
 //! that store and its id there.
 //!
-//! Locks are taken in one order: a renderer's, a store's, a sheet's names, and last the table's. So a
+//! Locks are taken in one order: a renderer's, a store's, any one that is inside an entry, and last the table's. So a
 //! call clones the entries that it needs, and lets go of the table before it touches a store.
 
 use std::collections::HashMap;
@@ -14,7 +14,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, Rw
 use recolor_gl::mesh::{BakedMesh, MeshId};
 use recolor_gl::{Look, RowId, SheetId, Store};
 
+use crate::batch::BatchEntry;
+use crate::effect::EffectEntry;
 use crate::failure::{Failure, Result, bad_argument};
+use crate::image::Decoded;
 use crate::looks::LooksFile;
 use crate::mesh::recolor_technique;
 use crate::renderer::Drawer;
@@ -27,7 +30,10 @@ pub type recolor_store = recolor_handle;
 pub type recolor_sheet = recolor_handle;
 pub type recolor_row = recolor_handle;
 pub type recolor_looks = recolor_handle;
+pub type recolor_stack = recolor_handle;
 pub type recolor_mesh = recolor_handle;
+pub type recolor_batch = recolor_handle;
+pub type recolor_effect = recolor_handle;
 pub type recolor_renderer = recolor_handle;
 
 #[derive(Clone)]
@@ -60,6 +66,17 @@ pub struct SheetEntry {
     pub host_look: Option<Arc<Look>>,
     /// Made when C first asks for them.
     pub names: Arc<Mutex<Option<SheetNames>>>,
+}
+
+impl SheetEntry {
+    pub fn check_is_host(&self) -> Result {
+        if self.host_look.is_none() {
+            return Err(bad_argument!(
+                "the sheet has its own pixels; make one with recolor_sheet_new_host()"
+            ));
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone)]
@@ -99,7 +116,10 @@ pub enum Entry {
     Sheet(SheetEntry),
     Row(RowEntry),
     Mesh(MeshEntry),
+    Batch(BatchEntry),
+    Effect(Arc<EffectEntry>),
     Looks(Arc<LooksFile>),
+    Stack(Arc<Decoded>),
     Renderer(Arc<Mutex<Drawer>>),
 }
 
@@ -108,8 +128,10 @@ impl Entry {
         match self {
             Self::Sheet(SheetEntry { store, .. })
             | Self::Row(RowEntry { store, .. })
-            | Self::Mesh(MeshEntry { store, .. }) => store.is(other),
-            Self::Store(_) | Self::Looks(_) | Self::Renderer(_) => false,
+            | Self::Mesh(MeshEntry { store, .. })
+            | Self::Batch(BatchEntry { store, .. }) => store.is(other),
+            Self::Effect(effect) => effect.store.is(other),
+            Self::Store(_) | Self::Looks(_) | Self::Stack(_) | Self::Renderer(_) => false,
         }
     }
 
@@ -119,10 +141,18 @@ impl Entry {
             Self::Sheet(_) => "sheet",
             Self::Row(_) => "row",
             Self::Mesh(_) => "mesh",
+            Self::Batch(_) => "batch",
+            Self::Effect(_) => "effect",
             Self::Looks(_) => "looks file",
+            Self::Stack(_) => "stack",
             Self::Renderer(_) => "renderer",
         }
     }
+}
+
+fn with_article(noun: &str) -> String {
+    let article = if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
+    format!("{article} {noun}")
 }
 
 /// Each sprite takes two lookups, and the keys are our own counter, so one multiplication will do.
@@ -192,10 +222,31 @@ impl Table {
         }
     }
 
+    pub fn batch(&self, handle: recolor_batch) -> Result<&BatchEntry> {
+        match self.entries.get(&handle) {
+            Some(Entry::Batch(batch)) => Ok(batch),
+            _ => Err(self.wrong_handle(handle, "batch")),
+        }
+    }
+
+    pub fn effect(&self, handle: recolor_effect) -> Result<&Arc<EffectEntry>> {
+        match self.entries.get(&handle) {
+            Some(Entry::Effect(effect)) => Ok(effect),
+            _ => Err(self.wrong_handle(handle, "effect")),
+        }
+    }
+
     pub fn looks(&self, handle: recolor_looks) -> Result<&Arc<LooksFile>> {
         match self.entries.get(&handle) {
             Some(Entry::Looks(looks)) => Ok(looks),
             _ => Err(self.wrong_handle(handle, "looks")),
+        }
+    }
+
+    pub fn stack(&self, handle: recolor_stack) -> Result<&Arc<Decoded>> {
+        match self.entries.get(&handle) {
+            Some(Entry::Stack(stack)) => Ok(stack),
+            _ => Err(self.wrong_handle(handle, "stack")),
         }
     }
 
@@ -215,11 +266,11 @@ impl Table {
     #[cold]
     pub fn wrong_handle(&self, handle: recolor_handle, needed: &str) -> Failure {
         let found = match self.entries.get(&handle) {
-            Some(entry) => format!("is a {}", entry.kind()),
+            Some(entry) => format!("is {}", with_article(entry.kind())),
             None if handle == 0 => "is none".into(),
             None => "was freed or never made".into(),
         };
-        let fault = format!("a {needed} handle is needed, and {handle} {found}");
+        let fault = format!("{} handle is needed, and {handle} {found}", with_article(needed));
         Failure::new(RECOLOR_ERROR_HANDLE, fault)
     }
 

@@ -2,17 +2,20 @@
 
 use std::ffi::{c_char, c_void};
 
-use recolor_gl::Image;
-use recolor_gl::files::{self, FrameList, decode_aseprite};
+use recolor_gl::files::{FrameList, decode_animation, decode_aseprite, decode_aseprite_layers};
+use recolor_gl::{Image, Parts};
 
 use crate::arguments::{
     NamedBytes, array_or_empty, check_reserved, color, named_bytes, recolor_color, text,
 };
 use crate::failure::{Result, bad_argument};
+use crate::handles::{recolor_stack, table};
+use crate::looks::LooksFile;
 
-/// A PNG, GIF, BMP or Aseprite file in memory; or, with a width and a height, pixels:
-/// the bytes R, G, B and straight A, top line first. A GIF gives its first frame.
+/// A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file in memory; or, with a width and a height, pixels:
+/// the bytes R, G, B and straight A, top line first; or a stack. An animation's frames lie side by side.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct recolor_image {
     /// For messages. Optional.
     name: *const c_char,
@@ -27,12 +30,18 @@ pub struct recolor_image {
     /// The layers or groups to take from an Aseprite file. With none, the visible ones.
     layers: *const *const c_char,
     layer_count: usize,
-    reserved: [u64; 8],
+    reserved: [u64; 7],
+    /// From recolor_stack_new(), in the place of bytes.
+    stack: recolor_stack,
+    /// 1 to keep each of `layers` apart, for recolor_row_set_layer(). A looks file that names layers says
+    /// by itself which are kept apart.
+    keeps_layers: u32,
 }
 
+#[derive(Clone)]
 pub struct Decoded {
     pub image: Image,
-    /// The frames and clips of an Aseprite file.
+    /// The frames and clips of an Aseprite file or an animation.
     pub frames: Option<FrameList>,
 }
 
@@ -45,28 +54,70 @@ impl recolor_image {
     /// # Safety
     /// The header's terms.
     pub unsafe fn decode(&self, what: &str) -> Result<Decoded> {
+        // SAFETY: as the caller promises.
+        unsafe { self.decode_for(what, None) }
+    }
+
+    /// As `decode`, for art with a looks file, whose parts may name the layers of an Aseprite file.
+    ///
+    /// # Safety
+    /// The header's terms.
+    pub unsafe fn decode_for(&self, what: &str, looks: Option<&LooksFile>) -> Result<Decoded> {
         check_reserved(&self.reserved, "recolor_image")?;
         // SAFETY: as the caller promises.
-        let layers = unsafe { self.layer_names() }?;
-        // SAFETY: as the caller promises.
-        let NamedBytes { name, bytes } =
-            unsafe { named_bytes(self.name, self.bytes, self.size, what) }?;
-        let is_pixels = [self.width, self.height, self.stride] != [0; 3];
-        let mut decoded = if is_pixels {
-            if !layers.is_empty() {
-                return Err(bad_argument!("{name} is pixels, which have no layers"));
-            }
-            Decoded { image: self.copy_pixels(name, bytes)?, frames: None }
-        } else if is_aseprite(bytes) || !layers.is_empty() {
-            let (image, frames) = decode_aseprite(name, bytes, &layers)?;
-            Decoded { image, frames: Some(frames) }
-        } else {
-            Decoded { image: files::decode_image(name, bytes)?, frames: None }
-        };
+        let mut decoded = unsafe { self.decode_source(what, looks) }?;
         if self.color_key != 0 {
             decoded.image = decoded.image.with_color_key(color(self.color_key));
         }
         Ok(decoded)
+    }
+
+    /// # Safety
+    /// The header's terms.
+    unsafe fn decode_source(&self, what: &str, looks: Option<&LooksFile>) -> Result<Decoded> {
+        // SAFETY: as the caller promises.
+        let layers = unsafe { self.layer_names() }?;
+        if self.keeps_layers != 0 && layers.is_empty() {
+            return Err(bad_argument!("{what} is to keep its layers apart, and names none"));
+        }
+        let is_pixels = [self.width, self.height, self.stride] != [0; 3];
+        if self.stack != 0 {
+            if is_pixels || !self.bytes.is_null() || !layers.is_empty() {
+                return Err(bad_argument!(
+                    "{what} is a stack, so it takes no bytes, size or layers"
+                ));
+            }
+            let stack = table().stack(self.stack)?.clone();
+            return Ok(Decoded::clone(&stack));
+        }
+        // SAFETY: as the caller promises.
+        let NamedBytes { name, bytes } =
+            unsafe { named_bytes(self.name, self.bytes, self.size, what) }?;
+        if is_pixels {
+            if !layers.is_empty() {
+                return Err(bad_argument!("{name} is pixels, which have no layers"));
+            }
+            Ok(Decoded { image: self.copy_pixels(name, bytes)?, frames: None })
+        } else if is_aseprite(bytes) || !layers.is_empty() {
+            let (image, frames) = match self.layer_parts(&layers, looks) {
+                Some(parts) => decode_aseprite_layers(name, bytes, &layers, &parts)?,
+                None => decode_aseprite(name, bytes, &layers)?,
+            };
+            Ok(Decoded { image, frames: Some(frames) })
+        } else {
+            let (image, frames) = decode_animation(name, bytes)?;
+            let is_animated = frames.frames().len() > 1;
+            Ok(Decoded { image, frames: is_animated.then_some(frames) })
+        }
+    }
+
+    /// The parts that say which of an Aseprite file's layers keep their own colors.
+    fn layer_parts(&self, layers: &[&str], looks: Option<&LooksFile>) -> Option<Parts> {
+        if let Some(file) = looks.filter(|file| file.names_layers()) {
+            return Some(file.looks.parts().clone());
+        }
+        let each_layer = || layers.iter().fold(Parts::new(), |parts, &name| parts.with_layer(name));
+        (self.keeps_layers != 0).then(each_layer)
     }
 
     /// # Safety

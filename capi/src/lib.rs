@@ -23,8 +23,12 @@ mod store;
 mod looks;
 
 mod image;
+mod stack;
+
 mod sheet;
 mod sheet_queries;
+
+mod host_sheet;
 
 mod row;
 mod row_effects;
@@ -35,7 +39,11 @@ mod pass;
 mod renderer;
 mod sprite;
 
+mod batch;
+mod effect;
+
 mod draw;
+mod pick;
 
 mod own_shader;
 

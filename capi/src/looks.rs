@@ -46,6 +46,10 @@ impl LooksFile {
         })
     }
 
+    pub fn names_layers(&self) -> bool {
+        self.looks.parts().named().any(|(_, part)| part.layer().is_some())
+    }
+
     /// For art that came with no mask. The library reads no file, so it cannot fetch one.
     pub fn check_needs_no_mask(&self) -> Result {
         let Some(name) = self.looks.mask_name() else { return Ok(()) };

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use recolor_gl::mesh::{BakedMesh, Mesh};
+use recolor_gl::mesh::{BakedMesh, Mesh, Sides};
 use recolor_gl::{Color, Look};
 
 use crate::arguments::{
@@ -18,7 +18,7 @@ use crate::image::recolor_image;
 use crate::looks::optional_looks;
 use crate::model_files::decode_mesh;
 use crate::status::{answer, recolor_status, run};
-use recolor_technique::*;
+use {recolor_sides::*, recolor_technique::*};
 
 /// How a mesh is recolored.
 #[repr(C)]
@@ -38,6 +38,26 @@ const TECHNIQUES: [(u32, recolor_technique); 3] = [
     (RECOLOR_TECHNIQUE_ROW as u32, RECOLOR_TECHNIQUE_ROW),
     (RECOLOR_TECHNIQUE_UV as u32, RECOLOR_TECHNIQUE_UV),
     (RECOLOR_TECHNIQUE_GRADIENT as u32, RECOLOR_TECHNIQUE_GRADIENT),
+];
+
+/// Which sides of a mesh's triangles are drawn, and how they are lit.
+#[repr(C)]
+pub enum recolor_sides {
+    /// As its file says. For arrays, RECOLOR_SIDES_ALIKE.
+    RECOLOR_SIDES_DEFAULT = 0,
+    /// Only the side from which the corners run counterclockwise.
+    RECOLOR_SIDES_FRONT = 1,
+    /// Both, each lit as it faces.
+    RECOLOR_SIDES_BOTH = 2,
+    /// Both, with the light of the front.
+    RECOLOR_SIDES_ALIKE = 3,
+}
+
+const SIDES: [(u32, Option<Sides>); 4] = [
+    (RECOLOR_SIDES_DEFAULT as u32, None),
+    (RECOLOR_SIDES_FRONT as u32, Some(Sides::Front)),
+    (RECOLOR_SIDES_BOTH as u32, Some(Sides::Both)),
+    (RECOLOR_SIDES_ALIKE as u32, Some(Sides::Alike)),
 ];
 
 /// A model, from files or from arrays. When it is baked, each vertex takes the texel under its UV as
@@ -65,7 +85,8 @@ pub struct recolor_mesh_desc {
     reserved: [u64; 7],
     /// A recolor_technique.
     technique: u32,
-    reserved_half: u32,
+    /// A recolor_sides.
+    sides: u32,
 }
 
 /// The least and the greatest corner of a box.
@@ -80,7 +101,6 @@ impl recolor_mesh_desc {
     /// The header's terms.
     unsafe fn source(&self) -> Result<Mesh> {
         check_reserved(&self.reserved, "recolor_mesh_desc")?;
-        check_reserved(&[self.reserved_half.into()], "recolor_mesh_desc")?;
         let count = self.vertex_count;
         // SAFETY: as the caller promises.
         unsafe {
@@ -96,6 +116,9 @@ impl recolor_mesh_desc {
             }
             if let Some(texture) = self.texture.as_ref() {
                 mesh = mesh.with_texture(texture.decode("the texture")?.image)?;
+            }
+            if let Some(sides) = choice(self.sides, &SIDES, "recolor_sides")? {
+                mesh = mesh.with_sides(sides);
             }
             Ok(mesh)
         }

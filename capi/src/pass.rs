@@ -3,7 +3,9 @@
 use recolor_gl::{Depth, Filter, Pass};
 
 use crate::arguments::{check_flags, check_reserved, choice, color, recolor_color};
+use crate::effect::with_effect;
 use crate::failure::{Result, bad_argument};
+use crate::handles::recolor_effect;
 use crate::sheet::recolor_rect;
 use {recolor_depth::*, recolor_filter::*, recolor_pass_flags::*};
 
@@ -17,10 +19,10 @@ pub enum recolor_filter {
     RECOLOR_FILTER_LINEAR = 2,
 }
 
-/// How a pass tests the target's depth buffer. Meshes also write it, and sprites do not.
+/// How a pass tests the target's depth buffer. By default meshes also write it, and sprites do not.
 #[repr(C)]
 pub enum recolor_depth {
-    /// Off for sprites, and tested for meshes.
+    /// Tested where it is written, and otherwise off.
     RECOLOR_DEPTH_DEFAULT = 0,
     RECOLOR_DEPTH_OFF = 1,
     /// Less or equal shows.
@@ -48,6 +50,16 @@ pub enum recolor_pass_flags {
     /// Lends the depth buffer to sprites, which clear it and draw cutout art in reverse. The picture
     /// is the same, and hidden pixels cost little.
     RECOLOR_PASS_FRONT_TO_BACK = 128,
+    /// Sprites write depth too. With an alpha_cutoff, what stays is opaque, and needs no sorting.
+    RECOLOR_PASS_WRITE_DEPTH = 256,
+    /// Meshes do not write depth either.
+    RECOLOR_PASS_KEEP_DEPTH = 512,
+    /// Leaves your color mask as it is, as for a sprite that only writes stencil.
+    RECOLOR_PASS_KEEP_COLOR_MASK = 1024,
+    /// Leaves your blending as it is: on or off, its factors and its equations.
+    RECOLOR_PASS_KEEP_BLENDING = 2048,
+    /// For a target that holds blue where red belongs.
+    RECOLOR_PASS_SWAP_RED_BLUE = 4096,
 }
 
 /// Where and how one draw goes. Zeroed or NULL, it draws in the pixels of the present viewport, from
@@ -77,7 +89,11 @@ pub struct recolor_pass {
     light_direction: [f32; 3],
     light_color: recolor_color,
     ambient_color: recolor_color,
-    reserved: [u64; 8],
+    reserved: [u64; 7],
+    /// Runs on each sprite. Meshes ignore it. 0 is none.
+    effect: recolor_effect,
+    /// From 0 to 1. A sprite's pixels with less alpha are not drawn, and write no depth or stencil.
+    alpha_cutoff: f32,
 }
 
 const FILTERS: [(u32, Filter); 3] = [
@@ -103,14 +119,28 @@ impl recolor_pass {
         self.filter != RECOLOR_FILTER_NEAREST as u32
     }
 
+    fn has(&self, flag: recolor_pass_flags) -> bool {
+        self.flags & flag as u32 != 0
+    }
+
+    /// `None` leaves it to what is drawn.
+    fn writes_depth(&self) -> Result<Option<bool>> {
+        match [self.has(RECOLOR_PASS_WRITE_DEPTH), self.has(RECOLOR_PASS_KEEP_DEPTH)] {
+            [true, true] => Err(bad_argument!("a pass can write depth or keep it, not both")),
+            [true, false] => Ok(Some(true)),
+            [false, true] => Ok(Some(false)),
+            [false, false] => Ok(None),
+        }
+    }
+
     /// `present_viewport` asks GL, so it is called only for a pass that gives no size.
     ///
     /// # Safety
     /// The header's terms.
     pub unsafe fn resolve(&self, present_viewport: impl FnOnce() -> [i32; 4]) -> Result<Pass> {
         check_reserved(&self.reserved, "recolor_pass")?;
-        check_flags(self.flags, RECOLOR_PASS_FRONT_TO_BACK as u32, "recolor_pass_flags")?;
-        let has = |flag| self.flags & flag as u32 != 0;
+        check_flags(self.flags, RECOLOR_PASS_SWAP_RED_BLUE as u32, "recolor_pass_flags")?;
+        let has = |flag| self.has(flag);
         // SAFETY: as the caller promises.
         let matrix = unsafe { self.matrix.cast::<[f32; 16]>().as_ref() }.copied();
         // SAFETY: as the caller promises.
@@ -151,7 +181,19 @@ impl recolor_pass {
             let light = color(self.light_color);
             pass = pass.light(self.light_direction, light, color(self.ambient_color));
         }
+        if self.effect != 0 {
+            pass = with_effect(pass, self.effect)?;
+        }
+        if self.alpha_cutoff != 0.0 {
+            pass = pass.alpha_cutoff(self.alpha_cutoff);
+        }
+        if let Some(writes_depth) = self.writes_depth()? {
+            pass = pass.write_depth(writes_depth);
+        }
         Ok(pass
+            .keep_color_mask(has(RECOLOR_PASS_KEEP_COLOR_MASK))
+            .keep_blending(has(RECOLOR_PASS_KEEP_BLENDING))
+            .swap_red_blue(has(RECOLOR_PASS_SWAP_RED_BLUE))
             .filter(choice(self.filter, &FILTERS, "recolor_filter")?)
             .flip_y(has(RECOLOR_PASS_FLIP_Y))
             .multiply(has(RECOLOR_PASS_MULTIPLY))

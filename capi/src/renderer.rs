@@ -8,7 +8,9 @@ use recolor_gl::{Batch, Pass, Renderer, RendererOptions, Store};
 
 use crate::arguments::{check_flags, check_reserved, or_default};
 use crate::failure::{Failure, Result, bad_argument};
-use crate::handles::{Entry, lock, recolor_renderer, recolor_sheet, recolor_store, table};
+use crate::handles::{
+    Entry, SharedStore, lock, recolor_renderer, recolor_sheet, recolor_store, table,
+};
 use crate::pass::recolor_pass;
 use crate::status::recolor_status::{self, RECOLOR_ERROR_GL};
 use crate::status::{answer, run};
@@ -122,6 +124,19 @@ pub fn with_renderer<T>(
     body(Call { renderer, store: &store.read(), batch, objects, get_integers: *get_integers })
 }
 
+/// As `with_renderer`, for a call that locks the store itself, to change it.
+pub fn with_renderer_and_store<T>(
+    handle: recolor_renderer,
+    body: impl FnOnce(&mut Renderer, &SharedStore) -> Result<T>,
+) -> Result<T> {
+    let drawer = table().renderer(handle)?.clone();
+    let mut drawer = lock(&drawer);
+    drawer.check_context()?;
+    let store = table().store(drawer.store)?.clone();
+    let renderer = drawer.renderer.as_mut();
+    body(renderer.ok_or_else(|| table().wrong_handle(handle, "renderer"))?, &store)
+}
+
 /// Makes a renderer for a store, on the current context. The loader is not kept. Needs the context.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_renderer_new(
@@ -178,7 +193,7 @@ pub extern "C" fn recolor_renderer_destroy(renderer: recolor_renderer) -> recolo
 }
 
 /// Draws a sheet from recolor_sheet_new_host() out of this GL_TEXTURE_2D, which stays yours. It must
-/// have straight alpha, must not be sRGB, and its first line is its top. When you delete it, free the
+/// have straight alpha unless its sheet says otherwise, must not be sRGB, and its first line is its top. When you delete it, free the
 /// sheet or attach another. Needs the context.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_attach_texture(
@@ -189,17 +204,13 @@ pub extern "C" fn recolor_attach_texture(
     run(|| {
         let sheet = table().sheet(sheet)?.clone();
         with_renderer(renderer, |call| {
-            if sheet.host_look.is_none() {
-                return Err(bad_argument!(
-                    "the sheet has its own pixels; make one with recolor_sheet_new_host()"
-                ));
-            }
+            sheet.check_is_host()?;
             Ok(call.renderer.attach_texture(call.store, sheet.id, texture)?)
         })
     })
 }
 
-/// Builds every shader that a pass can need for the store, so that no later draw waits for one. Needs
+/// Builds every shader that a pass can need for the store, with its effect, so that no later draw waits for one. Needs
 /// the context.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_build_shaders(

@@ -174,6 +174,24 @@ pub unsafe extern "C" fn recolor_row_set_shades(
     })
 }
 
+/// As recolor_row_set_part(), with no looks file: the part is a layer of stacked art.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_row_set_layer(
+    row: recolor_row,
+    layer: *const c_char,
+    ramp: *const recolor_color,
+    count: usize,
+) -> recolor_status {
+    run(|| {
+        // SAFETY: the header's terms.
+        let layer = unsafe { text(layer, "the layer's name") }?;
+        // SAFETY: the header's terms.
+        let ramp = unsafe { arguments::colors(ramp, count, "the ramp") }?;
+        let parts = Parts::new().with_layer(layer);
+        edit(row, |look| look.set_part_ramp(&parts, layer, &ramp))
+    })
+}
+
 /// Draws the art's color `from` as `to`. Swaps never chain. In indexed mode, an alpha of 0 hides it.
 #[unsafe(no_mangle)]
 pub extern "C" fn recolor_row_swap(

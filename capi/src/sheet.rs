@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use recolor_gl::files::{FrameList, decode_frame_list};
-use recolor_gl::{Color, Image, Look, Mode, Palette, Sheet, SheetId, Store};
+use recolor_gl::{Color, Image, Mode, Palette, Sheet, SheetId, Store};
 
 use crate::arguments::{
     array, array_or_empty, check_array, check_reserved, choice, color, fill, recolor_color,
@@ -40,7 +40,7 @@ pub enum recolor_mode {
     RECOLOR_MODE_PLAIN = 4,
 }
 
-const MODES: [(u32, Mode); 5] = [
+pub const MODES: [(u32, Mode); 5] = [
     (RECOLOR_MODE_INDEXED as u32, Mode::Indexed),
     (RECOLOR_MODE_RED_KEY as u32, Mode::RedKey),
     (RECOLOR_MODE_ALPHA_BAND as u32, Mode::AlphaBand),
@@ -81,8 +81,8 @@ impl recolor_rect {
     }
 }
 
-/// How an image becomes a sheet. Zeroed or NULL, it is exact and indexed, with one frame or an
-/// Aseprite file's own frames and clips.
+/// How an image becomes a sheet. Zeroed or NULL, it is exact and indexed, with the frames and clips
+/// of an animated file, or else one frame.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct recolor_sheet_desc {
@@ -109,7 +109,8 @@ pub struct recolor_sheet_desc {
     /// rectangles, from the image's top left;
     frames: *const recolor_rect,
     frame_count: usize,
-    /// or Aseprite's or TexturePacker's JSON or Starling's XML, which bring names and clips.
+    /// or a frame list, which brings names, clips and pivots: Aseprite's or TexturePacker's JSON, Starling's
+    /// XML, or libGDX's or Spine's .atlas.
     frame_list: recolor_file,
     reserved: [u64; 8],
 }
@@ -255,7 +256,8 @@ unsafe fn load(
         let mut group = Group::default();
         let mut cuts = Vec::new();
         for (image, desc) in images.iter().zip(descs) {
-            let Decoded { image, frames } = image.decode("the image")?;
+            let looks = optional_looks(desc.looks)?;
+            let Decoded { image, frames } = image.decode_for("the image", looks.as_deref())?;
             group.add(image, desc)?;
             cuts.push(desc.cut(frames)?);
         }
@@ -333,33 +335,6 @@ pub unsafe extern "C" fn recolor_sheet_new_together(
         unsafe { fill(sheets, count, &handles) }?;
         Ok(())
     })
-}
-
-/// Makes a sheet that stands for a texture of yours: see recolor_attach_texture(). It has one frame,
-/// which sprites can crop. `mode` is a recolor_mode, other than indexed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn recolor_sheet_new_host(
-    store: recolor_store,
-    width: u32,
-    height: u32,
-    mode: u32,
-    sheet: *mut recolor_sheet,
-) -> recolor_status {
-    let body = || {
-        let store = table().store(store)?.clone();
-        let mode = choice(mode, &MODES, "recolor_mode")?;
-        let id = store.write().add_host_sheet(width, height, mode)?;
-        let unedited = match mode {
-            Mode::RedKey => Look::red_key(),
-            Mode::AlphaBand => Look::alpha_band(),
-            _ => Look::gradient_fn(|_| Color::TRANSPARENT),
-        };
-        let entry =
-            SheetEntry { store, id, host_look: Some(unedited.into()), names: Arc::default() };
-        Ok(table().add(Entry::Sheet(entry)))
-    };
-    // SAFETY: the header's terms.
-    unsafe { answer(sheet, body) }
 }
 
 /// Swaps in new art, as for hot reload. The handle stays, and rows keep their edits. Soft art is drawn

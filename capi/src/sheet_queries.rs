@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 
-use recolor_gl::{Clip, Sheet};
+use recolor_gl::{Clip, Region, Sheet};
 
 use crate::arguments::{duration, fill, list, packed, recolor_color, text};
 use crate::failure::{Failure, Result};
 use crate::handles::{Entry, lock, recolor_handle, recolor_row, recolor_sheet, table};
 use crate::row::look_of_row;
+use crate::sheet::recolor_rect;
 use crate::status::recolor_status::{self, RECOLOR_ERROR_NOT_FOUND};
 use crate::status::{answer, run};
 use crate::strings::CStrings;
@@ -23,6 +24,32 @@ pub struct recolor_sheet_info {
     frame_height: u32,
     /// How long it shows, by its Aseprite file or frame list. Without one it is 0.1.
     frame_seconds: f64,
+    reserved: [u64; 8],
+}
+
+/// A corner of a frame's picture, in texels from the top left.
+#[repr(C)]
+pub struct recolor_corner {
+    /// In the frame as the artist drew it.
+    frame_x: u32,
+    frame_y: u32,
+    /// In the sheet's image.
+    sheet_x: u32,
+    sheet_y: u32,
+}
+
+/// Where a frame is, for a batcher or a software renderer of your own.
+#[repr(C)]
+pub struct recolor_frame_info {
+    /// What it takes up in the image of recolor_sheet_get_keys() and recolor_sheet_get_pixels().
+    rect: recolor_rect,
+    /// Its top left, top right, bottom right and bottom left. These are right for frames that a packer
+    /// trimmed or turned too.
+    corners: [recolor_corner; 4],
+    /// 1 if its file gives it a pivot, which counts as a sprite's origin does.
+    has_pivot: u32,
+    pivot_x: f32,
+    pivot_y: f32,
     reserved: [u64; 8],
 }
 
@@ -68,6 +95,14 @@ pub fn with_sheet<T>(sheet: recolor_sheet, query: impl FnOnce(&Sheet) -> Result<
     query(sheet.store.read().sheet(sheet.id)?)
 }
 
+fn region_of(sheet: &Sheet, frame: u32) -> Result<&Region> {
+    let frames = sheet.frames();
+    frames.get(frame as usize).ok_or_else(|| {
+        let text = format!("there is no frame {frame}: there are {}, counted from 0", frames.len());
+        Failure::new(RECOLOR_ERROR_NOT_FOUND, text)
+    })
+}
+
 /// The sizes of a sheet, and of one of its frames.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_sheet_get_info(
@@ -78,11 +113,7 @@ pub unsafe extern "C" fn recolor_sheet_get_info(
     let query = |sheet: &Sheet| {
         let image = sheet.keyed_image();
         let frame_count = sheet.frames().len() as u32;
-        let Some(region) = sheet.frames().get(frame as usize) else {
-            let text =
-                format!("there is no frame {frame}: there are {frame_count}, counted from 0");
-            return Err(Failure::new(RECOLOR_ERROR_NOT_FOUND, text));
-        };
+        let region = region_of(sheet, frame)?;
         let [frame_width, frame_height] = region.size();
         Ok(recolor_sheet_info {
             width: image.width(),
@@ -91,6 +122,35 @@ pub unsafe extern "C" fn recolor_sheet_get_info(
             frame_width,
             frame_height,
             frame_seconds: region.duration().as_secs_f64(),
+            reserved: [0; 8],
+        })
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(info, || with_sheet(sheet, query)) }
+}
+
+/// A frame's place in its sheet, and its pivot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_sheet_get_frame(
+    sheet: recolor_sheet,
+    frame: u32,
+    info: *mut recolor_frame_info,
+) -> recolor_status {
+    let query = |sheet: &Sheet| {
+        let region = region_of(sheet, frame)?;
+        let [x, y, width, height] = region.rect().map(|texels| texels as i32);
+        let corners = region.corners().map(|corner| {
+            let [frame_x, frame_y] = corner.in_frame;
+            let [sheet_x, sheet_y] = corner.in_sheet;
+            recolor_corner { frame_x, frame_y, sheet_x, sheet_y }
+        });
+        let [pivot_x, pivot_y] = region.pivot().unwrap_or_default();
+        Ok(recolor_frame_info {
+            rect: recolor_rect { x, y, width, height },
+            corners,
+            has_pivot: region.pivot().is_some().into(),
+            pivot_x,
+            pivot_y,
             reserved: [0; 8],
         })
     };
@@ -141,6 +201,7 @@ pub unsafe extern "C" fn recolor_sheet_find_frame(
 }
 
 /// What a clip shows after some seconds. Clips are the tags of an Aseprite file or a frame list.
+/// The name "" is all frames in order, as for a GIF.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn recolor_sheet_get_clip(
     sheet: recolor_sheet,
@@ -161,6 +222,7 @@ pub unsafe extern "C" fn recolor_sheet_get_clip(
         // This runs each frame, and `Sheet::clip` allocates, so it is only asked for its error.
         match sheet.clips().find(|&(known, _)| known == name) {
             Some((_, clip)) => Ok(describe(clip)),
+            None if name.is_empty() => Ok(describe(&Clip::whole(sheet)?)),
             None => Ok(describe(&sheet.clip(name)?)),
         }
     };

@@ -27,6 +27,10 @@ pub enum recolor_sprite_flags {
     RECOLOR_SPRITE_ADDITIVE = 8,
     /// For a sprite that started at zero: a scale or tint of 0 means just that, and draws nothing.
     RECOLOR_SPRITE_TRUE_ZEROS = 16,
+    /// The pass's color matrix leaves it alone, as it does a looks file's glowing parts.
+    RECOLOR_SPRITE_GLOW = 32,
+    /// Its origin is its frame's pivot, if that has one. Flips then mirror about the pivot.
+    RECOLOR_SPRITE_AT_PIVOT = 64,
 }
 
 /// A frame, placed and colored. Start it with recolor_make_sprite().
@@ -173,7 +177,7 @@ impl Item for recolor_sprite {
     #[inline(always)]
     fn resolve(&self, table: &Table) -> Result<Sprite> {
         check_reserved(&self.reserved, "recolor_sprite")?;
-        check_flags(self.flags, RECOLOR_SPRITE_TRUE_ZEROS as u32, "recolor_sprite_flags")?;
+        check_flags(self.flags, RECOLOR_SPRITE_AT_PIVOT as u32, "recolor_sprite_flags")?;
         let has = |flag| self.flags & flag as u32 != 0;
         let is_literal = self.is_literal != 0;
         let has_true_zeros = is_literal || has(RECOLOR_SPRITE_TRUE_ZEROS);
@@ -190,7 +194,9 @@ impl Item for recolor_sprite {
             .flip_x(has(RECOLOR_SPRITE_FLIP_X))
             .flip_y(has(RECOLOR_SPRITE_FLIP_Y))
             .snap(has(RECOLOR_SPRITE_SNAP))
-            .additive(has(RECOLOR_SPRITE_ADDITIVE));
+            .additive(has(RECOLOR_SPRITE_ADDITIVE))
+            .glow(has(RECOLOR_SPRITE_GLOW))
+            .origin_at_pivot(has(RECOLOR_SPRITE_AT_PIVOT));
         let no_crop = if is_literal { WHOLE_FRAME } else { recolor_rect::default() };
         if self.crop == no_crop {
             return Ok(sprite);

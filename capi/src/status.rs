@@ -29,6 +29,8 @@ pub enum recolor_status {
     RECOLOR_ERROR_SKIPPED = 7,
     /// A fault of the library's. Please report it.
     RECOLOR_ERROR_INTERNAL = 8,
+    /// An effect's GLSL does not compile. The message has the driver's words, and your line numbers.
+    RECOLOR_ERROR_EFFECT = 9,
 }
 
 /// Failures whose way out a binding may want to put in its own words. Later releases may add some.

@@ -45,7 +45,7 @@ pub extern "C" fn recolor_store_advance(store: recolor_store, seconds: f64) -> r
     })
 }
 
-/// Frees any handle, and makes no GL call. A store takes its sheets, rows and meshes with it. Rows
+/// Frees any handle, and makes no GL call. A store takes all that is in it along. Rows
 /// outlive their sheet or mesh. A renderer's GL objects stay: see recolor_renderer_destroy().
 /// Freeing 0 does nothing.
 #[unsafe(no_mangle)]
@@ -59,7 +59,12 @@ pub extern "C" fn recolor_free(handle: recolor_handle) -> recolor_status {
             Entry::Sheet(sheet) => sheet.store.write().remove_sheet(sheet.id)?,
             Entry::Row(row) => row.store.write().remove_row(row.id)?,
             Entry::Mesh(mesh) => mesh.store.write().remove_mesh(mesh.id)?,
-            Entry::Store(_) | Entry::Looks(_) | Entry::Renderer(_) => {}
+            Entry::Effect(effect) => effect.store.write().remove_effect(effect.id)?,
+            Entry::Store(_)
+            | Entry::Batch(_)
+            | Entry::Looks(_)
+            | Entry::Stack(_)
+            | Entry::Renderer(_) => {}
         }
         Ok(())
     })

@@ -19,6 +19,8 @@ void *__wrap_realloc(void *old, size_t size) { return allocations++, __real_real
 static const recolor_color art[] = {RED, GREEN, BLUE};
 static recolor_store store;
 static recolor_renderer renderer;
+static recolor_batch batch;
+static recolor_effect effect;
 static recolor_image image;
 static recolor_sprite sprites[300];
 static recolor_object objects[20];
@@ -37,6 +39,9 @@ static void frame(int time) {
   OK(recolor_draw_meshes(renderer, &(recolor_pass){.clear_color = GREEN}, objects, COUNT(objects), NULL));
   OK(recolor_draw_sprites(renderer, &(recolor_pass){0}, sprites, COUNT(sprites), NULL));
   OK(recolor_draw_sprites(renderer, &(recolor_pass){0}, sprites, 10, NULL));
+  OK(recolor_effect_set_values(effect, (float[]){(float)time}, 1));
+  OK(recolor_batch_set(batch, 7, &sprites[7], &(recolor_sprite_extras){.params = {(float)time}}, 1));
+  OK(recolor_draw_batch(renderer, &(recolor_pass){.effect = effect}, batch, NULL));
   EXPECT(pixel(0, 0) == (time % 2 ? WHITE : BLACK));
 }
 
@@ -64,6 +69,9 @@ int main(void) {
   OK(recolor_mesh_new(store, &model, &mesh));
   for (size_t i = 0; i < COUNT(sprites); i++) sprites[i] = (recolor_sprite){.sheet = sheet, .row = new_row(sheet), .y = i ? 1 : 0};
   for (size_t i = 0; i < COUNT(objects); i++) objects[i] = (recolor_object){.mesh = mesh, .row = new_row(mesh)};
+  OK(recolor_batch_new(store, &batch));
+  OK(recolor_batch_set(batch, 0, sprites, NULL, COUNT(sprites)));
+  OK(recolor_effect_new(renderer, "vec4 effect(vec4 color, vec2 texel, vec4 params) { return color; }", &effect));
 
   for (int time = 0; time < 10; time++) frame(time);
   EXPECT(allocations > 0);

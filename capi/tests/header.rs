@@ -59,7 +59,7 @@ fn listing(header: &str) -> String {
         match owner {
             Some(_) if item.starts_with('}') => owner = None,
             // It shrinks as the struct gains fields.
-            Some(_) if field.starts_with("reserved") => {}
+            Some(_) if field == "reserved" => {}
             Some(name) => {
                 print(&format!("{name}: {item} at %zu"), &format!("offsetof({name}, {field})"))
             }

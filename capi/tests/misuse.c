@@ -13,6 +13,8 @@ static recolor_sheet sheet;
 static recolor_row row;
 static recolor_looks looks;
 static recolor_mesh mesh;
+static recolor_batch batch;
+static recolor_effect effect;
 static recolor_renderer renderer;
 
 static recolor_image image;
@@ -26,6 +28,8 @@ static recolor_edit edits[1] = {{RED, BLUE}};
 static recolor_handle made;
 static uint32_t number;
 static size_t count;
+static const float ray[3] = {0, 0, 1};
+static const char *glsl = "vec4 effect(vec4 color, vec2 texel, vec4 params) { return color; }";
 
 // Gives `bad` to each argument that takes a handle.
 static void bad_handles(recolor_handle bad, const char *words) {
@@ -75,11 +79,36 @@ static void bad_handles(recolor_handle bad, const char *words) {
   CHECK(recolor_pick(bad, &sprite, 1, 0, 0, &(recolor_hit){0}));
   FAILS(SKIPPED, words, recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = bad}, 1, NULL));
   FAILS(SKIPPED, words, recolor_draw_meshes(renderer, &pass, &(recolor_object){.mesh = bad}, 1, NULL));
+  CHECK(recolor_sheet_new_premultiplied_host(bad, 1, 1, &made));
+  CHECK(recolor_sheet_get_frame(bad, 0, &(recolor_frame_info){0}));
+  CHECK(recolor_row_set_layer(bad, "a", colors, 1));
+  CHECK(recolor_batch_new(bad, &made));
+  CHECK(recolor_batch_set(bad, 0, &sprite, NULL, 1));
+  CHECK(recolor_batch_clear(bad));
+  CHECK(recolor_batch_get_count(bad, &count));
+  CHECK(recolor_batch_pick(bad, 0, 0, &(recolor_hit){0}));
+  CHECK(recolor_batch_pick_ray(bad, ray, ray, &(recolor_hit){0}));
+  CHECK(recolor_draw_batch(renderer, &pass, bad, NULL));
+  CHECK(recolor_draw_batch_range(renderer, &pass, bad, 0, 0, NULL));
+  FAILS(SKIPPED, words, recolor_batch_set(batch, 0, &(recolor_sprite){.sheet = bad}, NULL, 1));
+  FAILS(SKIPPED, words, recolor_draw_batch(renderer, &pass, batch, NULL));
+  CHECK(recolor_effect_replace(renderer, bad, glsl));
+  CHECK(recolor_effect_set_values(bad, ray, 3));
+  CHECK(recolor_effect_set_texture(bad, 0));
+  if (bad != 0) {
+    CHECK(recolor_effect_set_texture(effect, bad));
+    CHECK(recolor_draw_sprites(renderer, &(recolor_pass){.effect = bad}, &sprite, 1, NULL));
+    CHECK(recolor_sheet_new(store, &(recolor_image){.stack = bad}, NULL, &made));
+  }
   if (bad == renderer) bad = row, words = "is a row";
   CHECK(recolor_attach_texture(bad, sheet, 1));
   CHECK(recolor_build_shaders(bad, &pass));
   CHECK(recolor_draw_sprites(bad, &pass, &sprite, 1, NULL));
   CHECK(recolor_draw_meshes(bad, &pass, &object, 1, NULL));
+  CHECK(recolor_draw_batch(bad, &pass, batch, NULL));
+  CHECK(recolor_draw_batch_range(bad, &pass, batch, 0, 0, NULL));
+  CHECK(recolor_effect_new(bad, glsl, &made));
+  CHECK(recolor_effect_replace(bad, effect, glsl));
   CHECK(recolor_upload(bad, &(recolor_atlas){0}));
   if (bad != 0) CHECK(recolor_renderer_destroy(bad));
 }
@@ -101,7 +130,16 @@ static void handles(void) {
   recolor_row foreign_row = new_row(foreign);
   recolor_renderer orphan = new_renderer(other, (recolor_renderer_desc){0});
   FAILS(SKIPPED, "another store", recolor_draw_sprites(renderer, &pass, &(recolor_sprite){.sheet = foreign}, 1, NULL));
+  recolor_batch foreign_batch;
+  recolor_effect foreign_effect;
+  OK(recolor_batch_new(other, &foreign_batch));
+  OK(recolor_effect_new(orphan, glsl, &foreign_effect));
+  FAILS(HANDLE, "another store", recolor_effect_replace(renderer, foreign_effect, glsl));
+  FAILS(HANDLE, "another store", recolor_draw_sprites(renderer, &(recolor_pass){.effect = foreign_effect}, &sprite, 1, NULL));
   OK(recolor_free(other));
+  FAILS(HANDLE, "was freed", recolor_batch_clear(foreign_batch));
+  FAILS(HANDLE, "an effect handle", recolor_effect_set_values(foreign_effect, ray, 3));
+  FAILS(HANDLE, "a store handle", recolor_effect_new(orphan, glsl, &made));
   FAILS(HANDLE, "was freed", recolor_row_swap(foreign_row, RED, BLUE));
   FAILS(HANDLE, "a store handle", recolor_draw_sprites(orphan, &pass, &sprite, 1, NULL));
   OK(recolor_renderer_destroy(orphan));
@@ -154,6 +192,24 @@ static void null_pointers(void) {
   CHECK(recolor_pick(store, NULL, 1, 0, 0, &(recolor_hit){0}));
   CHECK(recolor_upload(renderer, NULL));
   CHECK(recolor_glsl(0, NULL));
+  CHECK(recolor_sheet_new_premultiplied_host(store, 1, 1, NULL));
+  CHECK(recolor_sheet_get_frame(sheet, 0, NULL));
+  CHECK(recolor_row_set_layer(row, NULL, colors, 1));
+  CHECK(recolor_row_set_layer(row, "a", NULL, 1));
+  CHECK(recolor_stack_new(NULL, 1, &made));
+  CHECK(recolor_stack_new(&(recolor_layer){NULL, image}, 1, &made));
+  CHECK(recolor_stack_new(&(recolor_layer){.name = "a"}, 1, &made));
+  CHECK(recolor_stack_new(&(recolor_layer){"a", image}, 1, NULL));
+  CHECK(recolor_batch_new(store, NULL));
+  CHECK(recolor_batch_set(batch, 0, NULL, NULL, 1));
+  CHECK(recolor_batch_get_count(batch, NULL));
+  CHECK(recolor_batch_pick(batch, 0, 0, NULL));
+  CHECK(recolor_batch_pick_ray(batch, NULL, ray, &(recolor_hit){0}));
+  CHECK(recolor_batch_pick_ray(batch, ray, NULL, &(recolor_hit){0}));
+  CHECK(recolor_effect_new(renderer, NULL, &made));
+  CHECK(recolor_effect_new(renderer, glsl, NULL));
+  CHECK(recolor_effect_replace(renderer, effect, NULL));
+  CHECK(recolor_effect_set_values(effect, NULL, 1));
 }
 
 static void lengths(void) {
@@ -210,6 +266,9 @@ static void zeros_and_defaults(void) {
 static void techniques(void) {
   recolor_mesh_desc other = model;
   BAD("RECOLOR_TECHNIQUE_UV", recolor_mesh_set_color(mesh, 0, RED));
+  other.sides = 4;
+  BAD("recolor_sides", recolor_mesh_new(store, &other, &made));
+  other.sides = 0;
   other.technique = 3;
   BAD("recolor_technique", recolor_mesh_new(store, &other, &made));
   other.technique = RECOLOR_TECHNIQUE_UV;
@@ -244,20 +303,19 @@ static void enums_and_later_fields(void) {
   BAD("recolor_cycle", recolor_row_cycle(row, row, colors, 1, 3, 0));
   BAD("recolor_filter", PASS(.filter = 3));
   BAD("recolor_depth", PASS(.depth = 4));
-  BAD("recolor_pass_flags", PASS(.flags = 256));
+  BAD("recolor_pass_flags", PASS(.flags = 8192));
   BAD("recolor_renderer_flags", RENDERER(.flags = 4));
   BAD("recolor_glsl_function", recolor_glsl(6, &source));
-  FAILS(SKIPPED, "recolor_sprite_flags", SPRITE(.flags = 32));
+  FAILS(SKIPPED, "recolor_sprite_flags", SPRITE(.flags = 128));
   FAILS(SKIPPED, "recolor_object_flags", OBJECT(.flags = 2));
 
   BAD("reserved", recolor_store_new(&(recolor_store_desc){.reserved[7] = 1}, &made));
   BAD("reserved", recolor_sheet_new(store, &(recolor_image){.reserved[0] = 1}, &desc, &made));
   BAD("reserved", recolor_mesh_new(store, &(recolor_mesh_desc){.reserved[0] = 1}, &made));
   BAD("reserved", SHEET(.reserved[3] = 1));
-  BAD("reserved", PASS(.reserved[7] = 1));
+  BAD("reserved", PASS(.reserved[6] = 1));
   BAD("reserved", RENDERER(.reserved[0] = 1));
   FAILS(SKIPPED, "reserved", SPRITE(.reserved[0] = 1));
-  BAD("reserved", recolor_mesh_new(store, &(recolor_mesh_desc){.reserved_half = 1}, &made));
 }
 
 static void values(void) {
@@ -312,6 +370,68 @@ static void values(void) {
   EXPECT(recolor_message()[strlen(recolor_message()) - 1] == '\xa9');
 }
 
+static void batches(void) {
+  OK(recolor_batch_clear(batch));
+  OK(recolor_batch_set(batch, 0, NULL, NULL, 0));
+  OK(recolor_draw_batch_range(renderer, NULL, batch, 0, 0, NULL));
+  BAD("leave a gap", recolor_batch_set(batch, 1, &sprite, NULL, 1));
+  BAD("leave a gap", recolor_batch_set(batch, SIZE_MAX, &sprite, NULL, 1));
+  BAD("length", recolor_batch_set(batch, 0, &sprite, NULL, SIZE_MAX));
+  OK(recolor_batch_get_count(batch, &count));
+  EXPECT(count == 0);
+  FAILS(SKIPPED, "reserved", recolor_batch_set(batch, 0, &sprite, &(recolor_sprite_extras){.reserved[1] = 1}, 1));
+  BAD("pass the batch's 1", recolor_draw_batch_range(renderer, NULL, batch, 1, 1, NULL));
+  BAD("pass the batch's 1", recolor_draw_batch_range(renderer, NULL, batch, 1, SIZE_MAX, NULL));
+
+  // What is not finite draws nothing, and a row that is freed later leaves out its sprites.
+  OK(recolor_batch_set(batch, 0, &sprite, &(recolor_sprite_extras){.has_axes = 1, .across = {NAN}, .down = {0, 1}}, 1));
+  OK(recolor_draw_batch(renderer, &(recolor_pass){.clear_color = GREEN}, batch, NULL)), SHOWS(GREEN);
+  recolor_row passing = new_row(sheet);
+  OK(recolor_batch_set(batch, 0, &(recolor_sprite){.sheet = sheet, .row = passing}, NULL, 1));
+  OK(recolor_free(passing));
+  FAILS(SKIPPED, "row", recolor_draw_batch(renderer, NULL, batch, NULL));
+}
+
+static void effects_and_passes(void) {
+  made = 7;
+  FAILS(EFFECT, "oops", recolor_effect_new(renderer, "vec4 effect(vec4 c, vec2 t, vec4 p) { return oops; }", &made));
+  EXPECT(made == 0);
+  FAILS(EFFECT, "effect", recolor_effect_new(renderer, "", &made));
+  BAD("not UTF-8", recolor_effect_new(renderer, "\xff", &made));
+  BAD("16 values", recolor_effect_set_values(effect, (float[17]){0}, 17));
+  BAD("recolor_sheet_new_host", recolor_effect_set_texture(effect, sheet));
+  recolor_sheet noise;
+  OK(recolor_sheet_new_host(store, 1, 1, RECOLOR_MODE_PLAIN, &noise));
+  OK(recolor_effect_set_texture(effect, noise));
+  BAD("recolor_attach_texture", PASS(.effect = effect));
+  OK(recolor_free(noise));
+  FAILS(HANDLE, "the effect's texture", PASS(.effect = effect));
+  OK(recolor_effect_set_texture(effect, 0));
+  OK(PASS(.effect = effect));
+
+  BAD("cutoff", PASS(.alpha_cutoff = 128));
+  BAD("cutoff", PASS(.alpha_cutoff = NAN));
+  BAD("not both", PASS(.flags = RECOLOR_PASS_WRITE_DEPTH | RECOLOR_PASS_KEEP_DEPTH));
+  FAILS(LIMIT, "too large", recolor_sheet_new_premultiplied_host(store, 99999, 1, &made));
+}
+
+static void layers_and_frames(void) {
+  recolor_layer layers[] = {{"body", image}, {"hair", *STRIP(RED)}};
+  recolor_stack stack;
+  BAD("is 0", recolor_stack_new(layers, 0, &stack));
+  BAD("hair", recolor_stack_new(layers, 2, &stack));
+  layers[1].image = (recolor_image){.bytes = "?", .size = 1};
+  FAILS(FILE, "the layer \"hair\"", recolor_stack_new(layers, 2, &stack));
+  OK(recolor_stack_new(layers, 1, &stack));
+  BAD("is a stack", recolor_sheet_new(store, &(recolor_image){.stack = stack, .bytes = "?", .size = 1}, NULL, &made));
+  BAD("names none", recolor_sheet_new(store, &(recolor_image){.bytes = "?", .size = 1, .keeps_layers = 1}, NULL, &made));
+  recolor_row dressed = new_row(new_sheet(store, &(recolor_image){.stack = stack}, desc));
+  BAD("hair", recolor_row_set_layer(dressed, "hair", colors, 1));
+  BAD("body", recolor_row_set_layer(row, "body", colors, 1));
+  FAILS(NOT_FOUND, "no frame 1", recolor_sheet_get_frame(sheet, 1, &(recolor_frame_info){0}));
+  OK(recolor_free(stack));
+}
+
 // C opens the path that it is given, so a looks file must not be able to name any other file.
 static void masks_outside_the_folder(void) {
   const char *outside[] = {"../m.png", "masks/../../m.png", "/m.png", "..\\m.png", "../art2/m.png"};
@@ -338,6 +458,8 @@ static void calls_with_no_context(void) {
   OK(recolor_row_swap(row, RED, WHITE));
   set_current(0);
   FAILS(GL, "no GL context", recolor_draw_sprites(renderer, &pass, &sprite, 1, NULL));
+  FAILS(GL, "no GL context", recolor_effect_new(renderer, glsl, &made));
+  FAILS(GL, "no GL context", recolor_draw_batch(renderer, &pass, batch, NULL));
   FAILS(GL, "no GL context", recolor_upload(renderer, &(recolor_atlas){0}));
   FAILS(GL, "no GL context", recolor_renderer_destroy(renderer));
   set_current(1);
@@ -360,7 +482,7 @@ int main(int argc, char **argv) {
   open_context();
   FAILS(INTERNAL, "glGenBuffers", recolor_renderer_new(store, fickle_loader, &(recolor_renderer_desc){0}, &made));
 
-  image = *STRIP(RED, BLUE);
+  image = (recolor_image){.bytes = "\xff\0\0\xff\0\0\xff\xff", .size = 8, .width = 2, .height = 1};
   model = two_triangles();
   sprite.sheet = sheet = new_sheet(store, &image, desc);
   sprite.row = row = new_row(sheet);
@@ -368,6 +490,8 @@ int main(int argc, char **argv) {
   OK(recolor_mesh_new(store, &model, &mesh));
   object.mesh = mesh;
   renderer = new_renderer(store, (recolor_renderer_desc){0});
+  OK(recolor_batch_new(store, &batch));
+  OK(recolor_effect_new(renderer, glsl, &effect));
   handles();
   null_pointers();
   lengths();
@@ -375,6 +499,9 @@ int main(int argc, char **argv) {
   techniques();
   enums_and_later_fields();
   values();
+  batches();
+  effects_and_passes();
+  layers_and_frames();
   masks_outside_the_folder();
   calls_with_no_context();
 

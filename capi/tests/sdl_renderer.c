@@ -9,6 +9,8 @@ static SDL_Renderer *sdl;
 static SDL_Texture *recolored;
 static recolor_renderer renderer;
 static recolor_sprite sprite;
+// The same sprite with a glow, which a color matrix would not reach.
+static recolor_batch glowing;
 
 static void fill(Uint8 red, SDL_Rect rect) {
   SDL_SetRenderDrawColor(sdl, red, 100, 30, 255);
@@ -28,7 +30,8 @@ static void paint(SDL_Texture *target, int scene, int is_ours, Uint32 pixels[HEI
   if (scene == 5 && is_ours) {
     // A camera that sees half of the target.
     recolor_pass zoomed = {.view = {0, 0, target ? 40 : WIDTH / 2.0F, target ? 24 : HEIGHT / 2.0F}};
-    OK(recolor_sdl_draw(sdl, renderer, zoomed, &sprite, 1));
+    OK(recolor_sdl_prepare(sdl, &zoomed));
+    OK(recolor_draw_batch(renderer, &zoomed, glowing, NULL));
   } else if (scene == 5) {
     SDL_RenderCopy(sdl, recolored, NULL, &(SDL_Rect){8, 12, 32, 32});
   } else if (is_ours) {
@@ -68,6 +71,10 @@ int main(int argc, char **argv) {
   sprite.y = 6;
   sprite.scale_x = sprite.scale_y = 8;
   OK(recolor_row_swap(sprite.row, GREEN, 0xf08010ff));
+  recolor_sprite lamp = sprite;
+  lamp.flags = RECOLOR_SPRITE_GLOW;
+  OK(recolor_batch_new(store, &glowing));
+  OK(recolor_batch_set(glowing, 0, &lamp, NULL, 1));
   OK(recolor_renderer_new(store, SDL_GL_GetProcAddress, &(recolor_renderer_desc){0}, &renderer));
   EXPECT(recolor_sdl_draw(software, renderer, (recolor_pass){0}, &sprite, 1) == RECOLOR_ERROR_GL);
   recolored = SDL_CreateTexture(sdl, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, 2, 2);

@@ -41,22 +41,10 @@ static inline void recolor_sdl_get_view_size(SDL_Renderer *sdl, float *width, fl
   *height = (float)viewport[3] / scale_y;
 }
 
-// Writes a color matrix that does what `matrix` does, if there is one, and then exchanges red and blue.
-static inline void recolor_sdl_exchange_red_and_blue(const float *matrix, float exchanged[20]) {
-  static const float unchanged[20] = {1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0};
-  static const size_t source_lines[4] = {2, 1, 0, 3};
-  if (!matrix) matrix = unchanged;
-  for (size_t line = 0; line < 4; line++) {
-    SDL_memcpy(&exchanged[line * 5], &matrix[source_lines[line] * 5], 5 * sizeof(float));
-  }
-}
-
-// `pass` gives options such as a filter or a camera. A `view` with no size is as large as SDL's
-// viewport. With no sprites, it does nothing. On a back end that is not usable it returns
-// RECOLOR_ERROR_GL, and the message is then SDL_GetError()'s.
-static inline recolor_status recolor_sdl_draw(SDL_Renderer *sdl, recolor_renderer renderer, recolor_pass pass,
-                                              const recolor_sprite *sprites, size_t count) {
-  if (count == 0) return RECOLOR_OK;
+// Sends the draws that SDL has queued, and makes `pass` follow SDL's state. Call it just before
+// recolor_draw_batch(), on a fresh copy of your pass. A `view` with no size is as large as SDL's viewport.
+// On a back end that is not usable it returns RECOLOR_ERROR_GL, and the message is then SDL_GetError()'s.
+static inline recolor_status recolor_sdl_prepare(SDL_Renderer *sdl, recolor_pass *pass) {
   if (!recolor_sdl_is_usable(sdl)) {
     SDL_SetError("recolor needs SDL's opengl or opengles2 back end");
     return RECOLOR_ERROR_GL;
@@ -65,17 +53,22 @@ static inline recolor_status recolor_sdl_draw(SDL_Renderer *sdl, recolor_rendere
   SDL_RenderDrawPointF(sdl, -1e4F, -1e4F);
   SDL_RenderFlush(sdl);
 
-  if (!pass.matrix && pass.view[2] == 0 && pass.view[3] == 0) {
-    recolor_sdl_get_view_size(sdl, &pass.view[2], &pass.view[3]);
+  if (!pass->matrix && pass->view[2] == 0 && pass->view[3] == 0) {
+    recolor_sdl_get_view_size(sdl, &pass->view[2], &pass->view[3]);
   }
   SDL_Texture *target = SDL_GetRenderTarget(sdl);
-  float exchanged[20];
-  if (target) pass.flags |= RECOLOR_PASS_FLIP_Y;
-  if (recolor_sdl_is_bgr(sdl, target)) {
-    recolor_sdl_exchange_red_and_blue(pass.color_matrix, exchanged);
-    pass.color_matrix = exchanged;
-  }
-  return recolor_draw_sprites(renderer, &pass, sprites, count, NULL);
+  if (target) pass->flags |= RECOLOR_PASS_FLIP_Y;
+  if (recolor_sdl_is_bgr(sdl, target)) pass->flags |= RECOLOR_PASS_SWAP_RED_BLUE;
+  return RECOLOR_OK;
+}
+
+// Prepares, and draws an array. `pass` gives options such as a filter or a camera. With no sprites, it
+// does nothing.
+static inline recolor_status recolor_sdl_draw(SDL_Renderer *sdl, recolor_renderer renderer, recolor_pass pass,
+                                              const recolor_sprite *sprites, size_t count) {
+  if (count == 0) return RECOLOR_OK;
+  recolor_status status = recolor_sdl_prepare(sdl, &pass);
+  return status == RECOLOR_OK ? recolor_draw_sprites(renderer, &pass, sprites, count, NULL) : status;
 }
 
 #endif

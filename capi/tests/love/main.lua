@@ -1,7 +1,10 @@
 -- Draws each scene twice, with the module and with LÖVE's own draw of art recolored here, and compares.
 
 local recolor = require("recolor")
+local support = require("support")
+local features = require("features")
 local graphics = love.graphics
+local targets, fails, strip, isNear = support.targets, support.fails, support.strip, support.isNear
 
 local hero = recolor.newSheet("hero.png", { looks = "hero.toml", grid = { 32, 32 } })
 local row = hero:newRow()
@@ -10,6 +13,11 @@ row:swap("#3c6ec8", { 1, 0, 0.2 })
 ---@type {[1]: string, [2]: fun(draw: fun(...: number))}[]
 local scenes = {
   { "arguments", function(draw) draw(200, 100, math.pi / 2, -3, 2, 16, 30) end },
+  { "shearing", function(draw)
+    -- The quarters keep slanted edges off the pixels' centers.
+    draw(280, 0.25, math.pi / 2, 4, 2, 1, 3, 0.5, 0)
+    draw(0, 0.25, 0, 2, 4, 0, 0, 0, 0.5)
+  end },
   { "a scale of 0", function(draw) draw(10, 10, 0, 2); draw(200, 100, 0, 0) end },
   { "the transform", function(draw)
     graphics.translate(-40000, 20)
@@ -32,7 +40,15 @@ local scenes = {
     graphics.setBlendMode("alpha")
     draw(120, 0, 0, 6)
   end },
+  { "the color mask", function(draw) graphics.setColorMask(true, false, true, true); draw(0, 0, 0, 6) end },
 }
+for mode, alphaMode in pairs({ subtract = "alphamultiply", screen = "alphamultiply", lighten = "premultiplied" }) do
+  scenes[#scenes + 1] = { mode, function(draw)
+    graphics.setBlendMode(mode, alphaMode)
+    draw(0, 0, 0, 6)
+    graphics.rectangle("fill", 0, 0, 8, 8)
+  end }
+end
 
 ---@param scene fun(draw: fun(...: number))
 ---@param draw fun(...: number)
@@ -47,29 +63,6 @@ local function paint(scene, draw)
   graphics.rectangle("fill", 0, 150, 300, 10)
 end
 
----@return any pixels
-local function screenshot()
-  local pixels
-  graphics.captureScreenshot(function(taken) pixels = taken end)
-  graphics.present()
-  return pixels
-end
-
----@type table<string, fun(action: function): any>
-local targets = {
-  window = function(action)
-    action()
-    return screenshot()
-  end,
-  canvas = function(action)
-    local canvas = graphics.newCanvas(300, 200, { dpiscale = 2 })
-    graphics.setCanvas({ canvas, stencil = true })
-    action()
-    graphics.setCanvas()
-    return canvas:newImageData()
-  end,
-}
-
 ---@param a any
 ---@param b any
 ---@return number
@@ -83,6 +76,7 @@ local function compareScenes()
   local art = love.image.newImageData("hero.png")
   art:mapPixel(function(_, _, r, g, b, a)
     if math.abs(r * 255 - 0x3c) + math.abs(g * 255 - 0x6e) < 0.5 then return 1, 0, 0.2, a end
+    if a == 0 then return 0, 0, 0, 0 end
     return r, g, b, a
   end)
   local image, quad, batch = graphics.newImage(art), graphics.newQuad(64, 0, 32, 32, 192, 32), recolor.newBatch()
@@ -108,14 +102,6 @@ end
 local function firstPixel(sheet, look)
   local pixels = targets.canvas(function() sheet:draw(1, look) end)
   return ("%02x%02x%02x"):format(love.math.colorToBytes(pixels:getPixel(0, 0)))
-end
-
----@param words string
----@param action function
----@param ... any
-local function fails(words, action, ...)
-  local isDone, message = pcall(action, ...)
-  assert(not isDone and tostring(message):find(words, 1, true), message)
 end
 
 local function editRows()
@@ -189,14 +175,6 @@ local function editRows()
   print("ok: LÖVE: rows, files and errors")
 end
 
---- An image one pixel high.
----@param ... string colors as rrggbb
----@return userdata
-local function strip(...)
-  local bytes = love.data.decode("string", "hex", table.concat({ ... }, "ff") .. "ff")
-  return love.image.newImageData(select("#", ...), 1, "rgba8", bytes)
-end
-
 --- Draws art with its part "coat" in 2060c0, over white. Returns each pixel as {r, g, b}.
 ---@param settings string the top of the looks file
 ---@param coat string the part's keys
@@ -216,16 +194,6 @@ local function drawCoat(settings, coat, art, mask)
   -- The canvas has two pixels for each of the art's.
   for x = 1, sheet:getDimensions() do pixels[x] = { love.math.colorToBytes(drawn:getPixel(2 * x - 2, 0)) } end
   return pixels
-end
-
----@param pixel integer[]
----@param wanted string rrggbb
----@return boolean
-local function isNear(pixel, wanted)
-  for i = 1, 3 do
-    if math.abs(pixel[i] - tonumber(wanted:sub(2 * i - 1, 2 * i), 16)) > 2 then return false end
-  end
-  return true
 end
 
 local function looksOfVersion2()
@@ -296,8 +264,11 @@ end
 
 function love.load()
   compareScenes()
+  local checkAgain = features.beforeNewContext()
   love.window.setMode(330, 250, { stencil = true })
+  checkAgain()
   compareScenes()
+  features.run()
   editRows()
   looksOfVersion2()
   confineMasks()

@@ -1,0 +1,177 @@
+-- Makes sheets, from files, from layers, and from LÖVE's textures.
+
+local ffi = require("ffi")
+local parent = (...):match("^.*%.")
+local library = require(parent .. "library") ---@module "recolor.library"
+local objects = require(parent .. "objects") ---@module "recolor.objects"
+local colors = require(parent .. "colors") ---@module "recolor.colors"
+local context = require(parent .. "context") ---@module "recolor.context"
+local Sheet = require(parent .. "sheet") ---@module "recolor.sheet"
+local C, check, new, result = library.C, library.check, library.new, library.result
+local filesystem = love.filesystem
+
+---@alias recolor.File string|userdata a path, or a FileData
+---@alias recolor.Layer { [1]: string, [2]: recolor.File } its name, and its image
+
+local loading = {}
+
+---@class recolor.SheetSettings
+---@field looks? recolor.File its looks file
+---@field mask? recolor.File a mask, in the place of the one that the looks file names; an ImageData too
+---@field grid? integer[] the cells' width and height, and any margin and spacing
+---@field frames? recolor.File a frame list: JSON, XML or .atlas
+---@field soft? boolean|recolor.Color[] for anti-aliased art: true, or its main colors
+---@field mode? "indexed"|"red-key"|"alpha-band"|"gradient"|"plain"
+---@field paletteOf? recolor.Sheet a sheet to share rows with
+---@field layers? string[] the layers or groups to take from an Aseprite file, each kept apart for Row:setLayer
+---@field pivots? boolean a sprite that is given no origin takes its frame's pivot
+
+local settingTypes = {
+  looks = "string or userdata", mask = "string or userdata", frames = "string or userdata",
+  soft = "boolean or table", grid = "table", mode = "string", paletteOf = "table",
+  layers = "table", pivots = "boolean",
+}
+
+--- A recolor_file or recolor_image, which points into what is added to `kept`.
+---@param kind string
+---@param source recolor.File an ImageData too, for an image
+---@param kept table
+---@return any
+local function describe(kind, source, kept)
+  local data = type(source) == "string" and assert(filesystem.newFileData(source)) or source ---@type any
+  if type(data) ~= "userdata" or not data:typeOf("Data") then
+    error(("%s is not a path, a FileData or an ImageData"):format(data), 3)
+  end
+  local name = data:typeOf("FileData") and data:getFilename() or "the ImageData"
+  local described = new(kind, { name = name, bytes = data:getPointer(), size = data:getSize() })
+  if data:typeOf("ImageData") then
+    assert(data:getFormat() == "rgba8", "an ImageData must be rgba8")
+    described.width, described.height = data:getDimensions()
+  end
+  kept[#kept + 1] = { data, name, described }
+  return described
+end
+
+--- The path of the mask that a looks file names, if it lies in that file's folder or below. The
+--- library has checked the path, but it cannot see the links in LÖVE's own file system. LÖVE cannot
+--- say where one leads, so none is followed.
+---@param looks recolor.Object
+---@param looksName string
+---@return string?
+local function maskPath(looks, looksName)
+  local info = new("recolor_looks_info")
+  check(C.recolor_looks_get_info(looks.handle, info))
+  if info.mask == nil then return nil end
+  local path = ffi.string(info.mask):gsub("\\", "/")
+  local looksFolder = looksName:match("^.*/") or ""
+  for slash in (path .. "/"):gmatch("()/") do
+    local step = path:sub(1, slash - 1)
+    if #step > #looksFolder and filesystem.getInfo(step, "symlink") then
+      local fault = ("the looks file names the mask %q, and %q is a link"):format(path, step)
+      error(fault .. library.advice[C.RECOLOR_CAUSE_MISSING_MASK], 3)
+    end
+  end
+  return path
+end
+
+--- A recolor_image, which points into what is added to `kept`.
+---@param layers recolor.Layer[]
+---@param kept table
+---@return any
+local function stack(layers, kept)
+  local described = new("recolor_layer[?]", #layers)
+  for i, layer in ipairs(layers) do
+    if type(layer) ~= "table" or type(layer[1]) ~= "string" then
+      error(('layer %d must be a name and an image, as in { "hair", "hair.png" }'):format(i), 3)
+    end
+    described[i - 1].name = layer[1]
+    described[i - 1].image = describe("recolor_image", layer[2], kept)
+  end
+  check(C.recolor_stack_new(described, #layers, result))
+  kept.stack = objects.own()
+  return new("recolor_image", { stack = kept.stack.handle })
+end
+
+---@param name string
+---@return integer
+local function modeNumber(name)
+  return C["RECOLOR_MODE_" .. name:upper():gsub("-", "_")]
+end
+
+--- A recolor_sheet_desc, which points into what is added to `kept`. That has any looks file as `looks`.
+---@param settings recolor.SheetSettings
+---@param kept table
+---@return any
+local function describeSheet(settings, kept)
+  local desc = new("recolor_sheet_desc")
+  local mask = settings.mask
+  if settings.looks then
+    local file = describe("recolor_file", settings.looks, kept)
+    check(C.recolor_looks_new(file, result))
+    kept.looks = objects.own()
+    desc.looks = kept.looks.handle
+    mask = mask or maskPath(kept.looks, ffi.string(file.name))
+  end
+  if mask then desc.mask = describe("recolor_image", mask, kept) end
+  if settings.frames then desc.frame_list = describe("recolor_file", settings.frames, kept) end
+  if type(settings.soft) == "table" and #settings.soft > 0 then
+    kept.colors, desc.main_color_count = colors.packAll(settings.soft --[[@as recolor.Color[] ]])
+    desc.main_colors = kept.colors
+  end
+  desc.flags = settings.soft and C.RECOLOR_SHEET_SOFT or 0
+  desc.palette_of = settings.paletteOf and settings.paletteOf.handle or 0
+  desc.mode = modeNumber(settings.mode or "indexed")
+  local grid = settings.grid or {}
+  desc.cell_width, desc.cell_height = grid[1] or 0, grid[2] or grid[1] or 0
+  desc.margin, desc.spacing = grid[3] or 0, grid[4] or 0
+  return desc
+end
+
+--- Loads art. Layers, bottom first, become one sheet, in which each is recolored alone.
+---@param source recolor.File|recolor.Layer[] an ImageData too
+---@param settings? recolor.SheetSettings
+---@return recolor.Sheet
+function loading.newSheet(source, settings)
+  settings = settings or {}
+  for key, value in pairs(settings) do
+    local types = settingTypes[key] or error(("there is no setting %q"):format(key), 2)
+    if not types:find(type(value)) then error(("the setting %q must be a %s"):format(key, types), 2) end
+  end
+  -- What the library's structs point into, which the collector must leave alone until the sheet is made.
+  local kept = { source = source, settings = settings }
+  local desc = describeSheet(settings, kept)
+  local image = type(source) == "table" and stack(source, kept)
+    or describe("recolor_image", source --[[@as recolor.File]], kept)
+  if settings.layers then
+    image.keeps_layers = 1
+    kept.names = new("const char *[?]", #settings.layers, settings.layers)
+    image.layers, image.layer_count = kept.names, #settings.layers
+  end
+  check(C.recolor_sheet_new(objects.store.handle, image, desc, result))
+  local sheet = objects.own(Sheet, { looks = kept.looks, usesPivots = settings.pivots, frameCount = 0 })
+  if kept.stack then kept.stack:release() end
+  return sheet
+end
+
+--- A sheet of one frame that shows an Image or a Canvas as it is at each draw, a texel for each pixel.
+---@param texture any
+---@param mode? "premultiplied"|"plain"|"red-key"|"alpha-band"|"gradient" the first for a Canvas, else the second
+---@return recolor.Sheet
+function loading.newTextureSheet(texture, mode)
+  context.checkTexture(texture)
+  local isCanvas = texture:typeOf("Canvas")
+  -- Such a texture gives linear light, and a sheet's texels are sRGB's bytes.
+  if love.graphics.isGammaCorrect() and (isCanvas or not texture:isFormatLinear()) then
+    error("with gamma-correct rendering, the texture must be an Image made with the setting `linear`", 2)
+  end
+  mode = mode or (isCanvas and "premultiplied" or "plain")
+  local width, height = texture:getPixelDimensions()
+  if mode == "premultiplied" then
+    check(C.recolor_sheet_new_premultiplied_host(objects.store.handle, width, height, result))
+  else
+    check(C.recolor_sheet_new_host(objects.store.handle, width, height, modeNumber(mode), result))
+  end
+  return objects.own(Sheet, { texture = texture, frameCount = 1 })
+end
+
+return loading

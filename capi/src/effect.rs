@@ -1,0 +1,119 @@
+//! Effects: the user's GLSL, with the values and the texture that it reads.
+//!
+//! Rust gives those two to each pass. A `recolor_pass` has no room for them, so here they stay with the
+//! effect's handle, as a GL program's uniforms stay with it.
+
+use std::ffi::c_char;
+use std::sync::{Arc, Mutex};
+
+use recolor_gl::{EffectId, Pass};
+
+use crate::arguments::{array_or_empty, text};
+use crate::failure::{Result, bad_argument};
+use crate::handles::{
+    Entry, SharedStore, lock, recolor_effect, recolor_renderer, recolor_sheet, table,
+};
+use crate::renderer::with_renderer_and_store;
+use crate::status::{answer, recolor_status, run};
+
+pub struct EffectEntry {
+    pub store: SharedStore,
+    pub id: EffectId,
+    inputs: Mutex<Inputs>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Inputs {
+    values: [[f32; 4]; 4],
+    /// A host's sheet, which may have been freed since, or 0.
+    texture: recolor_sheet,
+}
+
+/// Gives a pass an effect, with its values and its texture.
+pub fn with_effect(pass: Pass, effect: recolor_effect) -> Result<Pass> {
+    let effect = table().effect(effect)?.clone();
+    let inputs = *lock(&effect.inputs);
+    let pass = pass.effect(effect.id).effect_values(inputs.values);
+    if inputs.texture == 0 {
+        return Ok(pass);
+    }
+    let table = table();
+    let texture = table.sheet(inputs.texture).map_err(|why| why.about("the effect's texture"))?;
+    Ok(pass.effect_texture(texture.id))
+}
+
+/// Compiles an effect (see EFFECTS) into the renderer's store, whose other renderers can use it too.
+/// Needs the context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_effect_new(
+    renderer: recolor_renderer,
+    source: *const c_char,
+    effect: *mut recolor_effect,
+) -> recolor_status {
+    let body = || {
+        // SAFETY: the header's terms.
+        let source = unsafe { text(source, "the effect's source") }?;
+        with_renderer_and_store(renderer, |renderer, store| {
+            let id = renderer.add_effect(&mut store.write(), source)?;
+            let entry = EffectEntry { store: store.clone(), id, inputs: Mutex::default() };
+            Ok(table().add(Entry::Effect(Arc::new(entry))))
+        })
+    };
+    // SAFETY: the header's terms.
+    unsafe { answer(effect, body) }
+}
+
+/// Swaps in new source, as for hot reload. If that has a mistake, the last good one stays. So do the
+/// values and the texture. Needs the context.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_effect_replace(
+    renderer: recolor_renderer,
+    effect: recolor_effect,
+    source: *const c_char,
+) -> recolor_status {
+    run(|| {
+        // SAFETY: the header's terms.
+        let source = unsafe { text(source, "the effect's source") }?;
+        let id = table().effect(effect)?.id;
+        with_renderer_and_store(renderer, |renderer, store| {
+            Ok(renderer.replace_effect(&mut store.write(), id, source)?)
+        })
+    })
+}
+
+/// Sets the first `count` of the 16 numbers of effect_values, for later draws. They start at 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn recolor_effect_set_values(
+    effect: recolor_effect,
+    values: *const f32,
+    count: usize,
+) -> recolor_status {
+    run(|| {
+        // SAFETY: the header's terms.
+        let values = unsafe { array_or_empty(values, count, "the values") }?;
+        let effect = table().effect(effect)?.clone();
+        let mut inputs = lock(&effect.inputs);
+        let Some(first) = inputs.values.as_flattened_mut().get_mut(..count) else {
+            return Err(bad_argument!("an effect has 16 values, and {count} were given"));
+        };
+        first.copy_from_slice(values);
+        Ok(())
+    })
+}
+
+/// Makes a sheet from recolor_sheet_new_host() the effect_texture of later draws, or none for 0. The
+/// texture is read with its own filters and wrapping.
+#[unsafe(no_mangle)]
+pub extern "C" fn recolor_effect_set_texture(
+    effect: recolor_effect,
+    sheet: recolor_sheet,
+) -> recolor_status {
+    run(|| {
+        let effect = table().effect(effect)?.clone();
+        if sheet != 0 {
+            table().sheet(sheet)?.check_is_host()?;
+        }
+        lock(&effect.inputs).texture = sheet;
+        Ok(())
+    })
+}

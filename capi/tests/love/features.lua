@@ -1,0 +1,270 @@
+-- What LÖVE's own draw has no equal of, checked against known pixels. These are of full channels where
+-- they can be, which gamma-correct rendering leaves as they are.
+
+local recolor = require("recolor")
+local support = require("support")
+local graphics = love.graphics
+local fails, strip = support.fails, support.strip
+
+local features = {}
+
+local names = {
+  r = "ff0000", g = "00ff00", b = "0000ff", y = "ffff00", w = "ffffff", ["."] = "000000", h = "808080",
+}
+
+--- Draws over black, and checks the top lines.
+---@param wanted string a letter of `names` for each pixel, and a space between lines
+---@param draw function
+local function shows(wanted, draw)
+  local canvas = graphics.newCanvas(8, 4, { dpiscale = 1 })
+  graphics.push("all")
+  graphics.setCanvas({ canvas, stencil = true, depth = true })
+  graphics.clear(0, 0, 0, 1)
+  draw()
+  graphics.pop()
+  local pixels, y = canvas:newImageData(), 0
+  for line in wanted:gmatch("%S+") do
+    for x = 1, #line do
+      local pixel = { love.math.colorToBytes(pixels:getPixel(x - 1, y)) }
+      if not support.isNear(pixel, names[line:sub(x, x)]) then
+        error(("%q has %s at %d, %d"):format(wanted, table.concat(pixel, " "), x - 1, y), 2)
+      end
+    end
+    y = y + 1
+  end
+end
+
+--- An image one pixel high.
+---@param hex string colors as rrggbbaa
+---@return any
+local function translucent(hex)
+  return love.image.newImageData(#hex / 8, 1, "rgba8", love.data.decode("string", "hex", hex))
+end
+
+---@param text string
+---@return any
+local function looks(text)
+  return love.filesystem.newFileData("version = 2\n[parts]\n" .. text, "looks.toml")
+end
+
+---@param body string
+---@return string
+local function glsl(body)
+  return "vec4 effect(vec4 color, vec2 texel, vec4 params) {\n" .. body .. "\n}"
+end
+
+local pair = recolor.newSheet(strip(names.r, names.b))
+local tiles = recolor.newSheet(strip(names.r, names.g, names.b), { grid = { 1 } })
+
+--- The bytes of vertices that a draw sends.
+---@param draw function
+---@return number
+local function bytesSent(draw)
+  draw()
+  return recolor.getStats().vertexbytes
+end
+
+local function batches()
+  local map = recolor.newBatch()
+  for x = 0, 2047 do assert(map:add(tiles, 1, nil, x) == x + 1) end
+  local function drawMap() map:draw() end
+  local wholeMap = bytesSent(drawMap)
+  pair:draw()
+  assert(wholeMap > 2048 and bytesSent(drawMap) == 0, "a map is not sent again after units")
+  map:set(2, tiles, 2, nil, 1)
+  assert(bytesSent(drawMap) < wholeMap / 16, "only what changed is sent")
+  shows("rgrr", drawMap)
+  map:setDrawRange(2, 2)
+  shows(".gr.", drawMap)
+  map:setDrawRange(3, 1e6)
+  shows("..rr", drawMap)
+  map:setDrawRange(5000, 1)
+  shows("....", drawMap)
+  map:setDrawRange()
+  shows("rgrr", drawMap)
+  assert(map:getCount() == 2048 and map:pick(1.5, 0.5) == 2 and map:pick(1.5, 1.5) == nil)
+  fails("no sprite 2050", map.set, map, 2050, tiles)
+  fails("no sprite 0", map.set, map, 0, tiles)
+  fails("places count from 1", map.setDrawRange, map, 0, 1)
+end
+
+local function effects()
+  local batch = recolor.newBatch()
+  batch:setParams(1)
+  batch:add(pair)
+  batch:setParams(0, 0, 0, 1)
+  batch:add(pair, 1, nil, 2)
+  local function draw() batch:draw() end
+  local effect = recolor.newEffect(glsl("return vec4(color.rgb + params.w, step(params.x, texel.x));"))
+  recolor.setEffect(effect)
+  recolor.buildShaders()
+  shows(".bww", draw)
+  assert(recolor.getStats().drawcalls == 1)
+  local isReplaced, why = effect:replace(glsl("return colour;"))
+  assert(not isReplaced and why and why:find("colour"))
+  shows(".bww", draw)
+  assert(effect:replace(glsl("return vec4(effect_values[1].rgb, 1);")))
+  effect:setValues(0, 0, 0, 0, 1, 1)
+  shows("yyyy", draw)
+  recolor.setEffect()
+  shows("rbrb", draw)
+  fails("colour", recolor.newEffect, glsl("return colour;"))
+  fails("lost.glsl", recolor.newEffect, "lost.glsl")
+  fails("16 values", effect.setValues, effect, unpack({ ("x"):rep(17):byte(1, -1) }))
+  fails("not a 2d Image", effect.setTexture, effect, "noise.png")
+  fails("not an effect", recolor.setEffect, pair)
+end
+
+local function stencilsAndBlending()
+  local holed = recolor.newSheet(translucent("ff0000ff00000000ff0000ff"))
+  shows("....", function() graphics.stencil(function() holed:draw() end) end)
+  shows("w.w.", function()
+    graphics.stencil(function() holed:draw() end)
+    graphics.setStencilTest("equal", 1)
+    graphics.rectangle("fill", 0, 0, 8, 4)
+  end)
+  for _, mode in ipairs({ "replace", "darken" }) do
+    graphics.setBlendMode(mode, "premultiplied")
+    fails(('the blend mode "%s"'):format(mode), pair.draw, pair)
+  end
+  -- Alpha must count once, whichever way LÖVE was told to count it.
+  graphics.setBlendMode("add")
+  if not graphics.isGammaCorrect() then shows("h.", function() recolor.newSheet(translucent("ffffff80")):draw() end) end
+  assert(select(2, graphics.getBlendMode()) == "alphamultiply")
+  graphics.setBlendMode("alpha")
+end
+
+local function axesAndDepth()
+  local batch = recolor.newBatch()
+  local function draw() batch:draw() end
+  batch:setAxes({ 2, 0 }, { 4, 2 })
+  batch:add(pair, 1, nil, 1)
+  shows("..rrbb.. ....rrbb", draw)
+
+  -- A camera that looks along x sees a sprite that stands on its edge.
+  batch:clear()
+  batch:setAxes({ 0, 0, 1 }, { 0, 1, 0 })
+  batch:add(pair)
+  recolor.setProjection(love.math.newTransform():setMatrix(0, 0, 0.25, -1, 0, -0.5, 0, 1, 1, 0, 0, 0, 0, 0, 0, 1))
+  shows("rb. ...", draw)
+  recolor.setProjection()
+  assert(batch:pick({ -5, 0.5, 1.5 }, { 1, 0, 0 }) == 1 and batch:pick({ -5, 0.5, 2.5 }, { 1, 0, 0 }) == nil)
+
+  batch:clear()
+  batch:setAxes()
+  batch:setDepth(0.25)
+  batch:add(recolor.newSheet(translucent("ff0000ffff000040ff0000c0")))
+  batch:setDepth(0.75)
+  batch:add(tiles, 3, nil, 0, 0, 0, 3)
+  shows("bbb", draw)
+  recolor.setAlphaCutoff(0.5)
+  recolor.setDepthMode("lequal", true)
+  shows("rbr", draw)
+  recolor.setAlphaCutoff()
+  recolor.setDepthMode()
+  fails("from 0 to 1", recolor.setAlphaCutoff, 128)
+  fails('"lequal" or "gequal"', recolor.setDepthMode, "less")
+  fails("two tables", batch.setAxes, batch, { 1, 0 })
+end
+
+local function glow()
+  local glowingEyes = looks("eyes = { shades = ['#00ff00'], glow = true }")
+  local face = recolor.newSheet(strip(names.r, names.g), { looks = glowingEyes })
+  local batch = recolor.newBatch()
+  batch:add(face)
+  batch:setGlow(true)
+  batch:add(face, 1, nil, 2)
+  shows(".grg", function()
+    graphics.setColor(0, 0, 1)
+    batch:draw()
+  end)
+  shows("....", function()
+    graphics.setColor(1, 1, 1, 0)
+    batch:draw()
+  end)
+end
+
+local function layers()
+  local body = strip(names.r, names.r, names.r)
+  local dressed = recolor.newSheet({ { "body", body }, { "coat", translucent("00000000ff0000ff00000000") } },
+    { looks = looks("skin = { layer = 'body' }") })
+  local row = dressed:newRow()
+  row:setLayer("coat", "#0000ff")
+  row:setPart("skin", "#00ff00")
+  shows("gbg", function() dressed:draw(1, row) end)
+  local hatted = recolor.newSheet("two-frames.aseprite", { layers = { "hat" } })
+  row = hatted:newRow()
+  row:setLayer("hat", "#ffffff")
+  shows(".w.", function() hatted:draw(1, row) end)
+  hatted = recolor.newSheet("two-frames.aseprite", { looks = looks("cap = { layer = 'hat' }") })
+  row = hatted:newRow()
+  row:setPart("cap", "#ffffff")
+  shows("rw.", function() hatted:draw(1, row) end)
+  fails("a name and an image", recolor.newSheet, { body, body })
+  fails("coat", row.setLayer, row, "coat", "#ffffff")
+end
+
+local function textures()
+  local canvas = graphics.newCanvas(1, 1, { dpiscale = 1 })
+  if graphics.isGammaCorrect() then return fails("gamma-correct", recolor.newTextureSheet, canvas) end
+  canvas:renderTo(function() recolor.newSheet(translucent("ffffff80")):draw() end)
+  local target = recolor.newTextureSheet(canvas)
+  shows("h.", function() target:draw(1) end)
+  assert(target:getFrameCount() == 1 and target:getDimensions() == 1)
+end
+
+local function framesAndFormats()
+  local packed = recolor.newSheet(strip(names.r, names.b), { frames = "images/packed.json", pivots = true })
+  shows(".rb.", function() packed:draw(1, nil, 2, 1) end)
+  shows("..rb", function() packed:draw(1, nil, 2, 0, 0, 1, 1, 0, 0) end)
+  assert(table.concat({ packed:getPivot(1) }, " ") == "1 1" and packed:getPivot(2) == nil)
+  assert(table.concat({ packed:getViewport(2) }, " ") == "0 0 2 1")
+  assert(table.concat(packed:getCorners(2)[1], " ") == "3 1 2 0")
+  assert(table.concat((packed:getNames()), " ") == "pinned turned")
+  assert(select(2, recolor.newSheet("two-frames.aseprite"):getNames())[1] == "walk")
+
+  for file, wanted in pairs({ ["red-blue.tga"] = "rb", ["red-blue.webp"] = "rb", ["red.jpg"] = "rr" }) do
+    shows(wanted, function() recolor.newSheet("images/" .. file):draw() end)
+  end
+  local animation = recolor.newSheet("images/two-frames.gif")
+  shows("gw.", function() animation:draw(animation:getFrame("", 0.35)) end)
+
+  local row = pair:newRow()
+  row:swap("#ff0000", "#00ff00")
+  assert(pair:newImageData(row):getString() == "\0\255\0\255\0\0\255\255")
+end
+
+--- Effects and LÖVE's textures outlive love.window.setMode.
+---@return function checkAgain
+function features.beforeNewContext()
+  local image = graphics.newImage(strip(names.b, names.w, names.g), { linear = true })
+  image:setFilter("nearest")
+  image:setWrap("repeat")
+  local effect = recolor.newEffect(glsl("return texture2D(effect_texture, effect_world.xy / effect_texture_size);"))
+  effect:setTexture(image)
+  local keyed = recolor.newTextureSheet(graphics.newImage(strip(names.r, names.b), { linear = true }), "red-key")
+  local row = keyed:newRow()
+  row:swap("#ff0000", "#ffff00")
+  local function check()
+    recolor.setEffect(effect)
+    shows("bwgb.", function() pair:draw(1, nil, 0, 0, 0, 2) end)
+    recolor.setEffect()
+    shows("yb.", function() keyed:draw(1, row) end)
+  end
+  check()
+  return check
+end
+
+function features.run()
+  batches()
+  effects()
+  stencilsAndBlending()
+  axesAndDepth()
+  glow()
+  layers()
+  textures()
+  framesAndFormats()
+  print("ok: LÖVE: batches, effects, stencils, axes, depth, glow, layers, textures and formats")
+end
+
+return features
