@@ -308,7 +308,7 @@ typedef enum recolor_pass_flags {
   RECOLOR_PASS_KEEP_DEPTH = 512,
   // Leaves your color mask as it is, as for a sprite that only writes stencil.
   RECOLOR_PASS_KEEP_COLOR_MASK = 1024,
-  // Leaves your blending as it is: on or off, its factors and its equations.
+  // Blends with your factors and equations. What is drawn is premultiplied.
   RECOLOR_PASS_KEEP_BLENDING = 2048,
   // For a target that holds blue where red belongs.
   RECOLOR_PASS_SWAP_RED_BLUE = 4096,
