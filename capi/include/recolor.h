@@ -123,6 +123,8 @@
 //     vec2 effect_texture_size
 //     float effect_glow               how much the pixel glows, from 0 to 1, which the effect may also set
 //
+// Names that start with u_, v_ or recolor_ are taken.
+//
 // Make it with recolor_effect_new(), and give it as recolor_pass.effect. It outlives context loss.
 //
 // WITH NO GL
