@@ -66,7 +66,8 @@ impl Gpu {
             b"glBufferData" => buffer_data as _,
             b"glGetBufferParameteriv" => buffer_parameter as _,
             b"glCheckFramebufferStatus" => framebuffer_status as _,
-            b"glTexImage2D" => tex_image as _,
+            // Both have eight 32-bit numbers and a pointer.
+            b"glTexImage2D" | b"glTexSubImage2D" => tex_image as _,
             _ => self.context.get_proc_address(name),
         };
         // SAFETY: current, and the stand-ins have GL's signatures.

@@ -12,6 +12,7 @@ mod meshes;
 mod ours;
 mod raw;
 mod scene;
+mod stream;
 mod submit;
 mod table;
 
@@ -34,6 +35,7 @@ const MEASURES: &[(&str, Measure)] = &[
     ("c_api_ms", c_api::heroes),
     ("queue_ns", costs::queue),
     ("submit", submit::submit),
+    ("stream", stream::stream),
     ("pass_us", costs::guard),
     ("ranges_ms", costs::ranges),
     ("swarm_over_a_tenth", costs::scaling),
