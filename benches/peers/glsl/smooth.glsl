@@ -7,7 +7,7 @@ flat in vec2 cell;
 out vec4 color;
 
 vec4 lookup(float x, float y) {
-    return shade(atlas, texture(page, vec2(x, y)), extra, tint);
+    return shade(atlas, texture(page, vec2(x, y)), vec2(x, y), extra, tint);
 }
 
 void main() {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use crate::Result;
 use crate::scene::SIZE;
 
+pub const CHECKED_FRAME: u32 = 5;
 const WARM_UP_FRAMES: u32 = 2;
 /// A contest runs for its time, but for at least and at most this many frames.
 const FRAMES: [u32; 2] = [7, 201];
@@ -37,7 +38,7 @@ pub type Entrant<'a> = (&'static str, Box<dyn Contender + 'a>);
 pub fn check_pixels(entrants: &mut [Entrant], exempt: &str, tolerance: u8) -> Result {
     let mut ours = None;
     for (name, contender) in entrants {
-        contender.frame(5)?;
+        contender.frame(CHECKED_FRAME)?;
         let pixels = contender.pixels()?;
         let lit = pixels.chunks(4).filter(|pixel| pixel[..3] != [0; 3]).count();
         if pixels.len() != (SIZE[0] * SIZE[1] * 4) as usize || lit < pixels.len() / 40 {

@@ -31,7 +31,7 @@ impl Engine {
 
     pub fn love(gpu: &Gpu, scene: &Scene) -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        let mut numbers = vec![scene.merged.width(), scene.merged.height(), scene.churns.into()];
+        let mut numbers = vec![scene.merged.width(), scene.merged.height(), scene.change as u32];
         for actor in &scene.actors {
             numbers.extend(
                 actor.cell.into_iter().chain(actor.start).chain(actor.speed).chain(actor.room),

@@ -6,7 +6,7 @@ use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation, gl};
 use macroquad::prelude::*;
 
 use crate::Result;
-use crate::scene::{ROWS, SIZE, Scene};
+use crate::scene::{Actor, Change, ROWS, SIZE, Scene};
 
 const VERTEX_SHADER: &str = "
     attribute vec3 position; attribute vec2 texcoord; attribute vec4 color0; attribute vec4 normal;
@@ -14,7 +14,7 @@ const VERTEX_SHADER: &str = "
     void main() { gl_Position = Projection * vec4(position, 1.0); uv = texcoord; extra = EXTRA; tint = color0 / 255.0; }";
 const FRAGMENT_SHADER: &str = "
     uniform sampler2D Texture, atlas; varying vec2 uv; varying vec3 extra; varying vec4 tint;
-    void main() { gl_FragColor = shade(atlas, texture2D(Texture, uv), extra, tint); }";
+    void main() { gl_FragColor = shade(atlas, texture2D(Texture, uv), uv, extra, tint); }";
 
 pub fn run(scene: Scene) {
     let miniquad_conf = Conf { window_width: 64, window_height: 64, ..Default::default() };
@@ -42,25 +42,29 @@ fn material(scene: &Scene) -> Result<Material> {
         "#version 100\nprecision highp float;\nprecision highp sampler2D;\n#define SAMPLE texture2D\n#define EXTRA {extra}\n"
     );
     let (vertex, fragment) =
-        (&[&header, VERTEX_SHADER].concat(), &[&header, scene.shader(), FRAGMENT_SHADER].concat());
+        (&[&header, VERTEX_SHADER].concat(), &[&header, &scene.shader(), FRAGMENT_SHADER].concat());
     let blend = BlendState::new(
         Equation::Add,
         BlendFactor::One,
         BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
     );
-    let pipeline_params = PipelineParams { color_blend: Some(blend), ..Default::default() };
+    let color_blend = (scene.change != Change::EditsTiles).then_some(blend);
+    let pipeline_params = PipelineParams { color_blend, ..Default::default() };
     let parameters =
         MaterialParams { pipeline_params, textures: vec!["atlas".into()], ..Default::default() };
     Ok(load_material(ShaderSource::Glsl { vertex, fragment }, parameters)?)
 }
 
-fn queue(scene: &Scene, page: &Texture2D, time: u32) {
-    for actor in &scene.actors {
+/// macroquad keeps no vertices from one frame to the next, so a tile map is queued whole too.
+fn queue(scene: &Scene, actors: &[Actor], page: &Texture2D, time: u32) {
+    let dissolves = scene.change == Change::Dissolves;
+    for actor in actors {
         let ([x, y], [left, top, width, height]) =
             (actor.position(time), actor.cell.map(|n| n as f32));
         let size = vec2(width, height) * actor.scale;
         if !scene.is_mixed() {
-            let row = Color::from_rgba((actor.row >> 8) as u8, actor.row as u8, 0, 255);
+            let stage = if dissolves { actor.stage(time) } else { 0 };
+            let row = Color::from_rgba((actor.row >> 8) as u8, actor.row as u8, stage, 255);
             let source = Some(Rect::new(left, top, width, height));
             draw_texture_ex(
                 page,
@@ -98,6 +102,7 @@ fn serve(scene: &Scene) -> Result {
         scene.merged.as_bytes(),
     );
     let mut rows = scene.atlas.clone();
+    let mut actors = scene.actors.clone();
     let atlas = Texture2D::from_rgba8(256, ROWS as u16, bytemuck::cast_slice(&rows));
     let material = material(scene)?;
     material.set_texture("atlas", atlas.clone());
@@ -125,14 +130,19 @@ fn serve(scene: &Scene) -> Result {
             continue;
         }
         let (time, start) = (argument.parse()?, Instant::now());
-        if scene.churns {
+        if scene.change == Change::EditsTiles {
+            for (number, tile) in scene.edits(time) {
+                actors[number] = tile;
+            }
+        }
+        if scene.change == Change::Churns {
             scene.churn(&mut rows, time);
             atlas.update_from_bytes(256, ROWS as u32, bytemuck::cast_slice(&rows));
         }
         clear_background(BLACK);
         gl_use_material(&material);
         let queuing = Instant::now();
-        queue(scene, &page, time);
+        queue(scene, &actors, &page, time);
         let queued = queuing.elapsed().as_secs_f64() * 1e9 / scene.actors.len() as f64;
         // SAFETY: no other reference to macroquad's context is alive, and its GL context is current.
         unsafe {

@@ -110,7 +110,7 @@ fn run() -> Result {
 fn race(gpu: &Gpu, name: &str, corpus: Option<&Path>) -> Result<Value> {
     let scene = Scene::named(name, corpus)?;
     let mut ours = ours::Ours::new(gpu, &scene)?;
-    ours.frame(0)?;
+    ours.frame(contest::CHECKED_FRAME)?;
     let draw_calls = ours.draw_calls;
     let raw = |style| Raw::new(gpu, &scene, style).map(Box::new);
     let mut entrants: Vec<Entrant> =
@@ -118,6 +118,8 @@ fn race(gpu: &Gpu, name: &str, corpus: Option<&Path>) -> Result<Value> {
     if name != "smooth" {
         entrants.push(("macroquad", Box::new(Engine::macroquad(gpu, name, corpus)?)));
         entrants.push(("love", Box::new(Engine::love(gpu, &scene)?)));
+    }
+    if !matches!(name, "smooth" | "tilemap") {
         for (name, style) in [
             ("per-character", Style::PerCharacter),
             ("no-recolor", Style::NoRecolor),
@@ -139,5 +141,7 @@ fn race(gpu: &Gpu, name: &str, corpus: Option<&Path>) -> Result<Value> {
         medians.insert(name.into(), figure.median.into());
         spreads.insert(name.into(), figure.spread.into());
     }
+    // Once more, for what the contenders keep from frame to frame.
+    contest::check_pixels(&mut entrants, "no-recolor", tolerance)?;
     Ok(json!({"ms": medians, "spread": spreads, "draw_calls": draw_calls}))
 }

@@ -1,11 +1,13 @@
 //! recolor-gl, with its defaults, as a user would call it.
 
-use recolor_gl::{Batch, Color, Pass, Renderer, RendererOptions, RowId, SheetId, Sprite, Store};
+use recolor_gl::{
+    Batch, Color, EffectId, Pass, Renderer, RendererOptions, RowId, SheetId, Sprite, Store,
+};
 
 use crate::Result;
 use crate::contest::Contender;
 use crate::gpu::Gpu;
-use crate::scene::{Actor, ROWS, SIZE, Scene};
+use crate::scene::{Actor, Change, DISSOLVE, ROWS, SIZE, Scene};
 
 pub const PASS: Pass = Pass::pixels(SIZE[0] as f32, SIZE[1] as f32);
 
@@ -24,6 +26,7 @@ pub struct Ours<'a> {
     pub front_to_back: bool,
     sheets: Vec<SheetId>,
     rows: Vec<RowId>,
+    effect: Option<EffectId>,
 }
 
 impl<'a> Ours<'a> {
@@ -36,13 +39,17 @@ impl<'a> Ours<'a> {
             .collect::<Result<_, _>>()?;
         let rows =
             scene.looks.iter().map(|look| store.add_row(look.clone())).collect::<Result<_, _>>()?;
-        let (batch, renderer) = (Batch::new(), gpu.renderer(RendererOptions::new())?);
+        let mut renderer = gpu.renderer(RendererOptions::new())?;
+        let effect = match scene.change {
+            Change::Dissolves => Some(renderer.add_effect(&mut store, DISSOLVE)?),
+            _ => None,
+        };
         Ok(Self {
             gpu,
             scene,
             actors: &scene.actors,
             store,
-            batch,
+            batch: Batch::new(),
             renderer,
             ranges: None,
             draw_calls: 0,
@@ -50,24 +57,56 @@ impl<'a> Ours<'a> {
             front_to_back: false,
             sheets,
             rows,
+            effect,
         })
+    }
+
+    #[inline]
+    fn sprite(&self, actor: &Actor, time: u32) -> Sprite {
+        let sprite =
+            Sprite::new(self.sheets[actor.sheet].frame(actor.frame)).row(self.rows[actor.row]);
+        let sprite = sprite.at(actor.position(time)).scale([actor.scale; 2]);
+        sprite.tint(actor.tint).flash(Color::WHITE.with_alpha(actor.flash))
     }
 
     pub fn queue(&mut self, time: u32) {
         self.batch.clear();
         for actor in self.actors {
-            let sprite =
-                Sprite::new(self.sheets[actor.sheet].frame(actor.frame)).row(self.rows[actor.row]);
-            let sprite = sprite.at(actor.position(time)).scale([actor.scale; 2]);
-            self.batch.push(sprite.tint(actor.tint).flash(Color::WHITE.with_alpha(actor.flash)));
+            self.batch.push(self.sprite(actor, time));
         }
     }
 
-    fn draw(&mut self, time: u32) -> Result {
-        for (number, &row) in self.rows.iter().enumerate().filter(|_| self.scene.churns) {
-            self.store.set_look(row, self.scene.looks[(number + time as usize) % ROWS].clone())?;
+    fn update(&mut self, time: u32) -> Result {
+        match self.scene.change {
+            Change::Moves => self.queue(time),
+            Change::Churns => {
+                for (number, &row) in self.rows.iter().enumerate() {
+                    let look = &self.scene.looks[(number + time as usize) % ROWS];
+                    self.store.set_look(row, look.clone())?;
+                }
+                self.queue(time);
+            }
+            Change::Dissolves => {
+                self.batch.clear();
+                for actor in self.actors {
+                    let stage = f32::from(actor.stage(time)) / 255.0;
+                    self.batch.push(self.sprite(actor, time).params([stage, 0.0, 0.0, 0.0]));
+                }
+            }
+            Change::EditsTiles => {
+                if self.batch.is_empty() {
+                    self.queue(time);
+                }
+                for (number, tile) in self.scene.edits(time) {
+                    self.batch.set(number, self.sprite(&tile, time))?;
+                }
+            }
         }
-        self.queue(time);
+        Ok(())
+    }
+
+    fn draw(&mut self, time: u32) -> Result {
+        self.update(time)?;
         let (count, host_draw) = self.ranges.unwrap_or((1, &|| ()));
         self.draw_calls = 0;
         self.vertex_bytes = 0;
@@ -75,6 +114,7 @@ impl<'a> Ours<'a> {
             let [start, end] = [number, number + 1].map(|number| self.batch.len() * number / count);
             let pass = if number == 0 { PASS.clear(Color::BLACK) } else { PASS };
             let pass = pass.filter(self.scene.filter).front_to_back(self.front_to_back);
+            let pass = pass.effect(self.effect);
             let report = self.renderer.draw_range(&self.store, &self.batch, start..end, &pass)?;
             if (report.is_front_to_back, self.renderer.filter_for(&pass))
                 != (self.front_to_back, self.scene.filter)

@@ -8,7 +8,7 @@ use recolor_gl::{Color, Filter};
 use crate::Result;
 use crate::contest::Contender;
 use crate::gpu::Gpu;
-use crate::scene::{ROWS, SIZE, Scene, visible_box};
+use crate::scene::{Actor, Change, ROWS, SIZE, Scene, visible_box};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -43,8 +43,8 @@ const VERTEX_SHADER: &str = "
     }";
 const FRAGMENT_SHADER: &str = "
     uniform sampler2D page, atlas; in vec2 uv; flat in vec3 extra; flat in vec4 tint; out vec4 color;
-    void main() { color = shade(atlas, texture(page, uv), extra, tint); }";
-const NO_RECOLOR: &str = "vec4 shade(sampler2D atlas, vec4 texel, vec3 extra, vec4 tint) { return vec4(texel.rgb * texel.a, texel.a); }";
+    void main() { color = shade(atlas, texture(page, uv), uv, extra, tint); }";
+const NO_RECOLOR: &str = "vec4 shade(sampler2D atlas, vec4 texel, vec2 uv, vec3 extra, vec4 tint) { return vec4(texel.rgb * texel.a, texel.a); }";
 
 pub struct Raw<'a> {
     gpu: &'a Gpu,
@@ -83,9 +83,9 @@ impl<'a> Raw<'a> {
             merged.width(),
             merged.height()
         );
-        let shade = if style == Style::NoRecolor { NO_RECOLOR } else { scene.shader() };
+        let shade = if style == Style::NoRecolor { NO_RECOLOR.into() } else { scene.shader() };
         let program =
-            link(gl, [[&header, VERTEX_SHADER].concat(), [&header, shade, fragment].concat()])?;
+            link(gl, [[&header, VERTEX_SHADER].concat(), [&header, &shade, fragment].concat()])?;
         let rows_a_texture = if style == Style::PerCharacter { 1 } else { ROWS };
         let swaps = scene
             .atlas
@@ -138,50 +138,56 @@ impl<'a> Raw<'a> {
 
     fn write_vertices(&mut self, time: u32) {
         self.vertices.clear();
-        for (actor, &[left, top, width, height]) in self.scene.actors.iter().zip(&self.boxes) {
-            let [x, y] = actor.position(time);
-            self.vertices.push(
-                [
-                    [left, top],
-                    [left + width, top],
-                    [left + width, top + height],
-                    [left, top + height],
-                ]
-                .map(|[u, v]| Vertex {
-                    position: [
-                        x + (u - actor.cell[0]) as f32 * actor.scale,
-                        y + (v - actor.cell[1]) as f32 * actor.scale,
-                    ],
-                    texel: [u as u16, v as u16],
-                    row: actor.row as u16,
-                    mode_and_flash: [actor.mode, actor.flash],
-                    tint: actor.tint.into(),
-                }),
-            );
+        let dissolves = self.scene.change == Change::Dissolves;
+        for (actor, &drawn) in self.scene.actors.iter().zip(&self.boxes) {
+            let tint = if dissolves { Color::rgb(0, 0, actor.stage(time)) } else { actor.tint };
+            self.vertices.push(quad(actor, drawn, tint, time));
+        }
+    }
+
+    /// A tile map is sent once, and from then on only its changed tiles are.
+    fn send_vertices(&mut self, time: u32) {
+        let gl = &self.gpu.gl;
+        let is_kept = self.scene.change == Change::EditsTiles;
+        // SAFETY: current.
+        unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer)) };
+        if !is_kept || self.vertices.is_empty() {
+            self.write_vertices(time);
+            let bytes = bytemuck::cast_slice(&self.vertices);
+            let usage = if is_kept { glow::DYNAMIC_DRAW } else { glow::STREAM_DRAW };
+            // SAFETY: current.
+            unsafe { gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, usage) };
+        }
+        if is_kept {
+            for (number, tile) in self.scene.edits(time) {
+                let vertices = quad(&tile, tile.cell, tile.tint, time);
+                let offset = (number * size_of_val(&vertices)) as i32;
+                let bytes = bytemuck::cast_slice(&vertices);
+                // SAFETY: current, and the buffer holds every tile.
+                unsafe { gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, offset, bytes) };
+            }
         }
     }
 
     fn draw(&mut self, time: u32) {
-        self.write_vertices(time);
+        self.send_vertices(time);
         let gl = &self.gpu.gl;
         // SAFETY: current. Uploads match their sizes, and draws stay within the vertices just sent.
         unsafe {
             gl.clear_color(0.0, 0.0, 0.0, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT);
-            gl.enable(glow::BLEND);
+            if self.scene.change == Change::EditsTiles {
+                gl.disable(glow::BLEND);
+            } else {
+                gl.enable(glow::BLEND);
+            }
             gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
             gl.use_program(Some(self.program));
             gl.bind_vertex_array(Some(self.vertex_array));
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.buffer));
-            gl.buffer_data_u8_slice(
-                glow::ARRAY_BUFFER,
-                bytemuck::cast_slice(&self.vertices),
-                glow::STREAM_DRAW,
-            );
             gl.active_texture(glow::TEXTURE0);
             gl.bind_texture(TEXTURE_2D, Some(self.page));
             gl.active_texture(glow::TEXTURE1);
-            if self.scene.churns && self.style != Style::NoRecolor {
+            if self.scene.change == Change::Churns && self.style != Style::NoRecolor {
                 self.scene.churn(&mut self.atlas, time);
                 for (&swap, rows) in
                     self.swaps.iter().zip(self.atlas.chunks(ROWS / self.swaps.len()))
@@ -218,6 +224,29 @@ impl<'a> Raw<'a> {
             }
         }
     }
+}
+
+/// The corners of the part of an actor's cell that is drawn.
+#[inline]
+fn quad(
+    actor: &Actor,
+    [left, top, width, height]: [u32; 4],
+    tint: Color,
+    time: u32,
+) -> [Vertex; 4] {
+    let [x, y] = actor.position(time);
+    let right = left + width;
+    let bottom = top + height;
+    [[left, top], [right, top], [right, bottom], [left, bottom]].map(|[u, v]| Vertex {
+        position: [
+            x + (u - actor.cell[0]) as f32 * actor.scale,
+            y + (v - actor.cell[1]) as f32 * actor.scale,
+        ],
+        texel: [u as u16, v as u16],
+        row: actor.row as u16,
+        mode_and_flash: [actor.mode, actor.flash],
+        tint: tint.into(),
+    })
 }
 
 impl Contender for Raw<'_> {

@@ -9,7 +9,15 @@ use crate::Result;
 
 pub const SIZE: [u32; 2] = [1280, 720];
 pub const ROWS: usize = 1024;
-pub const NAMES: [&str; 7] = ["heroes", "fighters", "mixed", "churn", "swarm", "town", "smooth"];
+pub const NAMES: [&str; 9] =
+    ["heroes", "fighters", "mixed", "churn", "swarm", "town", "smooth", "dissolve", "tilemap"];
+pub const DISSOLVE: &str = include_str!("../glsl/dissolve.glsl");
+/// Tiles along each side of the map.
+const MAP_SIDE: usize = 256;
+/// So small that the whole map is on the screen, and no contender could leave a part of it out.
+const TILE_SIZE: [u32; 2] = [5, 2];
+const TEAMS: usize = 8;
+const EDITS_A_FRAME: usize = 16;
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/assets");
 
 #[derive(Clone, Copy)]
@@ -36,14 +44,31 @@ impl Actor {
     pub fn position(&self, time: u32) -> [f32; 2] {
         [0, 1].map(|i| ((self.start[i] + self.speed[i] * time) % self.room[i]) as f32)
     }
+
+    /// How far it has dissolved, of 255.
+    #[inline]
+    pub fn stage(&self, time: u32) -> u8 {
+        (self.start[0] + time * 3) as u8
+    }
+}
+
+/// What a frame changes. LÖVE's peer knows these by number.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    /// Every actor moves, as in the next two.
+    Moves,
+    /// Row `r` takes look `r + time`.
+    Churns,
+    Dissolves,
+    /// The actors are opaque tiles, which stay as they are but for [`Scene::edits`].
+    EditsTiles,
 }
 
 pub struct Scene {
     pub sheets: Vec<Sheet>,
     pub looks: Vec<Look>,
     pub actors: Vec<Actor>,
-    /// Each frame, row `r` takes look `r + time`.
-    pub churns: bool,
+    pub change: Change,
     pub filter: Filter,
     /// The sheets' keyed pixels, one above the other: what the peers draw from.
     pub merged: Image,
@@ -69,7 +94,7 @@ impl Scene {
         };
         let indexed = |art| vec![(art, Mode::Indexed)];
         let (arts, count) = match name {
-            "heroes" | "churn" => (indexed(heroes()?), 10_000),
+            "heroes" | "churn" | "dissolve" => (indexed(heroes()?), 10_000),
             "fighters" => {
                 let art = public("caveman_a.png", [97, 71], 1)
                     .unwrap_or_else(|| own("ogre.png", [96, 72], 1));
@@ -92,12 +117,16 @@ impl Scene {
             }
             "smooth" => (indexed(heroes()?), 10_000),
             "town" => (layers(corpus)?.into_iter().flat_map(indexed).collect(), 10_000),
+            "tilemap" => (indexed(tiles()?), MAP_SIDE * MAP_SIDE),
             _ => (indexed(own("bug.png", [8, 8], 1)?), 100_000),
         };
-        let mut scene = Self::new(&arts, count, name == "churn")?;
+        let mut scene = Self::new(&arts, count)?;
         match name {
             "town" => scene.dress_in_layers(),
             "smooth" => scene.zoom(2.6),
+            "churn" => scene.change = Change::Churns,
+            "dissolve" => scene.change = Change::Dissolves,
+            "tilemap" => scene.lay_out_map(),
             _ => {}
         }
         Ok(scene)
@@ -119,6 +148,30 @@ impl Scene {
         }
     }
 
+    fn lay_out_map(&mut self) {
+        self.change = Change::EditsTiles;
+        let [width, height] = TILE_SIZE;
+        for (number, tile) in self.actors.iter_mut().enumerate() {
+            let column = (number % MAP_SIDE) as u32;
+            let line = (number / MAP_SIDE) as u32;
+            tile.start = [column * width, line * height];
+            tile.speed = [0; 2];
+            tile.row = number / 13 % TEAMS;
+        }
+    }
+
+    /// The tiles that change in this frame, far apart, by their numbers. Each takes the picture and the team
+    /// that another began with.
+    pub fn edits(&self, time: u32) -> impl Iterator<Item = (usize, Actor)> {
+        let count = self.actors.len();
+        let first = time as usize * EDITS_A_FRAME;
+        (first..first + EDITS_A_FRAME).map(move |edit| {
+            let number = edit * 40_503 % count;
+            let model = self.actors[edit * 7 % count];
+            (number, Actor { start: self.actors[number].start, ..model })
+        })
+    }
+
     fn zoom(&mut self, scale: f32) {
         self.filter = Filter::Smooth;
         for actor in &mut self.actors {
@@ -127,7 +180,7 @@ impl Scene {
         }
     }
 
-    fn new(arts: &[(Art, Mode)], count: usize, churns: bool) -> Result<Self> {
+    fn new(arts: &[(Art, Mode)], count: usize) -> Result<Self> {
         let rng = &mut Rng::with_seed(1);
         let (mut sheets, mut cells, mut top) = (Vec::new(), Vec::new(), 0);
         for (Art(image, [width, height], _), mode) in arts {
@@ -187,7 +240,7 @@ impl Scene {
             sheets,
             looks,
             actors,
-            churns,
+            change: Change::Moves,
             filter: Filter::Nearest,
             atlas,
         })
@@ -205,13 +258,30 @@ impl Scene {
     }
 
     /// The peers' fragment function: the cheapest that gives this scene's pixels.
-    pub fn shader(&self) -> &'static str {
-        if self.is_mixed() {
-            include_str!("../glsl/mixed.glsl")
+    pub fn shader(&self) -> String {
+        if self.change == Change::Dissolves {
+            let size = format!(
+                "#define SHEET_SIZE vec2({}, {})\n",
+                self.merged.width(),
+                self.merged.height()
+            );
+            // LÖVE has a function of that name.
+            let effect = DISSOLVE.replace("vec4 effect(", "vec4 dissolve(");
+            size + &effect + include_str!("../glsl/swap_and_dissolve.glsl")
+        } else if self.is_mixed() {
+            include_str!("../glsl/mixed.glsl").into()
         } else {
-            include_str!("../glsl/swap.glsl")
+            include_str!("../glsl/swap.glsl").into()
         }
     }
+}
+
+/// Sixteen opaque tiles in eight colors.
+fn tiles() -> Result<Art> {
+    let [width, height] = TILE_SIZE;
+    let mut rng = Rng::with_seed(3);
+    let pixel = |_, _| Color::rgb(rng.u8(1..=8) * 30, 90, 90);
+    Ok(Art(Image::from_fn(width * 16, height, pixel)?, TILE_SIZE, 1))
 }
 
 fn is_mixed(sheets: &[Sheet]) -> bool {
