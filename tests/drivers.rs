@@ -208,3 +208,46 @@ fn a_chip_that_cannot_draw_to_textures_is_not_taken_to_be_out_of_memory() {
         assert_draws(gl, &mut gl.renderer(), Format::Plain);
     });
 }
+
+/// ANGLE on Direct3D 11 compiles a vertex shader for attributes that arrive as floats. It compiles it again
+/// at the first draw for integers that are not normalized, and converts some other formats on the CPU:
+/// `GetVertexFormatInfo` in
+/// <https://github.com/google/angle/blob/main/src/libANGLE/renderer/d3d/d3d11/formatutils11.cpp>.
+#[test]
+fn every_attribute_has_a_format_that_angle_takes_as_it_is() {
+    on_profiles(&["es2", "es3"], |gl| {
+        let mut store = Store::new();
+        let (sprites, objects) = sampler_of_everything(&mut store);
+        let shrunk = sprites[0].scale([0.3; 2]).tint(ART);
+        let skewed = shrunk.axes([1.0, 0.0, 0.0], [0.5, 1.0, 0.5]);
+        let batch = Batch::from_iter(sprites.into_iter().chain([shrunk, skewed]));
+        let tinted: Vec<_> =
+            objects.iter().flat_map(|&object| [object, object.tint(ART)]).collect();
+        let mut renderer = gl.renderer_with(RendererOptions::new().restore_state(false));
+        let target = Target::new(gl, [8, 8], Format::Plain);
+        spy::LAYOUTS.set(Some(Vec::new()));
+        let source = "vec4 effect(vec4 color, vec2 texel, vec4 params) { return params * texel.x + effect_world.x; }";
+        let effect = renderer.add_effect(&mut store, source).unwrap();
+        for filter in [Filter::Nearest, Filter::Smooth] {
+            let pass = target.pass().filter(filter);
+            renderer.draw(&store, &batch, &pass).unwrap();
+            renderer.draw(&store, &batch, &pass.effect(effect)).unwrap();
+        }
+        for objects in [objects, tinted] {
+            renderer.draw_meshes(&store, &objects, &target.pass()).unwrap();
+        }
+        let layouts = spy::LAYOUTS.take().unwrap();
+        assert!(layouts.len() > 20);
+        for layout in layouts {
+            let is_taken = match layout.kind {
+                glow::FLOAT => true,
+                glow::BYTE | glow::UNSIGNED_BYTE | glow::SHORT | glow::UNSIGNED_SHORT => {
+                    layout.is_normalized && layout.components != 3
+                }
+                _ => false,
+            };
+            let is_aligned = layout.stride % 4 == 0 && layout.offset % 4 == 0;
+            assert!(is_taken && is_aligned, "{layout:x?}");
+        }
+    });
+}
