@@ -19,6 +19,36 @@ use support::*;
 
 const SIZE: [u32; 2] = [48, 16];
 
+/// Shows its texture, but for a line that the pass cuts off.
+const EFFECT: &str = "vec4 effect(vec4 color, vec2 texel, vec4 params) {
+    return vec4(texture2D(effect_texture, params.xy).rgb, texel.y < 1.0 ? 0.25 : 1.0);
+}";
+const EFFECTS_COLOR: Color = Color::hex(0x135790);
+
+/// The host's, of 2 x 1 texels each.
+#[derive(Clone, Copy)]
+struct Textures {
+    /// Its own filter needs mipmaps that it lacks.
+    art: u32,
+    /// Its own filter is right, and a sampler object that is left on its unit would make it black.
+    for_effect: u32,
+}
+
+impl Textures {
+    fn new(gl: &Gl) -> Self {
+        let for_effect = gl.texture(&strip(&[MAGENTA, EFFECTS_COLOR])).0.get();
+        // SAFETY: current, and the texture is bound.
+        unsafe {
+            gl.raw.tex_parameter_i32(
+                glow::TEXTURE_2D,
+                glow::TEXTURE_MIN_FILTER,
+                glow::NEAREST as i32,
+            )
+        };
+        Self { art: gl.texture(&strip(&[RED, GREEN])).0.get(), for_effect }
+    }
+}
+
 /// Every kind of GL work that the renderer does.
 struct Work {
     store: Store,
@@ -44,14 +74,14 @@ impl Work {
     }
 
     /// Calls `check` after each call that touches GL.
-    fn run(mut self, gl: &Gl, options: RendererOptions, texture: u32, check: impl Fn(&str)) {
+    fn run(mut self, gl: &Gl, options: RendererOptions, textures: Textures, check: impl Fn(&str)) {
         let whole = [0, 0, SIZE[0] as i32, SIZE[1] as i32];
         let pass = Pass::pixels(SIZE[0] as f32, SIZE[1] as f32).viewport(whole).scissor(whole);
         // Only without a vertex array of ours does the number of attributes touch the host.
         let uses_all_attributes = gl.version().0 < 3;
         let mut renderer = gl.renderer_with(options);
         check("new");
-        renderer.attach_texture(&self.store, self.borrowed, texture).unwrap();
+        renderer.attach_texture(&self.store, self.borrowed, textures.art).unwrap();
         renderer.upload(&self.store).unwrap();
         check("upload");
         let row = self.store.add_row(Look::gradient(&[GREEN, BLUE]).unwrap()).unwrap();
@@ -79,6 +109,15 @@ impl Work {
                 .unwrap();
         }
         check("other passes");
+        let effect = renderer.add_effect(&mut self.store, EFFECT).unwrap();
+        check("add_effect");
+        let noise = self.store.add_host_sheet(2, 1, Mode::Plain).unwrap();
+        renderer.attach_texture(&self.store, noise, textures.for_effect).unwrap();
+        let skewed = opaque.sprites()[0].at([0.0, 13.0]).axes([0.1, 0.0, 0.0], [1.0, 1.0, 0.0]);
+        let skewed = Batch::from_iter([skewed.params([0.75, 0.5, 0.0, 0.0])]);
+        let with_effect = pass.effect(effect).effect_texture(noise).alpha_cutoff(0.5);
+        renderer.draw(&self.store, &skewed, &with_effect).unwrap();
+        check("an effect");
         assert!(renderer.draw_range(&self.store, &self.batch, 0..99, &pass).is_err());
         assert!(renderer.attach_texture(&self.store, self.borrowed, 9999).is_err());
         check("errors");
@@ -91,7 +130,7 @@ impl Work {
 fn as_guest(gl: &Gl, questions: &Questions, items: &[&Hostile], restores: bool) -> Image {
     let names: Vec<_> = items.iter().map(|item| item.name).collect();
     gl.on_another(|gl| {
-        let texture = gl.texture(&strip(&[RED, GREEN])).0.get();
+        let textures = Textures::new(gl);
         let [before, ours, after] =
             [(); 3].map(|()| Target::new(gl, SIZE, Target::finest_format(gl)));
         let host = Host::new(gl);
@@ -106,7 +145,7 @@ fn as_guest(gl: &Gl, questions: &Questions, items: &[&Hostile], restores: bool) 
         gl.take_errors();
         ours.bind();
         let left = questions.ask(gl);
-        Work::new().run(gl, RendererOptions::new().restore_state(restores), texture, |call| {
+        Work::new().run(gl, RendererOptions::new().restore_state(restores), textures, |call| {
             assert_eq!(gl.take_errors(), [""; 0], "{call} with {names:?}");
             if restores {
                 assert_eq!(questions.ask(gl).differences(&left), [""; 0], "{call} with {names:?}");
@@ -130,7 +169,7 @@ fn questions_and_clean_pixels(gl: &Gl) -> (Questions, Image) {
         Questions::for_context(gl)
     });
     let clean = as_guest(gl, &questions, &[], true);
-    assert!(clean.colors().len() > 100);
+    assert!(clean.colors().len() > 100 && clean.colors().contains(&EFFECTS_COLOR));
     (questions, clean)
 }
 
@@ -195,11 +234,11 @@ fn a_shader_that_fails_leaves_the_host_and_the_renderer_intact() {
 #[test]
 fn the_hosts_pending_error_is_still_there_afterwards() {
     on_every_profile(|gl| {
-        let texture = gl.texture(&strip(&[RED, GREEN])).0.get();
+        let textures = Textures::new(gl);
         let _target = Target::new(gl, SIZE, Format::Plain);
         // SAFETY: current.
         unsafe { gl.raw.enable(0xdead) };
-        Work::new().run(gl, RendererOptions::new(), texture, |_| {});
+        Work::new().run(gl, RendererOptions::new(), textures, |_| {});
         assert_eq!(gl.take_errors()[0], format!("GL error {:#x}", glow::INVALID_ENUM));
     });
 }

@@ -64,6 +64,7 @@ impl Engine {
             Some(art.as_bytes()),
         )
         .ok()?;
+        gl.tex_parameteri(Gl::TEXTURE_2D, Gl::TEXTURE_MIN_FILTER, Gl::LINEAR as i32);
         UNPACKING.into_iter().for_each(|name| gl.pixel_storei(name, 1));
         Some((Self(gl), texture))
     }

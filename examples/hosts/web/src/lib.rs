@@ -4,6 +4,7 @@
 
 mod engine;
 mod guest;
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../../../tests/support/model.rs"]
 mod model;
 
@@ -11,13 +12,22 @@ use engine::Engine;
 use model::{Canvas, Picture, Placing, Recolor};
 use recolor_gl::mesh::{Mesh, Object};
 use recolor_gl::{
-    Batch, Color, Image, Mode, Pass, Renderer, RendererOptions, Sheet, SheetId, Sprite, Store,
+    Batch, Color, EffectId, Image, Mode, Pass, Renderer, RendererOptions, Sheet, SheetId, Sprite,
+    Store,
 };
 use wasm_bindgen::prelude::*;
 use web_sys::{WebGl2RenderingContext, WebGlRenderingContext};
 
 const WALL: [u8; 4] = [0x33, 0x33, 0x66, 255];
 const RAIL: [u8; 4] = [0x99, 0x66, 0x33, 255];
+
+/// Dims the sprite by its params, and takes its alpha from the engine's texture, lying on its side.
+const EFFECT: &str = "vec4 effect(vec4 color, vec2 texel, vec4 params) {
+    float alpha = texture2D(effect_texture, (floor(texel.yx) + 0.5) / effect_texture_size).r;
+    return vec4(color.rgb * params.rgb, alpha);
+}";
+/// Between two of that texture's values.
+const CUTOFF: f32 = 100.5 / 255.0;
 
 /// All 256 keys, in any mode.
 fn art(mode: Mode) -> Result<Image, JsError> {
@@ -41,6 +51,26 @@ fn fill(canvas: &mut Canvas, [x, y, width, height]: [f32; 4], color: [u8; 4]) {
     canvas.draw(&texel, &Recolor::Plain, &Placing { scale: [width, height], ..Placing::at(x, y) });
 }
 
+/// Draws what the effect and the cutoff make of the plain art on the canvas, and returns the sprite for that.
+fn skewed_with_effect(store: &mut Store, canvas: &mut Canvas) -> Result<Sprite, JsError> {
+    const LIGHT: [f32; 4] = [1.0, 0.5, 0.25, 0.0];
+    const POSITION: [f32; 2] = [60.1, 2.2];
+    let image = art(Mode::Plain)?;
+    let mut pixels = Vec::new();
+    for (index, texel) in image.pixels().iter().enumerate() {
+        let [r, g, b, _] = LIGHT.map(|share| (f32::from(texel.r) * share).round() as u8);
+        let alpha = (index % 16 * 16 + index / 16) as u8;
+        let is_shown = f32::from(alpha) / 255.0 > CUTOFF;
+        pixels.push([r, g, b, if is_shown { alpha } else { 0 }]);
+    }
+    let axes = Some([[1.5, 0.0], [0.5, 1.0]]);
+    let placing = Placing { axes, position: POSITION, ..Placing::at(0.0, 0.0) };
+    canvas.draw(&Picture { width: 16, height: 16, pixels }, &Recolor::Plain, &placing);
+    let sheet = store.add_sheet(Sheet::new(image, Mode::Plain)?)?;
+    let sprite = Sprite::new(sheet.frame(0)).at(POSITION).params(LIGHT);
+    Ok(sprite.axes([1.5, 0.0, 0.0], [0.5, 1.0, 0.0]))
+}
+
 /// `context` is of either version.
 fn renderer_for(context: JsValue, options: RendererOptions) -> recolor_gl::Result<Renderer> {
     match context.dyn_into::<WebGl2RenderingContext>() {
@@ -54,6 +84,9 @@ fn renderer_for(context: JsValue, options: RendererOptions) -> recolor_gl::Resul
 pub struct Scene {
     store: Store,
     batch: Batch,
+    skewed: Batch,
+    /// Added by the first renderer.
+    effect: Option<EffectId>,
     object: Object,
     /// Stands for a texture of the engine's.
     borrowed: SheetId,
@@ -107,6 +140,7 @@ impl Scene {
                 expected.draw(&picture, &recolor, &placing);
             }
         }
+        let skewed = Batch::from_iter([skewed_with_effect(&mut store, &mut expected)?]);
         let corners = [[40.0, 20.0, 0.5], [48.0, 20.0, 0.5], [48.0, 26.0, 0.5], [40.0, 26.0, 0.5]];
         let mesh = Mesh::new(corners, [0, 1, 2, 0, 2, 3])?.bake();
         let mut look = mesh.look()?;
@@ -114,7 +148,7 @@ impl Scene {
         let object = Object::new(store.add_baked_mesh(&mesh)).row(store.add_row(look)?);
         fill(&mut expected, [40.0, 20.0, 16.0, 6.0], entry(7));
         fill(&mut expected, [0.0, 24.0, 96.0, 4.0], RAIL);
-        Ok(Self { store, batch, object, borrowed, expected, graphics: None })
+        Ok(Self { store, batch, skewed, effect: None, object, borrowed, expected, graphics: None })
     }
 
     /// Call it at the start, and again when a lost context is restored.
@@ -123,6 +157,9 @@ impl Scene {
             .ok_or(JsError::new("no engine"))?;
         let mut renderer = renderer_for(context, RendererOptions::new())?;
         renderer.attach_texture(&self.store, self.borrowed, texture)?;
+        if self.effect.is_none() {
+            self.effect = Some(renderer.add_effect(&mut self.store, EFFECT)?);
+        }
         self.graphics = Some((engine, renderer));
         Ok(())
     }
@@ -139,6 +176,8 @@ impl Scene {
             for batch in batches {
                 renderer.draw(&self.store, batch, &pass)?;
             }
+            let with_effect = pass.effect(self.effect).effect_texture(self.borrowed);
+            renderer.draw(&self.store, &self.skewed, &with_effect.alpha_cutoff(CUTOFF))?;
             // Two of one mesh, so that they are instanced where that can be.
             let mut beside = std::array::from_fn(|i| f32::from(i % 5 == 0));
             beside[12] = 8.0;

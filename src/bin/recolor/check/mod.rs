@@ -101,6 +101,10 @@ fn draw(context: &mut Context, scene: &mut Scene) -> recolor_gl::Result<Report> 
     match &scene.content {
         Content::Sprites(batch) => context.draw(store, batch, &pass),
         Content::Meshes(objects) => context.draw_meshes(store, objects, &pass),
+        Content::WithEffect { batch, source } => {
+            let effect = context.add_effect(store, source)?;
+            context.draw(store, batch, &pass.effect(effect))
+        }
         Content::Edited { batch, row, before, after } => {
             store.set_look(*row, (**before).clone())?;
             context.draw(store, batch, &pass)?;

@@ -22,6 +22,11 @@ const FILTERED: u8 = 4;
 pub enum Content {
     Sprites(Batch),
     Meshes(Vec<Object>),
+    /// Sprites, and the GLSL of their pass's effect.
+    WithEffect {
+        batch: Batch,
+        source: &'static str,
+    },
     /// Drawn with one look in the row, and then with the other.
     Edited {
         batch: Batch,
@@ -48,6 +53,7 @@ pub fn all() -> Result<Vec<Scene>> {
         many_rows(),
         edited_row(),
         graded_in_reverse(),
+        users_effect(),
         filtered("smooth filter", Filter::Smooth, 4.25),
         filtered("smooth filter, shrinking", Filter::Smooth, 0.5),
         filtered("linear filter", Filter::Linear, 4.0),
@@ -246,6 +252,28 @@ fn graded_in_reverse() -> Result<Scene> {
         [b, r, g, a]
     })?;
     Ok(Scene { pass: scene.pass.color_matrix(RGB_TO_BRG).front_to_back(true), ..scene })
+}
+
+/// The art lies on its side. The effect exchanges and dims its channels, and fades its first columns so far
+/// that the cutoff drops them.
+fn users_effect() -> Result<Scene> {
+    const SOURCE: &str = "vec4 effect(vec4 color, vec2 texel, vec4 params) {
+        return vec4(color.gbr * effect_values[1].rgb, texel.x < params.y ? 0.25 : 1.0);
+    }";
+    const LIGHT: Rgba = [1.0, 0.5, 0.75, 0.0];
+    const FADED_COLUMNS: u32 = 5;
+    let mut store = Store::new();
+    let art = Recolored::in_mode(&mut store, Mode::Indexed)?;
+    let sprite = art.sprite.axes([0.0, 4.0, 0.0], [4.0, 0.0, 0.0]);
+    let batch = Batch::from_iter([sprite.params([0.0, FADED_COLUMNS as f32, 0.0, 0.0])]);
+    let content = Content::WithEffect { batch, source: SOURCE };
+    let scene = scene("an effect, axes and a cutoff", store, content, ROUNDED, |x, y| {
+        let [r, g, b, _] = art.pixel(y, x);
+        let is_shown = y / 4 >= FADED_COLUMNS;
+        [g * LIGHT[0], b * LIGHT[1], r * LIGHT[2], f32::from(is_shown)]
+    })?;
+    let values = [[0.0; 4], LIGHT, [0.0; 4], [0.0; 4]];
+    Ok(Scene { pass: scene.pass.effect_values(values).alpha_cutoff(0.5), ..scene })
 }
 
 /// A texel along one axis, and how much of a pixel it makes up.
