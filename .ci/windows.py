@@ -107,6 +107,36 @@ def demo_screenshots():
     print("ok: demo: high DPI shows the same town in twice the pixels")
 
 
+def creator() -> None:
+    scene, hat = (0, 0, 1280, 612), (330, 280, 440, 340)
+    eyes, purple, red = (0xC8, 0x78, 0xFF), (0x62, 0x48, 0xBC), (0xB0, 0x30, 0x38)
+
+    def mean(picture: Image.Image, box: tuple[int, int, int, int]) -> list[float]:
+        return ImageStat.Stat(picture.crop(box)).mean
+
+    for environment in [[], OLD_GL, NO_DESKTOP_GL]:
+        with Window("creator", EXAMPLES / "creator", environment=environment) as window:
+            window.shows(f"creator: eyes glow at night {environment[:1]}", lambda p: count(p.crop(scene), eyes) > 300)
+    with Window("creator", EXAMPLES / "creator") as window:
+        window.shows("creator: the swatches", lambda picture: count(picture, purple) > 900)
+        window.key("space")
+        night = window.at_rest(scene)
+        window.key("n")
+        day = window.shows("creator: N brings day", lambda p: sum(mean(p, scene)) > sum(mean(night, scene)) + 60)
+        assert count(day.crop(scene), eyes) == count(night.crop(scene), eyes), "the night changed what glows"
+        window.click(1072, 664)
+        dyed = window.shows("creator: a swatch dyes the robe", lambda p: mean(p, hat)[0] > mean(day, hat)[0] + 10)
+        assert dyed.getpixel((1072, 664))[:3] == red
+        window.drag(600, 100, 1100, 100)
+        wall = (1000, 100, 1280, 280)
+        window.shows("creator: the light follows a drag", lambda p: mean(p, wall)[0] > mean(dyed, wall)[0] + 5)
+        window.key("o")
+        window.key("space")
+        gem = (0xF0, 0x50, 0xB4)
+        assert count(dyed.crop((256, 0, 512, 612)), gem) > 100
+        window.shows("creator: O burns the outfit away", lambda p: count(p.crop((256, 0, 512, 612)), gem) == 0)
+
+
 def small_examples():
     for environment in [[], OLD_GL, NO_DESKTOP_GL]:
         with Window("minimal", EXAMPLES / "minimal", environment=environment) as window:
@@ -181,5 +211,5 @@ def editor():
 
 
 assert os.environ.get("DISPLAY"), "run this under xvfb-run"
-for check in [demo, demo_screenshots, small_examples, engines, editor]:
+for check in [demo, demo_screenshots, creator, small_examples, engines, editor]:
     check()

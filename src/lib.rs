@@ -84,5 +84,5 @@ fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 }
 
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../README.md"), include_str!("../docs/art.md"), include_str!("../docs/files.md"), include_str!("../docs/scenes.md"), include_str!("../docs/worlds.md"), include_str!("../docs/meshes.md"), include_str!("../docs/embedding.md"))]
+#[doc = concat!(include_str!("../README.md"), include_str!("../docs/art.md"), include_str!("../docs/files.md"), include_str!("../docs/scenes.md"), include_str!("../docs/worlds.md"), include_str!("../docs/effects.md"), include_str!("../docs/meshes.md"), include_str!("../docs/embedding.md"))]
 struct ManualExamples;

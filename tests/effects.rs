@@ -1,5 +1,7 @@
 //! The user's own GLSL, glow, and premultiplied textures.
 
+#[path = "effects/recipes.rs"]
+mod recipes;
 mod support;
 
 use fastrand::Rng;

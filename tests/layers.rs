@@ -257,3 +257,13 @@ fn at_half_opacity_nothing_shows_through() {
         assert_eq!(drawn.pixels()[1].r, 0);
     });
 }
+
+#[test]
+fn a_model_refuses_parts_that_glow_or_lie_in_a_layer() {
+    let tree = files::load_mesh("examples/assets/tree.obj").unwrap();
+    for key in ["glow = true", "layer = 'a'"] {
+        let text = format!("version = 2\n[parts]\nleaves = {{ shades = '#00ff00', {key} }}\n");
+        let looks = files::decode_looks("tree.toml", text.as_bytes()).unwrap();
+        assert_fails(looks.bake(&tree).map(drop), &["tree.toml, line 3", "images"]);
+    }
+}

@@ -30,6 +30,11 @@ pub enum Input {
 }
 
 pub trait Scene {
+    /// Called with each new context, before it draws.
+    fn start(&mut self, _screen: &mut Screen) -> Result {
+        Ok(())
+    }
+
     fn draw(&mut self, screen: &mut Screen, elapsed: Duration) -> Result;
 
     fn input(&mut self, _input: Input) -> Result {
@@ -121,6 +126,7 @@ fn offscreen(name: &str, scene: &mut dyn Scene, arguments: &Arguments) -> Result
     let context = headless::Context::new(headless::Api::Best, SIZE[0], SIZE[1])?;
     // SAFETY: the context is current until this function ends.
     let mut screen = unsafe { Screen::new(|name| context.get_proc_address(name)) }?;
+    scene.start(&mut screen)?;
     for _ in 0..arguments.frames.unwrap_or(30) {
         scene.draw(&mut screen, FIXED_STEP)?;
         // SAFETY: as above.

@@ -106,7 +106,8 @@ impl App<'_> {
         // Some drivers have no vsync to offer.
         let _ = surface.set_swap_interval(&context, SwapInterval::Wait(NonZeroU32::MIN));
         // SAFETY: the context stays current for as long as `Graphics` lives.
-        let screen = unsafe { Screen::new(|name| display.get_proc_address(name)) }?;
+        let mut screen = unsafe { Screen::new(|name| display.get_proc_address(name)) }?;
+        self.scene.start(&mut screen)?;
         let version = screen.gl.version();
         println!(
             "OpenGL{} {}.{}",

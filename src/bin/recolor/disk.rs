@@ -9,6 +9,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use recolor_gl::files::{self, FrameList, Looks, MeshLoader, SaveSet};
@@ -70,6 +71,20 @@ impl Inputs {
         let layers: Vec<_> = layers.iter().map(String::as_str).collect();
         let (image, _frames) = files::load_aseprite_layers(path, &layers, parts)?;
         Ok(image)
+    }
+
+    /// An effect's source, in UTF-8 or what its byte order mark says.
+    pub fn shader(&mut self, path: &Path) -> Result<String> {
+        const MOST_BYTES: u64 = 1 << 20;
+        self.remember(path);
+        let mut bytes = Vec::new();
+        let file = fs::File::open(path).map_err(in_file(path))?;
+        file.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(in_file(path))?;
+        if bytes.len() as u64 > MOST_BYTES {
+            return Err(in_file(path)("an effect may have 1 MiB; is this the right file?").into());
+        }
+        let (text, _encoding, _had_errors) = encoding_rs::UTF_8.decode(&bytes);
+        Ok(text.into_owned())
     }
 
     pub fn palette(&mut self, path: &Path) -> Result<Vec<Color>> {

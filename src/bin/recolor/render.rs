@@ -4,10 +4,10 @@
 //! drawn tile by tile, each from only the texels that lie under it.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use recolor_gl::headless::{Api, Context};
-use recolor_gl::{Batch, Color, Filter, Image, Look, Pass, Region, Sprite, Store};
+use recolor_gl::{Batch, Color, EffectId, Filter, Image, Look, Pass, Region, Sprite, Store};
 
 use crate::coloring::{Coloring, Frame, note_load_error};
 use crate::disk::Inputs;
@@ -39,6 +39,12 @@ pub struct Arguments {
     /// nearest; smooth, which keeps pixel art crisp at any scale; or linear
     #[arg(long, default_value = "nearest", value_parser = values::filter)]
     filter: Filter,
+    /// GLSL that defines `vec4 effect(vec4 color, vec2 texel, vec4 params)`; the whole image is one frame
+    #[arg(long, value_name = "FILE")]
+    effect: Option<PathBuf>,
+    /// The effect's params; those left off are 0
+    #[arg(long, value_name = "A,B,C,D", requires = "effect", value_parser = params, allow_hyphen_values = true)]
+    params: Option<[f32; 4]>,
     /// Draws over this color; without it the output has straight alpha
     #[arg(long, value_name = "COLOR")]
     background: Option<Color>,
@@ -53,8 +59,38 @@ struct Span {
     pixels: Range<u32>,
     /// In the art, with the margin.
     texels: Range<u32>,
-    /// Where the first of those texels lands, in pixels from the tile's corner.
-    offset: f32,
+    /// Where the tile's corner is in the world.
+    corner: f32,
+    /// Where the first of those texels lands in the world.
+    position: f32,
+}
+
+/// The text of `--effect`.
+struct Effect<'a> {
+    path: &'a Path,
+    source: String,
+}
+
+impl Effect<'_> {
+    fn add(&self, context: &mut Context, store: &mut Store) -> Result<EffectId> {
+        let effect = context.add_effect(store, &self.source).map_err(in_file(self.path))?;
+        for input in ["effect_values", "effect_texture"] {
+            if self.source.contains(input) {
+                note(format!("only a program can give an effect its {input}; here it is empty"));
+            }
+        }
+        Ok(effect)
+    }
+}
+
+fn params(text: &str) -> std::result::Result<[f32; 4], &'static str> {
+    const FORM: &str = "write up to four numbers, such as 0.5,1,0,0";
+    let mut params = [0.0; 4];
+    for (place, word) in text.split(',').enumerate() {
+        let number = word.trim().parse::<f32>().ok().filter(|number| number.is_finite());
+        *params.get_mut(place).ok_or(FORM)? = number.ok_or(FORM)?;
+    }
+    Ok(params)
 }
 
 pub fn run(arguments: &Arguments) -> Result {
@@ -70,7 +106,12 @@ pub fn run(arguments: &Arguments) -> Result {
     note_load_error(frame);
     let look = painter.look(frame, coloring.look.as_deref())?;
 
-    let drawn = draw(arguments, frame, look)?;
+    let effect = match &arguments.effect {
+        Some(path) => Some(Effect { path, source: inputs.shader(path)? }),
+        None => None,
+    };
+
+    let drawn = draw(arguments, frame, look, effect)?;
     if drawn.pixels().iter().any(|pixel| !matches!(pixel.a, 0 | 255)) {
         note(
             "GL rounds the colors of partly transparent pixels; `recolor export` keeps them exact",
@@ -81,7 +122,7 @@ pub fn run(arguments: &Arguments) -> Result {
     outputs.commit()
 }
 
-fn draw(arguments: &Arguments, frame: &Frame, look: Look) -> Result<Image> {
+fn draw(arguments: &Arguments, frame: &Frame, look: Look, effect: Option<Effect>) -> Result<Image> {
     let scale = arguments.scale;
     let scaled = |texels: u32| ((f64::from(texels) * scale).round() as u32).max(1);
     let width = scaled(frame.image.width());
@@ -96,14 +137,14 @@ fn draw(arguments: &Arguments, frame: &Frame, look: Look) -> Result<Image> {
     let view_width = width.min(side);
     let view_height = height.min(side);
     let mut context = Context::new(arguments.gl.unwrap_or_default(), view_width, view_height)?;
-    let pass = Pass::pixels(view_width as f32, view_height as f32)
-        .filter(arguments.filter)
-        .clear(arguments.background.unwrap_or(Color::TRANSPARENT));
     let mut store = Store::new();
     let row = store.add_row(look)?;
+    let effect = effect.map(|effect| effect.add(&mut context, &mut store)).transpose()?;
 
-    let columns = spans(frame.image.width(), width, side, scale);
-    for down in &spans(frame.image.height(), height, side, scale) {
+    let image_size = [frame.image.width(), frame.image.height()];
+    let has_one_world = effect.is_some();
+    let columns = spans(frame.image.width(), width, side, scale, has_one_world);
+    for down in &spans(frame.image.height(), height, side, scale, has_one_world) {
         for across in &columns {
             let texels = Region::new(
                 across.texels.start,
@@ -111,13 +152,23 @@ fn draw(arguments: &Arguments, frame: &Frame, look: Look) -> Result<Image> {
                 across.texels.len() as u32,
                 down.texels.len() as u32,
             );
+            // As the trimmed part of the whole image, a tile gives an effect the whole image's texels.
+            let first_texel = [across.texels.start, down.texels.start];
+            let texels = texels.trimmed(first_texel, image_size);
             let sheet = store.add_sheet(frame.sheet.clone().regions([texels])?)?;
             let sprite = Sprite::new(sheet.frame(0))
                 .row(row)
-                .at([across.offset, down.offset])
+                .origin(first_texel.map(|texel| texel as f32))
+                .at([across.position, down.position])
+                .params(arguments.params.unwrap_or_default())
                 .scale([scale as f32; 2])
                 .tint(arguments.tint.unwrap_or(Color::WHITE))
                 .flash(arguments.flash.unwrap_or(Color::TRANSPARENT));
+            let view = [across.corner, down.corner, view_width as f32, view_height as f32];
+            let pass = Pass::view(view)
+                .filter(arguments.filter)
+                .effect(effect)
+                .clear(arguments.background.unwrap_or(Color::TRANSPARENT));
             let report = context.draw(&store, &Batch::from_iter([sprite]), &pass)?;
             store.remove_sheet(sheet)?;
             if let Some((_, error)) = report.first_skipped {
@@ -135,14 +186,25 @@ fn draw(arguments: &Arguments, frame: &Frame, look: Look) -> Result<Image> {
 }
 
 /// Cuts one axis of the output into tiles of `side` pixels.
-fn spans(texel_count: u32, pixel_count: u32, side: u32, scale: f64) -> Vec<Span> {
+///
+/// An effect can read the world, so with `has_one_world` that is the output's pixels. Otherwise each tile has a
+/// world of its own, whose small coordinates lose nothing to rounding.
+fn spans(
+    texel_count: u32,
+    pixel_count: u32,
+    side: u32,
+    scale: f64,
+    has_one_world: bool,
+) -> Vec<Span> {
     let span = |start: u32| {
         let first_texel = ((f64::from(start) / scale - MARGIN) as u32).min(texel_count - 1);
         let end_texel = ((f64::from(start + side) / scale + MARGIN).ceil() as u32).min(texel_count);
+        let corner = if has_one_world { start } else { 0 };
         Span {
             pixels: start..pixel_count.min(start + side),
             texels: first_texel..end_texel,
-            offset: (f64::from(first_texel) * scale - f64::from(start)) as f32,
+            corner: corner as f32,
+            position: (f64::from(first_texel) * scale - f64::from(start - corner)) as f32,
         }
     };
     (0..pixel_count).step_by(side as usize).map(span).collect()
