@@ -339,6 +339,8 @@ fn gltf_is_not_refused_for_what_is_not_needed() {
         ("meshes/0/primitives", json!([{"attributes": {"_ID": 0}}, triangle])),
         ("cameras", json!([{"type": "fisheye"}])),
         ("nodes/0/camera", json!(3)),
+        ("nodes/0/extensions", Value::Null),
+        ("materials/0/extensions", Value::Null),
         ("textures", json!([{}, {"extensions": {"KHR_texture_basisu": {"source": 0}}}])),
         ("materials/0/normalTexture", json!({"index": 9})),
         ("animations", json!([{"channels": [{"sampler": 0, "target": {"path": "weights"}}]}])),
@@ -454,6 +456,7 @@ fn what_is_transparent_or_hidden_is_left_out() {
     let speck =
         speck.attribute("TEXCOORD_0", &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]).load().unwrap();
     assert!(speck.bake().lost_detail().wrong_share > 0.99);
+    assert_eq!(speck.bake().colors(), [RED; 3]);
 
     let hidden =
         json!({"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}});
@@ -514,6 +517,11 @@ fn lost_detail_is_measured_over_the_surface() {
         "{lost:?}"
     );
     assert!(lost.is_visible());
+
+    let grain = Image::from_fn(16, 16, |x, y| gray(100 + (x + y) as u8 % 2 * 20)).unwrap();
+    let faint =
+        rectangle([0.0, 0.0, 1.0, 1.0], 0.0).with_texture(grain).unwrap().bake().lost_detail();
+    assert!(faint.wrong_share == 0.0 && faint.is_visible(), "{faint:?}");
 
     let gradient = Image::from_fn(256, 1, |x, _| gray(x as u8)).unwrap();
     mesh.append(rectangle([0.0, 0.0, 4.0, 1.0], 0.0).with_texture(gradient).unwrap());

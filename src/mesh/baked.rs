@@ -141,7 +141,7 @@ impl Mesh {
                 let vertices = &self.indices[first..first + 3];
                 let triangle = self.triangle(piece, vertices);
                 let colors = [0, 1, 2].map(|corner| match piece.material.texture {
-                    Some(_) => triangle.corner_color(corner),
+                    Some(_) => triangle.corner_color(corner, points),
                     None => baked.colors[vertices[corner] as usize],
                 });
                 baked.losses.push(LostDetail::of(&triangle, colors, points));

@@ -17,6 +17,8 @@ pub(super) const POINTS_FOR_A_MESH: usize = 1 << 17;
 const PLAIN_ERROR: u8 = 24;
 /// Eyes painted on a face are about this share of a character.
 const VISIBLE_SHARE: f32 = 0.01;
+/// A faint pattern, such as the grain of wood, is missed once it is this strong all over.
+const VISIBLE_MEAN: f32 = 8.0;
 
 /// How far a baked mesh is from its textures inside its triangles, by [`BakedMesh::lost_detail`].
 ///
@@ -32,9 +34,10 @@ pub struct LostDetail {
 }
 
 impl LostDetail {
-    /// Whether more than 1% of the surface is plainly wrong. Such a model needs its texture.
+    /// Whether more than 1% of the surface is plainly wrong, or the mean error is above 8. Such a model
+    /// needs its texture.
     pub fn is_visible(&self) -> bool {
-        self.wrong_share > VISIBLE_SHARE
+        self.wrong_share > VISIBLE_SHARE || self.mean_error > VISIBLE_MEAN
     }
 
     /// For one triangle, whose corners were baked to these colors, from at most `limit` points.

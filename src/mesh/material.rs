@@ -48,6 +48,10 @@ pub(crate) struct Material {
 
 /// A material's alpha is the product of the factor, the texture's alpha and the vertex color's.
 #[derive(Clone)]
+#[cfg_attr(
+    not(any(feature = "obj", feature = "gltf")),
+    allow(dead_code, reason = "only files have it")
+)]
 pub(crate) struct Opacity {
     pub factor: f32,
     pub texture: Option<Texture>,

@@ -64,8 +64,16 @@ impl Triangle<'_> {
         VertexColor { rgba, is_linear: self.piece.has_linear_colors }
     }
 
-    /// The color that a corner is baked with.
-    pub fn corner_color(&self, corner: usize) -> Color {
+    /// The color that a corner is baked with. One that lies in a hole of the texture, whose color nobody
+    /// chose, takes that of the nearest of at most `limit` points that shows.
+    pub fn corner_color(&self, corner: usize, limit: usize) -> Color {
+        const JUST_INSIDE: f32 = 1e-3;
+        if !self.shows_at(Vec3::AXES[corner].lerp(CENTER, JUST_INSIDE)) {
+            let shown = self.points(limit).filter(|&point| self.shows_at(point));
+            if let Some(nearest) = shown.max_by(|a, b| a[corner].total_cmp(&b[corner])) {
+                return self.color_at(nearest);
+            }
+        }
         let material = &self.piece.material;
         let texel = material.texture.as_ref().map_or(Color::WHITE, |texture| {
             texture.texel_for_corner(self.uvs[corner].into(), self.center_uv())

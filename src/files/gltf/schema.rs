@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use gltf::json::validation::Checked;
 use gltf::json::{self, Index, Root};
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -95,6 +95,7 @@ pub(super) struct Details {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    #[serde(default, deserialize_with = "null_as_default")]
     pub extensions: NodeExtensions,
 }
 
@@ -132,6 +133,7 @@ pub(super) struct Material {
     pub alpha_mode: AlphaMode,
     pub alpha_cutoff: Option<f32>,
     pub double_sided: bool,
+    #[serde(default, deserialize_with = "null_as_default")]
     pub extensions: MaterialExtensions,
 }
 
@@ -188,7 +190,7 @@ pub(super) struct TextureUse {
     pub index: usize,
     #[serde(default)]
     pub tex_coord: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "null_as_default")]
     pub extensions: TextureUseExtensions,
 }
 
@@ -214,6 +216,7 @@ pub(super) struct Texture {
     pub source: Option<usize>,
     pub sampler: Option<usize>,
     /// Each may give the image in a format of its own, as its `source`.
+    #[serde(default, deserialize_with = "null_as_default")]
     pub extensions: BTreeMap<String, Value>,
 }
 
@@ -229,4 +232,13 @@ pub(super) struct Sampler {
 pub(super) struct Image {
     pub uri: Option<String>,
     pub buffer_view: Option<usize>,
+}
+
+/// Some exporters write `null` where they have no extensions.
+fn null_as_default<'de, D, T>(deserializer: D) -> Result<T, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Default + Deserialize<'de>,
+{
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }

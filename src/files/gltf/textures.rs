@@ -40,8 +40,14 @@ impl<'a, 'b> Textures<'a, 'b> {
         buffers: &'a Buffers,
         neighbors: Neighbors<'b>,
     ) -> Self {
-        let (by_index, by_bytes) = Default::default();
-        Self { document, details, buffers, neighbors, by_index, by_bytes }
+        Self {
+            document,
+            details,
+            buffers,
+            neighbors,
+            by_index: HashMap::new(),
+            by_bytes: HashMap::new(),
+        }
     }
 
     pub fn read(&mut self, usage: &TextureUse) -> Result<Texture> {

@@ -53,12 +53,12 @@ fn refuse_damage(path: &Path, mesh: &BakedMesh) -> Result {
         return Ok(());
     }
     let message = format!(
-        "{}: its texture has detail inside its triangles, which vertex colors cannot hold, so {:.1}% of \
-         its surface would be visibly wrong (a mean error of {:.1} of 255); export the texture as an \
-         image instead, or go on with --allow-damage",
+        "{}: its texture has detail inside its triangles, which vertex colors cannot hold (a mean error \
+         of {:.1} of 255, and {:.1}% of the surface plainly wrong); export the texture as an image \
+         instead, or go on with --allow-damage",
         path.display(),
-        lost.wrong_share * 100.0,
         lost.mean_error,
+        lost.wrong_share * 100.0,
     );
     Err(message.into())
 }

@@ -88,7 +88,7 @@ impl Report for ModelReport {
         let lost = self.mesh.lost_detail();
         writeln!(
             output,
-            "baking is {:.1} of 255 from the texture on average, and visibly wrong on {:.1}% of the surface{}",
+            "baking is {:.1} of 255 from the texture on average, and plainly wrong on {:.1}% of the surface{}",
             lost.mean_error,
             lost.wrong_share * 100.0,
             if lost.is_visible() { ": this model needs its texture" } else { "" },
