@@ -10,7 +10,7 @@ uniform sampler2D u_atlas;
 // can do neither with a texture whose size is not a power of two.
 uniform vec4 u_repeats;
 #endif
-#ifdef TWO_SIDED
+#ifdef LIGHT_IN_FRAGMENT
 uniform vec3 u_light;
 uniform vec3 u_ambient;
 #endif
@@ -37,7 +37,7 @@ void main() {
         + weights.b * recolor_gradient(u_atlas, v_rows.z, texel).rgb;
     color *= v_light;
 #endif
-#ifdef TWO_SIDED
+#ifdef LIGHT_IN_FRAGMENT
     color *= u_ambient + u_light * (gl_FrontFacing ? v_facing.x : v_facing.y);
 #endif
 #ifdef EFFECTS

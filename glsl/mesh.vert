@@ -1,8 +1,10 @@
 // Places and lights a mesh's vertex. The defines are listed in src/gl/variant.rs.
 
-#ifndef TWO_SIDED
+#ifndef LIGHT_IN_FRAGMENT
 uniform vec3 u_light;
 uniform vec3 u_ambient;
+// -1 while backs are drawn, and else 1.
+uniform float u_side;
 #endif
 uniform float u_inverse_atlas_height;
 #ifdef ENTRY_IN_VERTEX
@@ -44,9 +46,11 @@ void main() {
 #ifdef STRETCHED
     facing *= inversesqrt(max(dot(a_normal, a_normal * o_second.xyz + a_normal.yzx * o_third.xyz), 1e-12));
 #endif
-#ifdef TWO_SIDED
+#ifdef LIGHT_IN_FRAGMENT
     v_facing = max(vec2(facing, -facing), 0.0);
     vec3 light = vec3(1.0);
+#elif defined(TWO_SIDED)
+    vec3 light = u_ambient + u_light * max(facing * u_side, 0.0);
 #else
     vec3 light = u_ambient + u_light * max(facing, 0.0);
 #endif

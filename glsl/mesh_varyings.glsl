@@ -5,6 +5,10 @@
 #if defined(BAKED) && __VERSION__ >= 130
 #define ENTRY_IN_VERTEX
 #endif
+// Older chips may lack gl_FrontFacing, so there the fronts and the backs are drawn apart.
+#if defined(TWO_SIDED) && __VERSION__ >= 130
+#define LIGHT_IN_FRAGMENT
+#endif
 
 #ifdef BAKED
 // The baked color and the gain have both been multiplied by the light.
@@ -22,7 +26,7 @@ varying vec2 v_uv;
 varying vec4 v_weights;
 CONSTANT vec3 v_rows;
 #endif
-#ifdef TWO_SIDED
+#ifdef LIGHT_IN_FRAGMENT
 // How far the front and the back face the light. Only a fragment knows which of them is seen, so the
 // light is applied there, and the values above have just the tint.
 varying vec2 v_facing;

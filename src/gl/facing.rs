@@ -11,24 +11,44 @@ use super::pass::Depth;
 use super::state::State;
 use crate::mesh::Sides;
 
-/// What a draw does with the two sides of its triangles.
+/// The triangles that a draw call shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shown {
+    Fronts,
+    Backs,
+    All,
+}
+
+impl Shown {
+    /// The calls that draw triangles with these sides. Chips as old as the R300 cannot tell a fragment which
+    /// side it is on, so before GLSL 130 backs that have their own light take their own call.
+    pub fn calls_for(sides: Sides, is_lit: bool, has_modern_glsl: bool) -> &'static [Self] {
+        match sides {
+            Sides::Front => &[Self::Fronts],
+            Sides::Both if is_lit && !has_modern_glsl => &[Self::Backs, Self::Fronts],
+            Sides::Both | Sides::Alike => &[Self::All],
+        }
+    }
+
+    /// What the normals are multiplied by.
+    pub fn sign(self) -> f32 {
+        if self == Self::Backs { -1.0 } else { 1.0 }
+    }
+}
+
+/// GL's state for the two sides of triangles.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Facing {
-    culls_backs: bool,
-    fronts_run_clockwise: bool,
+    pub shown: Shown,
+    pub fronts_run_clockwise: bool,
 }
 
 impl Facing {
     /// As GL starts out.
-    const PLAIN: Self = Self { culls_backs: false, fronts_run_clockwise: false };
+    const PLAIN: Self = Self { shown: Shown::All, fronts_run_clockwise: false };
 
-    /// `None` where both sides are drawn alike, which needs only that culling is off.
-    pub fn new(sides: Sides, is_lit: bool, is_mirrored: bool) -> Option<Self> {
-        let facing = Self { culls_backs: sides == Sides::Front, fronts_run_clockwise: is_mirrored };
-        tells_sides_apart(sides, is_lit).then_some(facing)
-    }
-
-    /// `None` goes back to how GL starts out, which a host whose state is not restored may count on.
+    /// `None` is for triangles whose sides are alike, which need only that culling is off. Going back to it
+    /// leaves GL as it starts out, which a host whose state is not restored may count on.
     pub fn change(guard: &mut Guard, from: Option<Self>, to: Option<Self>) {
         if to != from {
             to.unwrap_or(Self::PLAIN).set(guard);
@@ -36,11 +56,10 @@ impl Facing {
     }
 
     fn set(self, guard: &mut Guard) {
-        guard.set(State::Enabled(glow::CULL_FACE, self.culls_backs));
+        let culled = if self.shown == Shown::Backs { glow::FRONT } else { glow::BACK };
+        guard.set(State::Enabled(glow::CULL_FACE, self.shown != Shown::All));
+        guard.set(State::CullFace(culled));
         guard.set(State::FrontFace(if self.fronts_run_clockwise { glow::CW } else { glow::CCW }));
-        if self.culls_backs {
-            guard.set(State::CullFace(glow::BACK));
-        }
     }
 }
 

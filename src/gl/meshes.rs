@@ -9,7 +9,7 @@ use glow::{HasContext, TRIANGLES, UNSIGNED_SHORT};
 use super::attributes::Pointer;
 use super::buffer::Buffer;
 use super::device::Device;
-use super::facing::{Facing, camera_mirrors, mirrors, tells_sides_apart};
+use super::facing::{Facing, Shown, camera_mirrors, mirrors, tells_sides_apart};
 use super::guard::Guard;
 use super::instances::{Grouping, INSTANCE_ATTRIBUTES, Instance, Instances, Kind};
 use super::mesh_mirrors::{MeshMirror, MeshMirrors, VERTEX_ATTRIBUTES, check_texture_sizes};
@@ -85,7 +85,7 @@ impl Meshes {
                 has_effects: instances.iter().any(Instance::has_effects),
                 is_stretched: instances.iter().any(Instance::is_stretched),
             };
-            let is_mirrored = group.kind.is_mirrored != is_camera_mirrored;
+            let fronts_run_clockwise = group.kind.is_mirrored != is_camera_mirrored;
             for chunk in &mesh.geometry.chunks {
                 let variant = needs.variant(mesh, chunk, pass, target.is_linear);
                 let uniforms = resources.programs.select(guard, variant)?;
@@ -95,9 +95,6 @@ impl Meshes {
                     uniforms.set_grade(device, pass);
                     set_light(device, uniforms, pass.light);
                 }
-                let facing = Facing::new(chunk.style.sides, is_lit, is_mirrored);
-                Facing::change(guard, bound_facing, facing);
-                bound_facing = facing;
                 let draw = GroupDraw {
                     mesh,
                     mirror,
@@ -108,7 +105,16 @@ impl Meshes {
                     instance_pointers: buffer
                         .map(|name| Instance::pointers(name, group.range.start)),
                 };
-                report.draw_calls += draw.chunk(guard, chunk);
+                let sides = chunk.style.sides;
+                for &shown in Shown::calls_for(sides, is_lit, device.capabilities.has_modern_glsl())
+                {
+                    let facing = tells_sides_apart(sides, is_lit)
+                        .then_some(Facing { shown, fronts_run_clockwise });
+                    Facing::change(guard, bound_facing, facing);
+                    bound_facing = facing;
+                    uniforms.u_side.set(device, shown.sign());
+                    report.draw_calls += draw.chunk(guard, chunk);
+                }
             }
         }
         Facing::change(guard, bound_facing, None);

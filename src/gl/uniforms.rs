@@ -51,6 +51,7 @@ uniforms! {
     // For meshes.
     u_light: Uniform<[f32; 3]>,
     u_ambient: Uniform<[f32; 3]>,
+    u_side: Uniform<f32>,
     u_repeats: Uniform<[f32; 4]>,
     o_x: Uniform<[f32; 4]>,
     o_y: Uniform<[f32; 4]>,
