@@ -7,11 +7,11 @@
 
 uniform vec2 u_texel_size;
 
-const float MOST_CELLS = 8.0;
+#define MOST_CELLS 8.0
 // From this many to one more, a grid fades into the next, so that no jump shows as the scale changes. The fade
 // reads both grids, so it ends just before the scales that are powers of two.
-const float FADE_FROM = 6.9;
-const float ENDLESS = 1e6;
+#define FADE_FROM 6.9
+#define ENDLESS 1e6
 
 // Which texel of its cell is read, as a share of the cell's side. Along each axis it goes by the cell's number
 // on the other, in steps of the golden ratio, so that lines and dithering get their due.

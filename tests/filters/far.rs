@@ -247,6 +247,22 @@ fn far_art_follows_its_row_and_takes_no_upload_or_memory() {
     });
 }
 
+#[test]
+fn an_effect_may_use_the_far_filters_names() {
+    const EFFECT: &str = "const float FADE_FROM = 0.5;
+        vec4 grown(vec2 size, vec4 color) { return color.gbra; }
+        vec4 effect(vec4 color, vec2 texel, vec4 params) { return grown(texel * FADE_FROM, color); }";
+    on_profiles(&["es3"], |gl| {
+        let mut scene = Scene::new(gl);
+        let sprite = scene.add(&solid(40, 40, RED), Mode::Indexed).scale([0.1; 2]);
+        let effect = scene.renderer.add_effect(&mut scene.store, EFFECT).unwrap();
+        let target = Target::new(gl, [2, 2], Format::Plain);
+        let pass = target.pass().filter(Filter::Smooth).effect(effect);
+        scene.renderer.draw(&scene.store, &Batch::from_iter([sprite]), &pass).unwrap();
+        assert_eq!(target.read(), solid(2, 2, BLUE));
+    });
+}
+
 /// ANGLE on Direct3D unrolls a loop in which a lookup takes derivatives.
 #[test]
 fn the_filters_that_loop_take_no_derivatives() {
