@@ -1,5 +1,4 @@
-//! Where a sprite's texels lie in the world. A scale and a rotation are one way to give two axes, so all
-//! but the plainest sprites go through here.
+//! A sprite's two axes: where its texels lie in the world. A scale and a rotation are one way to give them.
 
 use super::sprite::{Sprite, Transform};
 
@@ -50,23 +49,24 @@ impl Axes {
     /// Where a place in the frame lies, given in texels from the sprite's origin.
     #[inline(always)]
     pub fn offset_of(self, [x, y]: [f32; 2]) -> [f32; 3] {
-        [0, 1, 2].map(|axis| x * self.across[axis] + y * self.down[axis])
+        let along = |axis: usize| x * self.across[axis] + y * self.down[axis];
+        [along(0), along(1), along(2)]
     }
 
     /// How long each is, z aside.
     #[inline(always)]
     pub fn lengths(self) -> [f32; 2] {
-        [self.across, self.down].map(|[x, y, _]| (x * x + y * y).sqrt())
+        let length = |[x, y, _]: [f32; 3]| (x * x + y * y).sqrt();
+        [length(self.across), length(self.down)]
     }
 
-    /// How thick a line of texels is in the world, and a column: a skew makes them thinner than the axes
-    /// are long. What a tilted sprite shows depends on the camera, so its texels may be of any size.
-    pub fn thicknesses(self) -> [f32; 2] {
-        if self.is_tilted() {
-            return [0.0; 2];
-        }
+    /// How thick a line or a column of texels is in the world, whichever is less: a skew makes them thinner
+    /// than the axes are long. What a tilted sprite shows depends on the camera, so it may be any.
+    #[inline(always)]
+    pub fn least_thickness(self) -> f32 {
         let [_, _, area] = cross(self.across, self.down);
-        self.lengths().map(|length| area.abs() / length)
+        let [across, down] = self.lengths();
+        if self.is_tilted() { 0.0 } else { area.abs() / across.max(down) }
     }
 
     /// Where a ray meets the sprite's plane, if it does. `from` counts from the sprite's origin.
@@ -90,7 +90,8 @@ pub(super) struct Meeting {
 }
 
 /// Quarter turns are made exact, so that tiles which are turned by them still abut.
-fn sin_cos(radians: f32) -> (f32, f32) {
+#[inline(always)]
+pub(super) fn sin_cos(radians: f32) -> (f32, f32) {
     let (sin, cos) = radians.sin_cos();
     if (sin * cos).abs() < 1e-5 { (sin.round(), cos.round()) } else { (sin, cos) }
 }

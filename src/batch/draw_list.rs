@@ -127,7 +127,8 @@ impl DrawList {
         let mut runs = RunBuilder::new(&mut self.runs, sprites.len(), inputs.view.filtering);
         let mut writer =
             VertexWriter::new(streams, sprites.len(), inputs.view, VertexFacts::default());
-        for (index, sprite) in sprites.iter().enumerate() {
+        let mut index = 0;
+        while let Some(sprite) = sprites.get(index) {
             match resolver.resolve(sprite) {
                 Ok(Some(resolved)) => {
                     runs.add(index, &resolved);
@@ -139,6 +140,7 @@ impl DrawList {
                     writer.write_nothing(index);
                 }
             }
+            index = writer.write_upright(index + 1, sprites, &resolver, &runs);
         }
         self.modes = runs.modes;
         self.facts = writer.finish();

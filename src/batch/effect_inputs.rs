@@ -51,7 +51,7 @@ pub(super) fn effect_inputs_of(
     let region = resolved.sheet.region(sprite.frame.index());
     let in_sheet = region.map_or(InSheet::WHOLE, InSheet::of);
     for vertex in &mut *vertices {
-        vertex.lookup.mode_and_flags |= in_sheet.turn_flags();
+        vertex.lookup.add_flags(in_sheet.turn_flags());
     }
 
     let [crop_x, crop_y, _, _] = sprite.crop.map(f32::from);

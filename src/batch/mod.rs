@@ -5,8 +5,8 @@
 //!
 //! 1. `resolve.rs` follows each sprite's handles to its texels and its line of the atlas, or to the reason
 //!    that it is left out.
-//! 2. `vertices.rs` writes its four vertices, with the geometry of `quad.rs` and `axes.rs`, to the streams
-//!    of `streams.rs`.
+//! 2. `vertices.rs` writes its four vertices, with the geometry of `quad.rs` and `placement.rs`, to the streams
+//!    of `streams.rs`. `upright.rs` is a shortcut for the commonest sprites.
 //! 3. `runs.rs` gathers the sprites into runs that share a texture. The renderer turns those into commands.
 //!
 //! Sprite `i` is always quad `i`, with no area if it draws nothing. So a range of sprites is a range of
@@ -41,6 +41,7 @@ mod identity;
 mod object;
 mod patch;
 mod pick;
+mod placement;
 mod quad;
 mod resolve;
 mod runs;
@@ -49,6 +50,7 @@ mod sprite;
 mod staleness;
 mod streams;
 mod switches;
+mod upright;
 mod vertices;
 mod view;
 

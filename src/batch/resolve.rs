@@ -20,10 +20,10 @@ pub(super) struct Resolved<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct FoundSheet<'a> {
-    id: SheetId,
-    stored: &'a StoredSheet,
-    packed: &'a PackedSheet,
+pub(super) struct FoundSheet<'a> {
+    pub id: SheetId,
+    pub stored: &'a StoredSheet,
+    pub packed: &'a PackedSheet,
 }
 
 pub(super) struct Resolver<'a> {
@@ -66,15 +66,33 @@ impl<'a> Resolver<'a> {
     }
 
     #[inline(always)]
+    pub fn find(&self, id: SheetId) -> Result<FoundSheet<'a>> {
+        let stored = self.store.stored_sheet(id)?;
+        let packed = self.pages.sheet(id).expect("pages follow the store");
+        Ok(FoundSheet { id, stored, packed })
+    }
+
+    /// The sprite's line, if it needs no comparing of palettes and nothing is wrong.
+    #[inline(always)]
+    pub fn line_of_own_space(&self, sprite: &Sprite, sheet: &StoredSheet) -> Option<u16> {
+        let line = match sprite.row {
+            Some(id) => {
+                let (line, row) = self.store.row(id).ok()?;
+                (row.space == sheet.space || sheet.default_row.is_none()).then_some(line)?
+            }
+            None => sheet.default_row.map_or(0, |row| self.store.atlas.defaults.rows[row].line),
+        };
+        (line < self.max_rows).then_some(line as u16)
+    }
+
+    #[inline(always)]
     fn sheet(&mut self, id: SheetId) -> Result<FoundSheet<'a>> {
         if let Some(last) = self.last_sheet
             && last.id == id
         {
             return Ok(last);
         }
-        let stored = self.store.stored_sheet(id)?;
-        let packed = self.pages.sheet(id).expect("pages follow the store");
-        let found = FoundSheet { id, stored, packed };
+        let found = self.find(id)?;
         self.last_sheet = Some(found);
         Ok(found)
     }

@@ -37,13 +37,17 @@ impl ModeSet {
         self.bits |= 1 << mode as u32;
     }
 
+    fn has(self, mode: Mode) -> bool {
+        self.bits & (1 << mode as u32) != 0
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { bits: self.bits | other.bits }
     }
 
     pub fn iter(self) -> impl Iterator<Item = Mode> {
         let all = MODES.iter().map(|rules| rules.mode);
-        all.filter(move |&mode| self.bits & (1 << mode as u32) != 0)
+        all.filter(move |&mode| self.has(mode))
     }
 }
 
@@ -76,6 +80,13 @@ impl<'a> RunBuilder<'a> {
     #[inline(always)]
     pub fn is_continued_by(&self, source: Source, mode: Mode) -> bool {
         source.texture_id() == self.last_texture && mode == self.last_mode
+    }
+
+    /// The texture that a sprite of this mode needs for its `add` to be left out, if there is one.
+    #[inline(always)]
+    pub fn texture_for(&self, mode: Mode) -> Option<NonZeroU32> {
+        let is_known = mode == self.last_mode || (!self.splits_by_mode && self.modes.has(mode));
+        self.last_texture.filter(|_| is_known)
     }
 
     #[inline(always)]

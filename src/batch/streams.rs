@@ -51,9 +51,19 @@ pub(crate) struct Vertex {
 pub(crate) struct Lookup {
     /// The corner's place in the texture.
     pub texel: [u16; 2],
-    /// The row's line in the atlas.
-    pub line: u16,
-    pub mode_and_flags: u16,
+    /// Two shorts: the row's line in the atlas, and the mode and flags. As one number, they are one store.
+    line_mode_and_flags: u32,
+}
+
+impl Lookup {
+    #[inline(always)]
+    pub fn new(texel: [u16; 2], line: u16, mode_and_flags: u16) -> Self {
+        Self { texel, line_mode_and_flags: bytemuck::cast([line, mode_and_flags]) }
+    }
+
+    pub fn add_flags(&mut self, flags: u16) {
+        self.line_mode_and_flags |= bytemuck::cast::<_, u32>([0, flags]);
+    }
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

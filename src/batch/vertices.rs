@@ -4,17 +4,18 @@ use bytemuck::Zeroable;
 
 use super::axes::Axes;
 use super::effect_inputs::effect_inputs_of;
+use super::placement::{Corners, Placement};
 use super::quad::{Quad, corners_of};
-use super::resolve::Resolved;
-use super::sprite::{Sprite, Transform};
+use super::resolve::{Resolved, Resolver};
+use super::runs::RunBuilder;
+use super::sprite::Sprite;
 use super::streams::{
-    Anchor, EffectInputs, FIGURE_FLAG, Footprint, Lookup, MODE_STEP, OFF_AXIS_FLAG, SNAP_FLAG,
-    Streams, TILTED_FLAG, TexelBox, Tint, Vertex,
+    Anchor, EffectInputs, FIGURE_FLAG, Footprint, Lookup, MODE_STEP, Streams, TILTED_FLAG,
+    TexelBox, Tint, Vertex,
 };
 use super::switches::Switch;
+use super::upright::UprightWriter;
 use super::view::{Filtering, View};
-
-type Corners = [[f32; 2]; 4];
 
 /// What writing found out about a batch. Each fact only ever moves one way as more sprites are written,
 /// and one that has moved too far costs speed, never pixels.
@@ -65,10 +66,10 @@ pub(super) struct VertexWriter<'a> {
     footprints: &'a mut [[Footprint; 4]],
     effect_inputs: &'a mut [[EffectInputs; 4]],
     view: View,
+    /// Whether upright sprites need no more than [`UprightWriter`] does.
+    has_shortcut: bool,
     /// Of the sprites so far.
     facts: VertexFacts,
-    /// Along x and along y. Both are compared in one instruction.
-    least_scales: [f32; 2],
 }
 
 // These run for each sprite of each frame, and calls between them would show in the benchmark.
@@ -94,8 +95,10 @@ impl<'a> VertexWriter<'a> {
             footprints,
             effect_inputs,
             view,
+            has_shortcut: view.is_axis_aligned
+                && view.filtering == Filtering::Off
+                && !view.has_effect,
             facts,
-            least_scales: [facts.least_scale; 2],
         }
     }
 
@@ -121,36 +124,46 @@ impl<'a> VertexWriter<'a> {
         }
     }
 
+    /// Takes the shortcut for the batch's sprites from `index` on, and returns the index of the first that
+    /// cannot take it.
+    #[inline(always)]
+    pub fn write_upright(
+        &mut self,
+        index: usize,
+        sprites: &[Sprite],
+        resolver: &Resolver,
+        runs: &RunBuilder,
+    ) -> usize {
+        let is_upright =
+            || sprites.get(index).is_some_and(|sprite| sprite.upright_scale().is_some());
+        if !self.has_shortcut || !is_upright() {
+            return index;
+        }
+        let Self { base, anchors, tints, facts, .. } = self;
+        UprightWriter { base, anchors, tints, facts }.write(index, sprites, resolver, runs)
+    }
+
     #[inline(always)]
     pub fn finish(self) -> VertexFacts {
-        let [least_x, least_y] = self.least_scales;
-        let least_scale = least_x.min(least_y);
         // Only the whole batch shows a need for boxes, and they follow from the base.
-        if self.view.needs_boxes(least_scale) {
+        if self.view.needs_boxes(self.facts.least_scale) {
             self.boxes.extend(self.base.iter().map(|vertices| [box_of(vertices); 4]));
         }
         VertexFacts {
             has_tints: self.facts.has_tints || !self.tints.is_empty(),
             has_anchors: self.facts.has_anchors || !self.anchors.is_empty(),
-            least_scale,
             ..self.facts
         }
     }
 
     #[inline(always)]
     fn write_quad(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved, quad: &Quad) {
-        let placement = self.place(sprite, quad, resolved);
+        let placement = Placement::new(sprite, quad, resolved.outline, &self.view);
         if !placement.is_finite() {
             return self.write_nothing(index);
         }
         let mode_and_flags = resolved.mode as u16 * MODE_STEP + placement.flags;
-        let texels = corners_of(quad.texels);
-        let vertex = |corner: usize| Vertex {
-            position: placement.corners[corner],
-            lookup: Lookup { texel: texels[corner], line: resolved.line, mode_and_flags },
-        };
-        self.base[index] = [vertex(0), vertex(1), vertex(2), vertex(3)];
-
+        self.base[index] = base_vertices(placement.corners, quad, resolved.line, mode_and_flags);
         if sprite.z != 0.0 || placement.has_own_anchors() || !self.anchors.is_empty() {
             self.write_anchors(index, sprite, &placement);
         }
@@ -164,58 +177,14 @@ impl<'a> VertexWriter<'a> {
             // A crop may cut a tile out of any frame.
             if resolved.outline.is_figure && !sprite.switches.has(Switch::Cropped) {
                 for vertex in &mut self.base[index] {
-                    vertex.lookup.mode_and_flags |= FIGURE_FLAG;
+                    vertex.lookup.add_flags(FIGURE_FLAG);
                 }
             }
         }
         if let Some(inputs) = self.effect_inputs.get_mut(index) {
             *inputs = effect_inputs_of(sprite, resolved, quad, &mut self.base[index]);
         }
-        self.note_facts(sprite, resolved, placement.scales);
-    }
-
-    #[inline(always)]
-    fn place(&mut self, sprite: &Sprite, quad: &Quad, resolved: &Resolved) -> Placement {
-        let edges = quad.edges_from_origin(sprite);
-        let flags = sprite.switches.among([Switch::Snap, Switch::Additive, Switch::Glow]);
-        let [x, y] = sprite.position;
-        if let Transform::Scaled { scale: [scale_x, scale_y], rotation: 0.0 } = sprite.transform
-            && self.view.is_axis_aligned
-        {
-            let [left, top, right, bottom] = edges;
-            let in_world =
-                [left * scale_x + x, top * scale_y + y, right * scale_x + x, bottom * scale_y + y];
-            let scales = [scale_x.abs(), scale_y.abs()];
-            return Placement {
-                corners: corners_of(in_world),
-                depths: [sprite.z; 4],
-                flags,
-                scales,
-            };
-        }
-
-        let axes = Axes::of(sprite);
-        let may_leave_gaps = !(axes.is_aligned() && self.view.is_axis_aligned);
-        // An overlap of translucent tiles shows as much as a gap does, so they get none unless they snap.
-        let is_opaque =
-            !resolved.outline.is_translucent && sprite.tint.a == 255 && !sprite.get_additive();
-        let overlaps = may_leave_gaps && !axes.is_tilted() && (is_opaque || sprite.get_snap());
-        self.facts.uses_overlap |= overlaps;
-        self.facts.has_tilt |= axes.is_tilted();
-        let margins = axes.lengths().map(|length| self.view.overlap / length);
-        let edges = if overlaps { grown(edges, margins) } else { edges };
-
-        let offsets = corners_of(edges).map(|corner| axes.offset_of(corner));
-        Placement {
-            corners: offsets.map(|[offset_x, offset_y, _]| [x + offset_x, y + offset_y]),
-            depths: offsets.map(|[_, _, offset_z]| sprite.z + offset_z),
-            flags: match axes {
-                _ if axes.is_tilted() => (flags & !SNAP_FLAG) | OFF_AXIS_FLAG | TILTED_FLAG,
-                _ if !axes.is_aligned() => flags | OFF_AXIS_FLAG,
-                _ => flags,
-            },
-            scales: axes.thicknesses(),
-        }
+        self.note_facts(sprite, resolved, &placement);
     }
 
     /// An axis-aligned sprite's corners each snap by themselves, which keeps abutting tiles together. Any
@@ -234,47 +203,43 @@ impl<'a> VertexWriter<'a> {
         } else {
             placement.corners
         };
-        self.anchors[index] = [0, 1, 2, 3].map(|corner| {
-            let [x, y] = points[corner];
-            Anchor { point: [x, y, placement.depths[corner]] }
-        });
+        self.anchors[index] = anchors_of(points, placement.depths);
     }
 
     #[inline(always)]
-    fn note_facts(&mut self, sprite: &Sprite, resolved: &Resolved, scales: [f32; 2]) {
+    fn note_facts(&mut self, sprite: &Sprite, resolved: &Resolved, placement: &Placement) {
         self.facts.has_translucent_texels |= resolved.outline.is_translucent;
         self.facts.has_glow |= resolved.outline.glows | sprite.get_glow();
-        for (least, scale) in self.least_scales.iter_mut().zip(scales) {
-            // This passes over a NaN as `f32::min` does, in fewer instructions.
-            *least = if scale < *least { scale } else { *least };
+        self.facts.has_tilt |= placement.flags & TILTED_FLAG != 0;
+        self.facts.uses_overlap |= placement.uses_overlap;
+        if placement.least_scale < self.facts.least_scale {
+            self.facts.least_scale = placement.least_scale;
         }
     }
 }
 
-/// Where a sprite's quad lies in the world.
-struct Placement {
+#[inline(always)]
+pub(super) fn base_vertices(
     corners: Corners,
-    /// Each corner's z.
-    depths: [f32; 4],
-    flags: u16,
-    /// How large a texel is, along each of two directions.
-    scales: [f32; 2],
+    quad: &Quad,
+    line: u16,
+    mode_and_flags: u16,
+) -> [Vertex; 4] {
+    let texels = corners_of(quad.texels);
+    let vertex = |corner: usize| Vertex {
+        position: corners[corner],
+        lookup: Lookup::new(texels[corner], line, mode_and_flags),
+    };
+    [vertex(0), vertex(1), vertex(2), vertex(3)]
 }
 
-impl Placement {
-    #[inline(always)]
-    fn is_finite(&self) -> bool {
-        // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
-        let [[left, top], _, [right, bottom], _] = self.corners;
-        let [first_z, _, last_z, _] = self.depths;
-        ((left + top) + (right + bottom) + (first_z + last_z)).is_finite()
-    }
-
-    /// Whether its anchors' points are not its corners.
-    #[inline(always)]
-    fn has_own_anchors(&self) -> bool {
-        self.flags & OFF_AXIS_FLAG != 0 && self.flags & (SNAP_FLAG | TILTED_FLAG) != 0
-    }
+#[inline(always)]
+pub(super) fn anchors_of(points: Corners, depths: [f32; 4]) -> [Anchor; 4] {
+    let anchor = |corner: usize| {
+        let [x, y] = points[corner];
+        Anchor { point: [x, y, depths[corner]] }
+    };
+    [anchor(0), anchor(1), anchor(2), anchor(3)]
 }
 
 #[inline(always)]
@@ -289,15 +254,6 @@ fn clear_item<T: Zeroable>(stream: &mut [T], index: usize) {
 fn start_anchors(anchors: &mut Vec<[Anchor; 4]>, base: &[[Vertex; 4]]) {
     let anchor_of = |Vertex { position: [x, y], .. }| Anchor { point: [x, y, 0.0] };
     anchors.extend(base.iter().map(|vertices| vertices.map(anchor_of)));
-}
-
-/// Moves each edge away from the opposite one by its margin, or by the distance between them if that is less.
-#[inline(always)]
-fn grown([left, top, right, bottom]: [f32; 4], [margin_x, margin_y]: [f32; 2]) -> [f32; 4] {
-    // `clamp` would panic on a NaN.
-    let outward_x = (right - left).max(-margin_x).min(margin_x);
-    let outward_y = (bottom - top).max(-margin_y).min(margin_y);
-    [left - outward_x, top - outward_y, right + outward_x, bottom + outward_y]
 }
 
 fn box_of([top_left, _, bottom_right, _]: &[Vertex; 4]) -> TexelBox {
@@ -366,7 +322,10 @@ mod tests {
         assert_eq!(box_of(&streams.base[2]).edges, [51, 70, 53, 71]);
         assert_eq!(corners(3), [[-1.0, 2.0], [-1.0, 6.0], [-3.0, 6.0], [-3.0, 2.0]]);
         assert_eq!([corners(4), corners(5)], [[[0.0; 2]; 4]; 2]);
-        assert_eq!(streams.base[0][0].lookup.line, 9);
+        assert_eq!(
+            bytemuck::cast::<_, [u16; 4]>(streams.base[0][0].lookup),
+            [50, 70, 9, MODE_STEP]
+        );
     }
 
     #[test]
