@@ -143,6 +143,21 @@ fn draw_longest_variants(gl: &Gl, renderer: &mut Renderer) {
     }
 }
 
+/// Lit meshes with two sides: a plain crowd, and one that is stretched.
+fn draw_lit_meshes(renderer: &mut Renderer) {
+    let mut store = Store::new();
+    let leaf = rectangle([0.0, 0.0, 1.0, 1.0], 0.5).with_sides(recolor_gl::mesh::Sides::Both);
+    let object = recolor_gl::mesh::Object::new(store.add_gradient_mesh(&leaf));
+    let stretched = object.matrix(glam::Mat4::from_scale([1.0, 2.0, 1.0].into()).to_cols_array());
+    let pass = Pass::pixels(40.0, 16.0).light([0.0, 0.0, 1.0], RED, BLUE).color_matrix(GRADE);
+    for objects in [&[object; 2][..], &[stretched.flash(RED); 2]] {
+        assert_eq!(
+            renderer.draw_meshes(&store, objects, &pass.linear_output(true)).unwrap().drawn,
+            2
+        );
+    }
+}
+
 /// Draws with shader variants, and returns their sources: vertex, fragment, vertex and so on. Drivers
 /// compile at the first draw, which takes too long to do for every pass on every profile.
 fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
@@ -221,6 +236,7 @@ fn draw_every_variant(gl: &Gl, is_thorough: bool) -> Vec<String> {
     }
     if is_thorough {
         draw_longest_variants(gl, &mut renderer);
+        draw_lit_meshes(&mut renderer);
     }
     spy::SHADER_SOURCES.take()
 }

@@ -3,6 +3,7 @@
 mod c_api;
 mod contest;
 mod costs;
+mod edits;
 mod engine;
 mod forest;
 mod gpu;
@@ -35,6 +36,7 @@ const MEASURES: &[(&str, Measure)] = &[
     ("c_api_ms", c_api::heroes),
     ("queue_ns", costs::queue),
     ("submit", submit::submit),
+    ("set_us", edits::set),
     ("stream", stream::stream),
     ("pass_us", costs::guard),
     ("ranges_ms", costs::ranges),
