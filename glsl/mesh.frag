@@ -40,7 +40,7 @@ void main() {
 #ifdef LIGHT_IN_FRAGMENT
     color *= u_ambient + u_light * (gl_FrontFacing ? v_facing.x : v_facing.y);
 #endif
-#ifdef EFFECTS
+#ifdef TINT
     color += v_flash;
 #endif
 #ifdef GRADE

@@ -35,7 +35,7 @@ PER_OBJECT vec4 o_w;
 PER_OBJECT vec4 o_first;
 PER_OBJECT vec4 o_second;
 PER_OBJECT vec4 o_third;
-#ifdef EFFECTS
+#ifdef TINT
 PER_OBJECT vec4 o_tint;
 PER_OBJECT vec4 o_flash;
 #endif
@@ -54,7 +54,7 @@ void main() {
 #else
     vec3 light = u_ambient + u_light * max(facing, 0.0);
 #endif
-#ifdef EFFECTS
+#ifdef TINT
     light *= o_tint.rgb * (1.0 - o_flash.a);
     v_flash = o_flash.rgb * o_flash.a;
 #endif

@@ -31,7 +31,7 @@ CONSTANT vec3 v_rows;
 // light is applied there, and the values above have just the tint.
 varying vec2 v_facing;
 #endif
-#ifdef EFFECTS
+#ifdef TINT
 // The flash's color, times its alpha.
 CONSTANT vec3 v_flash;
 #endif

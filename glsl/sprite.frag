@@ -33,7 +33,7 @@ void write(vec4 color, vec4 glow) {
     color.rgb = clamp(color.rgb, 0.0, 1.0);
 #endif
 #endif
-#ifdef EFFECTS
+#ifdef TINT
     color = vec4(color.rgb * v_tint.rgb + v_flash.rgb, color.a * v_tint.a);
     glow.rgb *= v_tint.rgb;
 #endif
@@ -56,7 +56,7 @@ void write(vec4 color, vec4 glow) {
 #if defined(CUTOUT)
     if (color.a < 0.5) discard;
     OUTPUT = vec4(color.rgb, 1.0);
-#elif defined(EFFECTS)
+#elif defined(TINT)
     OUTPUT = vec4(color.rgb, v_flash.a) * color.a;
 #else
     OUTPUT = vec4(color.rgb * color.a, color.a);
@@ -77,7 +77,7 @@ void main() {
     write(color, vec4(difference, recolor_glowing.a / max(color.a, 1e-4)));
 #elif defined(GRADE) || defined(LINEAR) || defined(EFFECT) || defined(CUTOFF)
     write(straight(filtered()), vec4(0.0));
-#elif defined(EFFECTS)
+#elif defined(TINT)
     // What `write` does, without the divide that the oldest chips have no room for.
     vec4 sum = filtered() * v_tint.a;
     OUTPUT = vec4(sum.rgb * v_tint.rgb + v_flash.rgb * sum.a, v_flash.a * sum.a);

@@ -17,7 +17,7 @@ attribute vec4 a_position;
 attribute vec4 a_lookup;
 // The point to snap by, and z. A tilted sprite has the z of its two axes in place of the point.
 attribute vec3 a_anchor;
-#ifdef EFFECTS
+#ifdef TINT
 attribute vec4 a_tint;
 attribute vec4 a_flash;
 #endif
@@ -169,7 +169,7 @@ void main() {
     v_key_weights = mode_key_weights(mode);
     v_rules = mode_rules(mode).xyz;
 #endif
-#ifdef EFFECTS
+#ifdef TINT
     // mix(rgb * tint, flash, flash.a) as one multiply and add for each fragment.
     v_tint = vec4(a_tint.rgb * (1.0 - a_flash.a), a_tint.a);
     v_flash = vec4(a_flash.rgb * a_flash.a, 1.0 - flag(ADDITIVE_FLAG));

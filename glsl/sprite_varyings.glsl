@@ -13,7 +13,7 @@ CONSTANT vec4 v_uv_range;
 CONSTANT vec4 v_key_weights;
 CONSTANT vec3 v_rules;
 #endif
-#ifdef EFFECTS
+#ifdef TINT
 CONSTANT vec4 v_tint;
 // The flash's color times its alpha. In alpha, how much the sprite covers what is under it: 0 if it is
 // additive, and else 1.

@@ -89,7 +89,7 @@ impl Instance {
             || Vec3::from_slice(&self.third) != OwnLight::NONE.products
     }
 
-    pub fn has_effects(&self) -> bool {
+    pub fn has_tints(&self) -> bool {
         self.tint.opaque() != Color::WHITE || self.flash.a != 0
     }
 

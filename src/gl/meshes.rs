@@ -82,7 +82,7 @@ impl Meshes {
             let buffer = self.instances.buffer.filled().filter(|_| is_instanced(instances.len()));
             let needs = Needs {
                 is_instanced: buffer.is_some(),
-                has_effects: instances.iter().any(Instance::has_effects),
+                has_tints: instances.iter().any(Instance::has_tints),
                 is_stretched: instances.iter().any(Instance::is_stretched),
             };
             let fronts_run_clockwise = group.kind.is_mirrored != is_camera_mirrored;
@@ -234,7 +234,7 @@ fn grouping_for(pass: &Pass) -> Grouping {
 #[derive(Clone, Copy)]
 struct Needs {
     is_instanced: bool,
-    has_effects: bool,
+    has_tints: bool,
     is_stretched: bool,
 }
 
@@ -248,12 +248,12 @@ impl Needs {
         };
         let is_lit = to_light(pass.light).is_some();
         // Only a plain crowd gains enough to be worth a shader of its own.
-        let is_plain_crowd = self.is_instanced && !self.has_effects && !self.is_stretched;
+        let is_plain_crowd = self.is_instanced && !self.has_tints && !self.is_stretched;
         variant
             .with(Define::LINEAR, is_linear)
             .with(Define::GRADE, pass.grade().is_some())
             .with(Define::INSTANCED, self.is_instanced)
-            .with(Define::EFFECTS, self.has_effects)
+            .with(Define::TINT, self.has_tints)
             .with(Define::STRETCHED, is_lit && !is_plain_crowd)
             .with(Define::TWO_SIDED, is_lit && chunk.style.sides == Sides::Both)
     }
@@ -268,8 +268,8 @@ pub(super) fn every_variant(
 ) -> Vec<Variant> {
     let mut variants = Vec::new();
     for is_instanced in [false, device.capabilities.instancing] {
-        for (has_effects, is_stretched) in [(false, false), (false, true), (true, true)] {
-            let needs = Needs { is_instanced, has_effects, is_stretched };
+        for (has_tints, is_stretched) in [(false, false), (false, true), (true, true)] {
+            let needs = Needs { is_instanced, has_tints, is_stretched };
             let chunks = mesh.geometry.chunks.iter();
             variants.extend(chunks.map(|chunk| needs.variant(mesh, chunk, pass, is_linear)));
         }

@@ -183,7 +183,7 @@ impl<'a> Plan<'a> {
         let grades = self.pass.grade().is_some();
         let effect_uses_glow = self.effect.is_some_and(|effect| effect.uses_glow);
         Variant::for_sprites(mode)
-            .with(Define::EFFECTS, needs.has_tints)
+            .with(Define::TINT, needs.has_tints)
             .with(Define::LINEAR, self.is_linear)
             .with(Define::AFFINE, self.skips_perspective)
             .with(Define::CUTOUT, needs.is_cutout)

@@ -26,7 +26,7 @@ options! {
     /// Sprites of several modes.
     ANY_MODE,
     /// Tint and flash.
-    EFFECTS,
+    TINT,
     /// The output is linear light, and not sRGB-encoded.
     LINEAR,
     /// No perspective, which spares each fragment a divide.
@@ -150,7 +150,7 @@ impl Variant {
         if self.has(Define::MESH) {
             let count = match self {
                 _ if !self.has(Define::INSTANCED) => 5,
-                _ if !self.has(Define::EFFECTS) => 12,
+                _ if !self.has(Define::TINT) => 12,
                 _ => 14,
             };
             return &MESH_ATTRIBUTES[..count];
@@ -163,7 +163,7 @@ impl Variant {
         let last = match self {
             _ if self.has(Define::FILTER) => "a_trimmed",
             _ if self.has(Define::CLAMP) => "a_box",
-            _ if self.has(Define::EFFECTS) => "a_flash",
+            _ if self.has(Define::TINT) => "a_flash",
             _ if self.has(Define::EFFECT) => "a_frame",
             _ => "a_anchor",
         };
