@@ -153,9 +153,12 @@ impl Look {
     /// Sets one entry by its key, which is allowed in every mode.
     pub fn set_entry(&mut self, key: u8, entry: Color) {
         self.catch_up();
+        let key = usize::from(key);
         let mut entries = self.entries;
-        entries[usize::from(key)] = entry;
-        self.commit(entries);
+        entries[key] = entry;
+        let mut is_set = [false; KEYS];
+        is_set[key] = entry != self.entries[key];
+        self.commit_keys(entries, &is_set);
     }
 
     /// The row's entries, by key.
