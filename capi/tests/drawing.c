@@ -209,32 +209,6 @@ static void sprites(recolor_sheet sheet) {
   EXPECT(report.vertex_bytes == 0 && report.texture_bytes == 0);
 }
 
-static void true_values(recolor_sheet sheet) {
-  const recolor_pass pass = {.flags = RECOLOR_PASS_CLEAR, .clear_color = GREEN};
-  recolor_sprite sprite;
-#define MADE(change) sprite = recolor_make_sprite(sheet), (change), draw_with(pass, sprite)
-  MADE(sprite.flags = 0), SHOWS(RED, BLUE, GREEN);
-  MADE(sprite.scale_x = 0), SHOWS(GREEN, GREEN);
-  MADE(sprite.scale_y = 0), SHOWS(GREEN, GREEN);
-  MADE(sprite.tint = 0), SHOWS(GREEN, GREEN);
-  MADE(sprite.crop.x = 1), SHOWS(BLUE, GREEN);
-  MADE(sprite.crop.width = 1), SHOWS(RED, GREEN);
-  MADE(sprite.crop = (recolor_rect){0}), SHOWS(GREEN, GREEN);
-  MADE(sprite.flags = RECOLOR_SPRITE_FLIP_X), SHOWS(BLUE, RED);
-  sprite.scale_x = 0;
-  draw_with(pass, sprite), SHOWS(GREEN, GREEN);
-
-  recolor_mesh_desc desc = two_triangles();
-  recolor_mesh mesh;
-  OK(recolor_mesh_new(store, &desc, &mesh));
-  recolor_object object = recolor_make_object(mesh);
-  OK(recolor_draw_meshes(renderer, &pass, &object, 1, NULL)), SHOWS(RED, BLUE);
-  object.tint = 0;
-  OK(recolor_draw_meshes(renderer, &pass, &object, 1, NULL)), SHOWS(BLACK, BLACK);
-  memset(object.matrix, 0, sizeof object.matrix);
-  OK(recolor_draw_meshes(renderer, &pass, &object, 1, NULL)), SHOWS(GREEN, GREEN);
-}
-
 static void passes(recolor_sheet sheet) {
   const recolor_sprite sprite = {.sheet = sheet, .z = 0.5F};
 #define PASS(...) draw_with((recolor_pass){.clear_color = WHITE, __VA_ARGS__}, sprite)
@@ -383,7 +357,7 @@ static void file_formats(void) {
   recolor_looks looks = new_looks("version = 2\n[parts]\nshield = { node = 'right' }");
   recolor_file model = {"halves.obj", halves, strlen(halves)};
   OK(recolor_mesh_new(store, &(recolor_mesh_desc){.files = &model, .file_count = 1, .looks = looks}, &made));
-  recolor_object object = recolor_make_object(made);
+  recolor_object object = {.mesh = made};
   object.row = new_row(made);
   OK(recolor_row_set_part(object.row, looks, "shield", (recolor_color[]){RED}, 1));
   MESH(.clear_color = BLACK), SHOWS(WHITE, RED);
@@ -408,7 +382,6 @@ int main(int argc, char **argv) {
   looks_files_of_version_2();
   rows();
   sprites(sheet);
-  true_values(sheet);
   passes(sheet);
   meshes();
   file_formats();

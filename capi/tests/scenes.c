@@ -70,6 +70,33 @@ static const float dimming[20] = {0.2F, 0, 0, 0, 0, 0, 0.2F, 0, 0, 0, 0, 0, 0.2F
 #define DRAW(pass, ...) OK(recolor_draw_sprites(renderer, pass, &(recolor_sprite){__VA_ARGS__}, 1, &report))
 #define PASS(...) (&(recolor_pass){__VA_ARGS__})
 
+static void true_values(void) {
+  recolor_sheet sheet = SHEET(STRIP(RED, BLUE), 0);
+  const recolor_pass pass = {.flags = RECOLOR_PASS_CLEAR, .clear_color = GREEN};
+  recolor_sprite sprite;
+#define MADE(change) sprite = recolor_make_sprite(sheet), (change), OK(recolor_draw_sprites(renderer, &pass, &sprite, 1, NULL))
+  MADE(sprite.flags = 0), SHOWS(RED, BLUE, GREEN);
+  MADE(sprite.scale_x = 0), SHOWS(GREEN, GREEN);
+  MADE(sprite.scale_y = 0), SHOWS(GREEN, GREEN);
+  MADE(sprite.tint = 0), SHOWS(GREEN, GREEN);
+  MADE(sprite.crop.x = 1), SHOWS(BLUE, GREEN);
+  MADE(sprite.crop.width = 1), SHOWS(RED, GREEN);
+  MADE(sprite.crop = (recolor_rect){0}), SHOWS(GREEN, GREEN);
+  MADE(sprite.flags = RECOLOR_SPRITE_FLIP_X), SHOWS(BLUE, RED);
+  sprite.scale_x = 0;
+  OK(recolor_draw_sprites(renderer, &pass, &sprite, 1, NULL)), SHOWS(GREEN, GREEN);
+
+  recolor_mesh_desc desc = two_triangles();
+  recolor_mesh mesh;
+  OK(recolor_mesh_new(store, &desc, &mesh));
+  recolor_object object = recolor_make_object(mesh);
+  OK(recolor_draw_meshes(renderer, &pass, &object, 1, NULL)), SHOWS(RED, BLUE);
+  object.tint = 0;
+  OK(recolor_draw_meshes(renderer, &pass, &object, 1, NULL)), SHOWS(BLACK, BLACK);
+  memset(object.matrix, 0, sizeof object.matrix);
+  OK(recolor_draw_meshes(renderer, &pass, &object, 1, NULL)), SHOWS(GREEN, GREEN);
+}
+
 static recolor_batch new_batch(const recolor_sprite *sprites, const recolor_sprite_extras *extras, size_t count) {
   recolor_batch batch;
   OK(recolor_batch_new(store, &batch));
@@ -311,6 +338,7 @@ int main(int argc, char **argv) {
   uv_meshes();
   gradient_meshes();
   sides();
+  true_values();
   batches();
   effects();
   axes();
