@@ -21,28 +21,28 @@ vec4 straight(vec4 premultiplied) {
     return vec4(premultiplied.rgb / max(premultiplied.a, 1e-4), premultiplied.a);
 }
 
-// Finishes a color that has straight alpha, and writes it premultiplied. Of the texels under the pixel, a
-// share `glow.a` glows, and their mean color differs from the pixel's by `glow.rgb`.
-void write(vec4 color, vec4 glow) {
+// Finishes a color that has straight alpha, and writes it premultiplied. Of the texels under the pixel, the
+// share `glow` glows. Their mean color is the pixel's plus `difference`, before the effect and after it.
+void write(vec4 color, float glow, vec3 difference) {
 #ifdef EFFECT
-    effect_glow = glow.a;
+    effect_glow = glow;
     color = effect(color, v_frame_texel, v_params);
     color.a = clamp(color.a, 0.0, 1.0);
-    glow.a = clamp(effect_glow, 0.0, 1.0);
+    glow = clamp(effect_glow, 0.0, 1.0);
 #ifndef GRADE
     color.rgb = clamp(color.rgb, 0.0, 1.0);
 #endif
 #endif
 #ifdef TINT
     color = vec4(color.rgb * v_tint.rgb + v_flash.rgb, color.a * v_tint.a);
-    glow.rgb *= v_tint.rgb;
+    difference *= v_tint.rgb;
 #endif
 #if defined(GRADE) && defined(GLOW)
     // Grades it all, and gives the glowing share back the color that the grade took from it.
-    vec4 glowing = vec4(color.rgb + glow.rgb, color.a);
+    vec4 glowing = vec4(color.rgb + difference, color.a);
     vec3 ungraded = clamp(mix(glowing.rgb, glowing.bgr, u_swaps_red_blue), 0.0, 1.0);
     color = graded(color);
-    color.rgb = clamp(color.rgb + glow.a * (ungraded - graded(glowing).rgb), 0.0, 1.0);
+    color.rgb = clamp(color.rgb + glow * (ungraded - graded(glowing).rgb), 0.0, 1.0);
 #elif defined(GRADE)
     color = graded(color);
 #endif
@@ -63,20 +63,36 @@ void write(vec4 color, vec4 glow) {
 #endif
 }
 
+void write_premultiplied(vec4 sum) {
+#ifdef PREMULTIPLIED
+    // Light that was added to a target has more color than alpha. It counts as a partly additive color.
+    float covered = sum.a;
+    sum.a = max(max(sum.r, sum.g), max(sum.b, sum.a));
+#endif
+    vec4 color = straight(sum);
+#if defined(GLOW) && defined(PREMULTIPLIED)
+    write(color, v_glow.x, vec3(0.0));
+#elif defined(GLOW)
+    vec3 difference = (straight(recolor_glowing).rgb - color.rgb) * step(1e-4, recolor_glowing.a);
+    write(color, recolor_glowing.a / max(color.a, 1e-4), difference);
+#else
+    write(color, 0.0, vec3(0.0));
+#endif
+#ifdef PREMULTIPLIED
+    OUTPUT.a *= covered / max(sum.a, 1e-4);
+#endif
+}
+
 void main() {
 #if !defined(FILTER) && !defined(PREMULTIPLIED)
     vec4 texel = fetch(v_uv);
 #ifdef GLOW
-    write(recolor(texel), vec4(0.0, 0.0, 0.0, glow_of(texel)));
+    write(recolor(texel), glow_of(texel), vec3(0.0));
 #else
-    write(recolor(texel), vec4(0.0));
+    write(recolor(texel), 0.0, vec3(0.0));
 #endif
-#elif defined(GLOW)
-    vec4 color = straight(filtered());
-    vec3 difference = (straight(recolor_glowing).rgb - color.rgb) * step(1e-4, recolor_glowing.a);
-    write(color, vec4(difference, recolor_glowing.a / max(color.a, 1e-4)));
-#elif defined(GRADE) || defined(LINEAR) || defined(EFFECT) || defined(CUTOFF)
-    write(straight(filtered()), vec4(0.0));
+#elif defined(GLOW) || defined(GRADE) || defined(LINEAR) || defined(EFFECT) || defined(CUTOFF)
+    write_premultiplied(filtered());
 #elif defined(TINT)
     // What `write` does, without the divide that the oldest chips have no room for.
     vec4 sum = filtered() * v_tint.a;

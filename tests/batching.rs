@@ -161,7 +161,7 @@ fn a_batch_gets_the_cheapest_shader_that_serves_it() {
             gl.draw(&store, sprites, [1, 1]);
             let source = spy::SHADER_SOURCES.take().concat();
             assert_eq!(
-                (source.contains("#define ANY_MODE"), source.contains("#define EFFECTS")),
+                (source.contains("#define ANY_MODE"), source.contains("#define TINT")),
                 (any_mode, effects)
             );
         }

@@ -141,8 +141,9 @@ fn an_effect_finds_its_texel_of_a_map_that_is_laid_out_as_the_sheet() {
 
         let batch = Batch::from_iter(sprites);
         let mut draw = |pass: Pass| renderer.draw(&store, &batch, &pass.effect(effect));
-        let _target = Target::new(gl, [30, 10], Format::Plain);
-        assert_fails(draw(plain), &["effect_texture", "none"]);
+        let target = Target::new(gl, [30, 10], Format::Plain);
+        assert_fails(draw(plain.clear(RED)), &["effect_texture", "none"]);
+        assert!(target.read() == solid(30, 10, CLEAR));
         assert_fails(draw(plain.effect_texture(sheet)), &["add_host_sheet"]);
         // SAFETY: current.
         unsafe { gl.raw.delete_texture(texture) };
@@ -172,10 +173,11 @@ fn a_mistake_names_the_users_line_and_the_last_good_effect_stays() {
         assert_fails(renderer.add_effect(&mut store, ""), &["effect"]);
         assert_eq!(drawn(gl, &mut renderer, &store, &sprites, [1, 1], &pass).colors(), [GREEN]);
 
-        // These names are also those of our own functions and macros.
+        // These names are also those of our own functions and macros, or of later versions of GLSL.
         let clashing = "const float FILTER = 1.0; const float SAMPLE = 1.0;
-            vec4 fetch(vec2 uv) { return vec4(uv, FILTER, SAMPLE); } vec3 to_linear(vec3 c) { return c; }";
-        let source = clashing.to_owned() + &flat_effect("fetch(vec2(0.0))");
+            vec4 fetch(vec2 uv) { return vec4(uv, FILTER, SAMPLE); } vec3 to_linear(vec3 c) { return c; }
+            float round(float smooth) { return floor(smooth + 0.5); }";
+        let source = clashing.to_owned() + &flat_effect("fetch(vec2(round(0.2)))");
         renderer.replace_effect(&mut store, effect, &source).unwrap();
         assert_eq!(drawn(gl, &mut renderer, &store, &sprites, [1, 1], &pass).colors(), [BLUE]);
         assert_eq!(spy::LIVE_OBJECTS.get(), live_objects, "the old source's programs are freed");
@@ -190,6 +192,37 @@ fn a_mistake_names_the_users_line_and_the_last_good_effect_stays() {
         assert_fails(renderer.draw(&store, &Batch::new(), &pass), &["effect"]);
         assert_fails(renderer.replace_effect(&mut store, effect, &source), &["effect"]);
         // The driver has logged the mistakes.
+        gl.take_errors();
+    });
+}
+
+#[test]
+fn an_edit_is_refused_if_it_fails_in_any_shader_that_is_in_use() {
+    on_profiles(&["es2"], |gl| {
+        let mut store = Store::new();
+        let sprites =
+            [Sprite::new(store.add_sheet(sheet_of(&[RED], Mode::Indexed)).unwrap().frame(0))];
+        let mut renderer = gl.renderer();
+        let effect = renderer.add_effect(&mut store, &flat_effect("color.grba")).unwrap();
+        let pass = Pass::pixels(1.0, 1.0).effect(effect).alpha_cutoff(0.5);
+        drawn(gl, &mut renderer, &store, &sprites, [1, 1], &pass);
+        // A chip on which a long effect fits, but not beside a cutoff, and a longer one not beside a tint.
+        spy::EDIT_SHADER.set(Some(|source| {
+            let has = |words: [&str; 2]| words.iter().all(|word| source.contains(word));
+            let is_too_long =
+                has(["/* long */", "#define CUTOFF"]) || has(["/* longer */", "#define TINT"]);
+            if is_too_long { source + "too long" } else { source }
+        }));
+        assert_fails(
+            renderer.replace_effect(&mut store, effect, &flat_effect("color /* long */")),
+            &["effect"],
+        );
+        assert_fails(
+            renderer.add_effect(&mut store, &flat_effect("color /* longer */")),
+            &["effect"],
+        );
+        renderer.add_effect(&mut store, &flat_effect("color /* long */")).unwrap();
+        assert_eq!(drawn(gl, &mut renderer, &store, &sprites, [1, 1], &pass).colors(), [GREEN]);
         gl.take_errors();
     });
 }
@@ -324,11 +357,15 @@ fn what_was_drawn_into_a_target_can_be_drawn_again() {
         renderer.attach_texture(&store, sheet, gl.texture(&first).0.get()).unwrap();
         let again = Sprite::new(sheet.frame(0));
 
-        for pass in [pass, pass.filter(Filter::Smooth)] {
+        let unchanged =
+            pass.effect(renderer.add_effect(&mut store, &flat_effect("color")).unwrap());
+        for pass in [pass, pass.filter(Filter::Smooth), unchanged] {
             let image =
                 drawn(gl, &mut renderer, &store, &[again], [3, 1], &pass.clear(Color::BLACK));
             assert_eq!(image.pixels(), [gray(128), Color::rgb(40, 20, 8), gray(128)]);
         }
+        let over_blue = drawn(gl, &mut renderer, &store, &[again], [3, 1], &unchanged.clear(BLUE));
+        assert_eq!(over_blue.pixels()[2], Color::rgb(128, 128, 255), "the light covers nothing");
         // Tint, flash and effects get its straight colors.
         let placing =
             Placing { tint: [255, 200, 255, 200], flash: [0, 255, 0, 60], ..Placing::at(0.0, 0.0) };

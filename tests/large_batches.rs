@@ -73,6 +73,34 @@ fn a_removed_row_or_a_reloaded_sheet_sends_only_the_sprites_that_name_it() {
     });
 }
 
+#[test]
+fn hiding_a_sprite_or_drawing_in_two_kinds_of_pass_costs_the_others_nothing() {
+    on_profiles(&["gl33"], |gl| {
+        let mut store = Store::new();
+        let tile = Sprite::new(store.add_sheet(sheet_of(&[RED], Mode::Indexed)).unwrap().frame(0));
+        let mut batch: Batch = (0..16).map(|x| tile.at([x as f32, 0.0]).z(f32::MAX)).collect();
+        let mut renderer = gl.renderer();
+        let source = "vec4 effect(vec4 color, vec2 texel, vec4 params) { return color; }";
+        let target = Target::new(gl, [16, 1], Format::Plain);
+        let pass = target.pass().clear(BLUE);
+        let passes = [
+            pass.filter(Filter::Smooth),
+            pass.effect(renderer.add_effect(&mut store, source).unwrap()),
+        ];
+        let mut sent = |batch: &Batch| {
+            passes.map(|pass| renderer.draw(&store, batch, &pass).unwrap().vertex_bytes)
+        };
+        sent(&batch);
+        assert_eq!(sent(&batch), [0; 2]);
+        spy::SHADER_SOURCES.take();
+
+        batch.set(0, tile.scale([0.0; 2])).unwrap();
+        assert!(matches!(sent(&batch), [1..500, 0]));
+        assert!(spy::SHADER_SOURCES.take().is_empty(), "it needs no shader for shrunk art");
+        assert_eq!(target.read().pixels(), [&[BLUE][..], &[RED; 15]].concat());
+    });
+}
+
 /// Mostly a plain sprite, and now and then one that needs another stream, another texture, or is left out.
 fn random_sprite(rng: &mut Rng, kinds: &[Sprite]) -> Sprite {
     let kind = if rng.bool() { 0 } else { rng.usize(..kinds.len()) };

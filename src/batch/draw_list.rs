@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Batch;
 use super::resolve::Resolver;
 use super::runs::{ModeSet, Run, RunBuilder, runs_in};
-use super::staleness::{Basis, Named};
+use super::staleness::{Basis, Named, Staleness};
 use super::streams::Streams;
 use super::vertices::{VertexFacts, VertexWriter};
 use super::view::View;
@@ -76,7 +76,14 @@ impl DrawList {
             basis.catch_up(inputs.batch, now);
             return update;
         }
-        self.compile(inputs, &mut workspace.streams);
+        // A batch that two passes draw in turns keeps what both need, or each would compile it again.
+        let view = match &self.basis {
+            Some(basis) if update == Err(Staleness::ViewChanged) => {
+                inputs.view.with_streams_of(basis.view)
+            }
+            _ => inputs.view,
+        };
+        self.compile(Inputs { view, ..inputs }, &mut workspace.streams);
         Update::Compiled
     }
 

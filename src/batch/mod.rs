@@ -113,8 +113,8 @@ impl Batch {
     }
 
     /// Replaces one sprite. The next draw's time and the bytes that it sends follow the number of sprites
-    /// that were set, not the batch's length. The whole batch is sent once when a sprite is its first with a
-    /// tint or a z.
+    /// that were set, not the batch's length. The whole batch is sent if more than an eighth of it was
+    /// set, or if a sprite is its first to need more in each vertex, as for a tint or a z.
     ///
     /// ```
     /// # use recolor_gl::*;

@@ -51,7 +51,7 @@ impl DrawList {
     }
 
     /// The sprites between two changed ones keep their runs, so one sprite of each run stands for it. That
-    /// is a step for each run, as drawing them is.
+    /// is a step for each run, as drawing them is. A sprite whose page has moved is among the changed.
     fn patch_runs(&mut self, inputs: Inputs, filtering: Filtering, workspace: &mut Workspace) {
         let sprites = inputs.batch.sprites();
         let mut resolver = Resolver::new(inputs.store, inputs.pages, inputs.view.max_rows);

@@ -84,12 +84,14 @@ impl Placement {
         }
     }
 
+    /// Whether it is finite and has a size. One of no size would count as infinitely far away.
     #[inline(always)]
-    pub fn is_finite(&self) -> bool {
+    pub fn is_drawn(&self) -> bool {
         // Opposite corners involve all four edges, and any infinity or NaN survives the sum.
         let [[left, top], _, [right, bottom], _] = self.corners;
         let [first_z, _, last_z, _] = self.depths;
-        ((left + top) + (right + bottom) + (first_z + last_z)).is_finite()
+        let is_finite = ((left + top) + (right + bottom) + (first_z - last_z)).is_finite();
+        is_finite && (self.least_scale > 0.0 || self.flags & TILTED_FLAG != 0)
     }
 
     /// Whether its anchors' points are not its corners.

@@ -1,6 +1,6 @@
 //! The quick way to compile the commonest sprites: upright ones, for a pass with no filter or effect.
 //!
-//! On a GPU, a frame's time is mostly this loop. The general one gives the same vertices, but has so many
+//! On a GPU, a frame's time is mostly this loop. The general one draws the same, but has so many
 //! values to keep that they spill from the registers. This one looks a sheet up once for all the neighbors
 //! that share it, and stops at the first sprite that needs more than writing: one that starts a run or a
 //! stream, changes a fact, or is left out.
@@ -92,7 +92,8 @@ impl UprightWriter<'_> {
             let quad = Quad::new(outline, spot.texels);
             let edges = upright_edges(quad.edges_from_origin(sprite), scale, sprite.position);
             let [left, top, right, bottom] = edges;
-            if !((left + right) + (top + bottom)).is_finite() {
+            // One test finds a quad that is not finite, and one that has no size.
+            if !((right - left) * (bottom - top)).is_normal() {
                 break;
             }
             if HAS_OTHER_STREAMS && let Some(tints) = self.tints.get_mut(index) {

@@ -159,7 +159,7 @@ impl<'a> VertexWriter<'a> {
     #[inline(always)]
     fn write_quad(&mut self, index: usize, sprite: &Sprite, resolved: &Resolved, quad: &Quad) {
         let placement = Placement::new(sprite, quad, resolved.outline, &self.view);
-        if !placement.is_finite() {
+        if !placement.is_drawn() {
             return self.write_nothing(index);
         }
         let mode_and_flags = resolved.mode as u16 * MODE_STEP + placement.flags;

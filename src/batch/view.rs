@@ -1,7 +1,8 @@
 //! What vertices depend on in the renderer and the pass.
 //!
 //! The camera's matrix is not among it. Only the few facts about it that change a vertex are, so that a
-//! camera can pan and zoom over a batch without compiling it again.
+//! camera can pan and zoom over a batch without compiling it again. The exception is a batch with opaque sprites
+//! off the axes, whose [`View::overlap`] changes as the zoom passes a power of two.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Filtering {
@@ -29,6 +30,16 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// This view, with the streams of an earlier one too.
+    pub fn with_streams_of(self, earlier: Self) -> Self {
+        let keeps_filter = self.filtering == Filtering::Off && earlier.filtering == Filtering::On;
+        Self {
+            filtering: if keeps_filter { Filtering::On } else { self.filtering },
+            has_effect: self.has_effect || earlier.has_effect,
+            ..self
+        }
+    }
+
     /// Whether any sprite shrinks, in a batch whose least scale is this.
     pub fn shrinks(&self, least_scale: f32) -> bool {
         least_scale < self.shrinks_below

@@ -6,6 +6,10 @@
 
 use super::capabilities::Capabilities;
 
+/// Names that GLSL ES 100 leaves to the user, and that later versions have taken.
+const LATER_NAMES: &str = "round roundEven trunc modf inverse transpose determinant outerProduct isnan isinf \
+    sinh cosh tanh asinh acosh atanh smooth centroid layout sample";
+
 /// `ours` is the whole shader, but for its `#version`.
 pub(super) fn joined(caps: &Capabilities, ours: &str, effect: &str) -> String {
     let mut text = String::new();
@@ -15,6 +19,9 @@ pub(super) fn joined(caps: &Capabilities, ours: &str, effect: &str) -> String {
     text += ours;
     for name in functions_of(ours).chain(macros_of(ours)) {
         text += &format!("#undef {name}\n");
+    }
+    for name in LATER_NAMES.split(' ').filter(|name| declares(effect, name)) {
+        text += &format!("#define {name} {name}_of_effect\n");
     }
     text += if caps.has_modern_glsl() { "#define texture2D texture\n" } else { "" };
     // Before GLSL 330, `#line` numbers its own line, and from then on the next.
@@ -29,6 +36,19 @@ fn functions_of(glsl: &str) -> impl Iterator<Item = &str> {
         glsl.lines().filter(|line| line.starts_with(char::is_alphabetic) && line.ends_with('{'));
     let names = heads.filter_map(|head| head.split([' ', '(']).nth(1));
     names.filter(|&name| name != "main" && !name.starts_with("recolor_"))
+}
+
+/// Whether the name ever follows a type.
+fn declares(glsl: &str, name: &str) -> bool {
+    const TYPES: [&str; 9] =
+        ["float", "vec2", "vec3", "vec4", "mat2", "mat3", "mat4", "int", "bool"];
+    let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    glsl.match_indices(name).any(|(start, _)| {
+        let before = glsl[..start].trim_end();
+        let is_whole_word =
+            before.len() < start && !glsl[start + name.len()..].starts_with(is_in_word);
+        is_whole_word && TYPES.iter().any(|kind| before.ends_with(kind))
+    })
 }
 
 fn macros_of(glsl: &str) -> impl Iterator<Item = &str> {

@@ -219,9 +219,10 @@ impl<'a> Plan<'a> {
         variants
     }
 
-    /// The variant that an effect is tried with before it is accepted.
-    pub fn trial_variant(&self) -> Variant {
-        let needs = Needs { only_mode: Some(Mode::Indexed), ..Needs::default() };
+    /// The longest variant that a batch can bring about, whatever its sheets. An effect is tried in it, so that
+    /// one which fits a small chip only just does not fail at a game's first hit flash.
+    pub fn longest_variant(&self) -> Variant {
+        let needs = Needs { has_tints: true, has_glow: true, shrinks: true, ..Needs::default() };
         self.variant(needs, Texels::Straight(Mode::Indexed))
     }
 

@@ -57,6 +57,11 @@ impl Programs {
             return;
         }
         self.followed = store.effects.stamp;
+        self.delete_unused(device, store);
+    }
+
+    /// Deletes the programs of each source that is not in the store.
+    pub fn delete_unused(&mut self, device: &Device, store: &Store) {
         let is_gone = |program: &mut Program| {
             program.effect_stamp.is_some_and(|stamp| !store.effects.has_source(stamp))
         };
@@ -64,6 +69,16 @@ impl Programs {
             // SAFETY: current.
             unsafe { device.gl.delete_program(program.name) }
         }
+    }
+
+    /// Builds for `new` each variant that has been built for `old`.
+    pub fn build_again(&mut self, guard: &mut Guard, old: &Effect, new: &Effect) -> Result<()> {
+        let of_old = self.built.iter().filter(|program| program.effect_stamp == Some(old.stamp));
+        let variants: Vec<_> = of_old.map(|program| program.variant).collect();
+        for variant in variants {
+            self.select_with(guard, variant, Some(new))?;
+        }
+        Ok(())
     }
 
     pub fn len(&self) -> usize {

@@ -128,8 +128,8 @@ impl Renderer {
         self.draw_range(store, batch, .., pass)
     }
 
-    /// Draws some of a batch's sprites, so that the host can put its own draws in between. The whole
-    /// batch's vertices are sent once, by the first such call after it changes.
+    /// Draws some of a batch's sprites, so that the host can put its own draws in between. What has
+    /// changed anywhere in the batch is sent once, by the first such call.
     ///
     /// # Errors
     /// If the range reaches past the batch, and as for [`draw`](Self::draw).
@@ -243,17 +243,17 @@ impl Renderer {
     /// # Errors
     /// [`Error::Effect`], with the driver's words and the source's own line numbers, or if the context is lost.
     pub fn add_effect(&mut self, store: &mut Store, source: &str) -> Result<EffectId> {
-        let effect = self.try_effect(store, source)?;
+        let effect = self.try_effect(store, source, None)?;
         Ok(store.effects.add(effect))
     }
 
-    /// Gives an effect another source, as for hot reload.
+    /// Gives an effect another source, as for hot reload. It is built for every pass that this renderer has
+    /// drawn the old one in.
     ///
     /// # Errors
     /// If the handle is stale, and as for [`add_effect`](Self::add_effect). The old source then stays.
     pub fn replace_effect(&mut self, store: &mut Store, id: EffectId, source: &str) -> Result<()> {
-        store.effects.get(id)?;
-        let effect = self.try_effect(store, source)?;
+        let effect = self.try_effect(store, source, Some(store.effects.get(id)?))?;
         store.effects.replace(id, effect);
         Ok(())
     }
@@ -270,8 +270,8 @@ impl Renderer {
     /// host's, and is left as it was. Remove the sheet, or attach another texture, when you delete it:
     /// GL hands its name out again.
     ///
-    /// Its first line is the picture's top. It must have straight alpha and must not be sRGB, since
-    /// either changes the keys.
+    /// Its first line is the picture's top. It must not be sRGB, and must have straight alpha unless its
+    /// sheet is from [`Store::add_premultiplied_host_sheet`]: either would change the keys.
     ///
     /// # Errors
     /// If the sheet is stale or has pixels of its own, the name is no texture, or the context is lost.
@@ -340,15 +340,21 @@ impl Renderer {
         self.resources.programs.destroy(device);
     }
 
-    fn try_effect(&mut self, store: &Store, source: &str) -> Result<Effect> {
+    /// Builds a source in the longest shader of a plain pass, and in all that the effect which it replaces has had.
+    fn try_effect(&mut self, store: &Store, source: &str, old: Option<&Effect>) -> Result<Effect> {
         let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
         let programs = &mut self.resources.programs;
-        programs.follow(&self.device, store);
+        programs.delete_unused(&self.device, store);
         let effect = Effect::new(source);
         let pass = Pass::pixels(1.0, 1.0);
-        let variant = Plan::new(&guard, &pass, Some(&effect), false).trial_variant();
-        programs.select_with(&mut guard, variant, Some(&effect))?;
-        Ok(effect)
+        let variant = Plan::new(&guard, &pass, Some(&effect), false).longest_variant();
+        let uniforms = programs.select_with(&mut guard, variant, Some(&effect))?;
+        let reads_texture =
+            uniforms.effect_texture.is_read || uniforms.effect_texture_size.is_read();
+        if let Some(old) = old {
+            programs.build_again(&mut guard, old, &effect)?;
+        }
+        Ok(Effect { reads_texture, ..effect })
     }
 
     fn textures(&self) -> impl Iterator<Item = &Texture> {

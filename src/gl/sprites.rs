@@ -15,7 +15,6 @@ use super::renderer::Resources;
 use super::report::Report;
 use super::target::Target;
 use super::textures::Textures;
-use super::uniforms::Uniforms;
 use crate::batch::{Batch, DrawList, Inputs, Run};
 use crate::error::{Error, Result, invalid};
 use crate::store::{Source, Store};
@@ -61,7 +60,12 @@ impl Sprites {
         pass: &Pass,
     ) -> Result<Report> {
         let effect = store.effects.of_pass(pass.effect)?;
-        let effect_texture = effect_texture(guard, &mut resources.textures, store, pass)?;
+        let effect_texture = match effect {
+            Some(effect) if effect.reads_texture => {
+                Some(effect_texture(guard, &mut resources.textures, store, pass)?)
+            }
+            _ => None,
+        };
         let target = guard.begin(pass, Drawing::Sprites)?;
         let plan = Plan::new(guard, pass, effect, target.is_linear);
         let textures = &mut resources.textures;
@@ -134,7 +138,12 @@ fn issue(
             Command::UseShader(variant) => {
                 let uniforms = programs.select_with(guard, variant, scene.plan.effect)?;
                 scene.plan.set_uniforms(uniforms, variant, scene.target);
-                bind_effect_texture(guard, textures, uniforms, scene.effect_texture)?;
+                if let Some(texture) =
+                    scene.effect_texture.and_then(|source| textures.for_source(source))
+                {
+                    uniforms.effect_texture.set(guard, texture.name);
+                    uniforms.effect_texture_size.set(device, texture.size.map(|side| side as f32));
+                }
                 textures.bind_atlas(guard, uniforms);
                 uniforms_in_use = Some(uniforms);
                 scene.mirror.list_pointers(variant, pointers);
@@ -177,8 +186,11 @@ fn effect_texture(
     textures: &mut Textures,
     store: &Store,
     pass: &Pass,
-) -> Result<Option<Source>> {
-    let Some(sheet) = pass.effect.and(pass.effect_texture) else { return Ok(None) };
+) -> Result<Source> {
+    let Some(sheet) = pass.effect_texture else {
+        // It would read whatever the host has left on that unit.
+        return Err(invalid!("the effect reads `effect_texture`, but the pass gives it none"));
+    };
     if store.stored_sheet(sheet)?.art.is_some() {
         return Err(invalid!(
             "an effect's texture must be the host's own; make its sheet with `Store::add_host_sheet`"
@@ -186,23 +198,7 @@ fn effect_texture(
     }
     textures.detach_if_deleted(guard.device, sheet);
     textures.for_source(Source::Host(sheet)).ok_or(Error::MissingHostTexture)?;
-    Ok(Some(Source::Host(sheet)))
-}
-
-fn bind_effect_texture(
-    guard: &mut Guard,
-    textures: &Textures,
-    uniforms: &Uniforms,
-    source: Option<Source>,
-) -> Result<()> {
-    if let Some(texture) = source.and_then(|source| textures.for_source(source)) {
-        uniforms.effect_texture.set(guard, texture.name);
-        uniforms.effect_texture_size.set(guard.device, texture.size.map(|side| side as f32));
-    } else if uniforms.effect_texture.is_read {
-        // It would read whatever the host has left on that unit.
-        return Err(invalid!("the effect reads `effect_texture`, but the pass gives it none"));
-    }
-    Ok(())
+    Ok(Source::Host(sheet))
 }
 
 /// Reports the sprites of a run whose sheet has no texture attached. Those among them that draw nothing

@@ -101,6 +101,10 @@ impl<T> Uniform<T> {
     fn new(_: &Device, location: Option<UniformLocation>) -> Self {
         Self { location, value_type: PhantomData }
     }
+
+    pub fn is_read(&self) -> bool {
+        self.location.is_some()
+    }
 }
 
 /// Gives each type of uniform a `set` that makes its GL call.

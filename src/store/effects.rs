@@ -14,6 +14,8 @@ pub(crate) struct Effect {
     pub source: String,
     /// Whether it may read or set how much a fragment glows, which the shader then has to work out.
     pub uses_glow: bool,
+    /// Whether it reads the pass's texture, which building it shows.
+    pub reads_texture: bool,
     /// No other source has it, so it tells which programs were built from this one.
     pub stamp: Stamp,
 }
@@ -23,6 +25,7 @@ impl Effect {
         Self {
             source: source.to_owned(),
             uses_glow: source.contains("effect_glow"),
+            reads_texture: false,
             stamp: next_stamp(),
         }
     }

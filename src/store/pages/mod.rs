@@ -92,7 +92,7 @@ pub(crate) struct Pages {
     /// The room for more that the last page for newcomers was given.
     spare: u64,
     pace: Pace,
-    /// Frames until the pages are looked over. `None` once they are as good as they get.
+    /// Frames until the pages are looked over. `None` once they are as good as they get, and so never during a move.
     frames_to_review: Option<u32>,
     has_changed_since_review: bool,
     has_moved_since_review: bool,
@@ -151,11 +151,11 @@ impl Pages {
             self.side = self.limits.side_for(store);
             self.stamp = next_stamp();
         }
+        let starts_frame = self.pace.count_call(store.advances);
         let has_changes = self.followed != store.sheet_changes.stamp;
         if !has_changes && self.frames_to_review.is_none() {
             return;
         }
-        let starts_frame = self.pace.count_call(store.advances);
         let was_moving = self.moving.is_some();
         let new_texels = if has_changes { self.follow_changes(store) } else { 0 };
         if starts_frame && self.moving.is_none() {
