@@ -171,10 +171,12 @@ fn a_mistake_names_the_users_line_and_the_last_good_effect_stays() {
         let names_line_4 = ["0:4(", "0:4:", "0(4)"].iter().any(|form| log.contains(form));
         assert!(names_line_4 && log.contains("colour"), "{log}");
         assert_fails(renderer.add_effect(&mut store, ""), &["effect"]);
+        let with_uniform = "\n\tuniform float time;\n".to_owned() + &flat_effect("color * time");
+        assert_fails(renderer.add_effect(&mut store, &with_uniform), &["line 2", "effect_values"]);
         assert_eq!(drawn(gl, &mut renderer, &store, &sprites, [1, 1], &pass).colors(), [GREEN]);
 
-        // These names are also those of our own functions and macros, or of later versions of GLSL.
-        let clashing = "const float FILTER = 1.0; const float SAMPLE = 1.0;
+        // It starts as a whole shader would, and its names are also those of our own functions and macros, or of later versions of GLSL.
+        let clashing = "#version 100\nprecision mediump float; const lowp float FILTER = 1.0; const float SAMPLE = 1.0;
             vec4 fetch(vec2 uv) { return vec4(uv, FILTER, SAMPLE); } vec3 to_linear(vec3 c) { return c; }
             float round(float smooth) { return floor(smooth + 0.5); }";
         let source = clashing.to_owned() + &flat_effect("fetch(vec2(round(0.2)))");

@@ -18,7 +18,9 @@ use super::sprites::Sprites;
 use super::target::writes_linear;
 use super::texture::{Texture, Uploads};
 use super::textures::Textures;
-use super::{DeviceInfo, Filter, Pass, RendererOptions, Report, TextureName, workarounds};
+use super::{
+    DeviceInfo, Filter, Pass, RendererOptions, Report, TextureName, effect_source, workarounds,
+};
 use crate::batch::Batch;
 use crate::error::{Error, Result, invalid};
 use crate::store::{Effect, EffectId, SheetId, Store};
@@ -345,7 +347,7 @@ impl Renderer {
         let mut guard = Guard::new(&self.device, &mut self.guard_state)?;
         let programs = &mut self.resources.programs;
         programs.delete_unused(&self.device, store);
-        let effect = Effect::new(source);
+        let effect = Effect::new(effect_source::tidied(source)?);
         let pass = Pass::pixels(1.0, 1.0);
         let variant = Plan::new(&guard, &pass, Some(&effect), false).longest_variant();
         let uniforms = programs.select_with(&mut guard, variant, Some(&effect))?;

@@ -21,13 +21,9 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
-    pub fn new(source: &str) -> Self {
-        Self {
-            source: source.to_owned(),
-            uses_glow: source.contains("effect_glow"),
-            reads_texture: false,
-            stamp: next_stamp(),
-        }
+    pub fn new(source: String) -> Self {
+        let uses_glow = source.contains("effect_glow");
+        Self { source, uses_glow, reads_texture: false, stamp: next_stamp() }
     }
 }
 

@@ -118,6 +118,7 @@ fn the_command_names_what_is_wrong_with_an_effect_and_writes_nothing() {
         ("--effect absent.glsl -o out.png", 1, &["absent.glsl"]),
         ("--effect huge.glsl -o out.png", 1, &["huge.glsl", "1 MiB"]),
         ("--effect good.glsl -o good.glsl", 1, &["good.glsl"]),
+        ("--effect good.glsl -o out.GIF", 1, &["out.GIF", ".png"]),
         ("--params 1,2,3,4 -o out.png", 2, &["--effect"]),
         ("--effect good.glsl --params 1,2,3,4,5 -o out.png", 2, &["four numbers"]),
         ("--effect good.glsl --params 1,nan -o out.png", 2, &["four numbers"]),

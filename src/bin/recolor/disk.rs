@@ -16,7 +16,7 @@ use recolor_gl::files::{self, FrameList, Looks, MeshLoader, SaveSet};
 use recolor_gl::mesh::Mesh;
 use recolor_gl::{Color, Image, Parts};
 
-use crate::{Result, in_file};
+use crate::{Result, extension_of, in_file};
 
 /// The flag that widens what a model or a looks file may name.
 #[derive(clap::Args, Default)]
@@ -149,6 +149,12 @@ impl Outputs {
     }
 
     pub fn add_png(&mut self, path: &Path, image: &Image) -> Result {
+        const OTHER_FORMATS: [&str; 6] = ["gif", "jpg", "jpeg", "bmp", "tga", "webp"];
+        if OTHER_FORMATS.contains(&extension_of(path).as_str()) {
+            return Err(
+                in_file(path)("this picture is written as a PNG, so end its name in .png").into()
+            );
+        }
         self.add(path, &files::encode_png(image)?)
     }
 

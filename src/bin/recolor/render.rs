@@ -74,10 +74,11 @@ struct Effect<'a> {
 impl Effect<'_> {
     fn add(&self, context: &mut Context, store: &mut Store) -> Result<EffectId> {
         let effect = context.add_effect(store, &self.source).map_err(in_file(self.path))?;
-        for input in ["effect_values", "effect_texture"] {
-            if self.source.contains(input) {
-                note(format!("only a program can give an effect its {input}; here it is empty"));
-            }
+        if self.source.contains("effect_values") {
+            note("only a program can give an effect its effect_values; here they are 0");
+        }
+        if self.source.contains("effect_texture") {
+            note("only a program can give an effect its effect_texture");
         }
         Ok(effect)
     }

@@ -113,7 +113,14 @@ impl ImageReport {
                     "loaded soft, colors move by {mean_error:.2} of 255 on average, and \
                      {greatest_error:.0} at most"
                 )?;
-                writeln!(output, "   pixels  main color")?;
+                if main_colors.is_empty() {
+                    writeln!(
+                        output,
+                        "it has no flat colors; eyedrop one to swap, or find parts with `recolor parts`"
+                    )?;
+                } else {
+                    writeln!(output, "   pixels  main color")?;
+                }
                 for MainColor { color, pixels } in main_colors {
                     writeln!(output, "{pixels:>9}  {}", swatch(*color))?;
                 }
