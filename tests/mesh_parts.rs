@@ -261,10 +261,13 @@ fn objects_that_share_a_mesh_go_out_together_in_any_order() {
         );
         assert_eq!(renderer.draw_meshes(&store, &objects, &target.pass()).unwrap().vertex_bytes, 0);
 
-        // With no depth test, the order given decides.
+        // With no depth test or writes, or with the host's blending, the order given decides.
         let stacked = [at(0), Object::new(meshes[1]), at(0).flash(GREEN)];
-        renderer.draw_meshes(&store, &stacked, &target.pass().depth(Depth::Off)).unwrap();
-        assert_eq!(target.read().pixels()[0], GREEN);
+        let pass = target.pass();
+        for pass in [pass.depth(Depth::Off), pass.write_depth(false), pass.keep_blending(true)] {
+            renderer.draw_meshes(&store, &stacked, &pass).unwrap();
+            assert_eq!(target.read().pixels()[0], GREEN);
+        }
 
         // Filtered sprites use attributes that instancing just did.
         renderer.draw_meshes(&store, &objects, &target.pass()).unwrap();

@@ -224,9 +224,10 @@ fn resolve<'a>(
 }
 
 fn grouping_for(pass: &Pass) -> Grouping {
-    // Without a depth test, or when the target shows through, the order decides the picture.
-    let has_no_depth_test = pass.depth_for(Drawing::Meshes) == Depth::Off;
-    let order_shows = has_no_depth_test || pass.multiply || pass.keeps_stencil_test;
+    // Unless depth is tested and written, or when the target shows through, the order decides the picture.
+    let sorts_by_depth =
+        pass.depth_for(Drawing::Meshes) != Depth::Off && pass.writes_depth(Drawing::Meshes);
+    let order_shows = !sorts_by_depth || pass.always_blends() || pass.keeps_stencil_test;
     if order_shows { Grouping::Neighbors } else { Grouping::ByMesh }
 }
 
