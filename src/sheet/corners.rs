@@ -4,6 +4,7 @@ use super::region::{Rect, Region, Turn};
 
 /// One corner of a frame's picture: see [`Region::corners`]. Both places are in texels, from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Corner {
     /// In the frame as the artist drew it. This gives the vertex its position.
     pub in_frame: [u32; 2],
@@ -23,11 +24,12 @@ impl Region {
     /// top right, bottom right and bottom left.
     ///
     /// ```
-    /// use recolor_gl::{Corner, Region};
+    /// use recolor_gl::Region;
     ///
     /// let packed = Region::new(40, 0, 10, 20).trimmed([3, 5], [32, 32]).rotated();
     /// assert_eq!(packed.rect(), [40, 0, 20, 10]);
-    /// assert_eq!(packed.corners()[0], Corner { in_frame: [3, 5], in_sheet: [60, 0] });
+    /// let [top_left, ..] = packed.corners();
+    /// assert_eq!((top_left.in_frame, top_left.in_sheet), ([3, 5], [60, 0]));
     /// ```
     pub fn corners(&self) -> [Corner; 4] {
         let [x, y] = self.offset;
