@@ -36,7 +36,7 @@
 //
 // THE OBJECTS
 //
-//     store     holds sheets, rows and meshes. It makes no GL call, and outlives any context.
+//     store     holds sheets, rows, meshes and effects. It makes no GL call, and outlives any context.
 //     sheet     an image, turned into keys and cut into frames, which are numbered from 0.
 //     row       one character's colors: 256 entries. Any number of sprites or objects may share it.
 //     looks     a looks file: named parts of the art, such as "hair", and named colorings of them.
@@ -123,7 +123,7 @@
 //     vec2 effect_texture_size
 //     float effect_glow               how much the pixel glows, from 0 to 1, which the effect may also set
 //
-// Names that start with u_, v_ or recolor_ are taken.
+// Names that start with u_, v_ or recolor_ are taken, and it cannot declare uniforms of its own.
 //
 // Make it with recolor_effect_new(), and give it as recolor_pass.effect. It outlives context loss.
 //
@@ -238,7 +238,8 @@ typedef enum recolor_sprite_flags {
 } recolor_sprite_flags;
 
 typedef enum recolor_object_flags {
-  // For an object that started at zero: a tint of 0 is black, and a matrix of zeros draws nothing.
+  // A tint of 0 is black, and a matrix of zeros draws nothing. Without it, they stand for white and
+  // the identity. recolor_make_object() sets it.
   RECOLOR_OBJECT_TRUE_ZEROS = 1,
 } recolor_object_flags;
 
@@ -287,9 +288,9 @@ typedef enum recolor_depth {
 } recolor_depth;
 
 typedef enum recolor_pass_flags {
-  // Clears the target to clear_color, within the scissor. For meshes, it clears depth too.
+  // Clears the target to clear_color, within the scissor. A draw that writes depth clears that too.
   RECOLOR_PASS_CLEAR = 1,
-  // Clears the depth buffer alone, before meshes.
+  // Clears the depth buffer alone, before a draw that writes depth.
   RECOLOR_PASS_CLEAR_DEPTH = 2,
   // Draws upside down, for a target texture whose first line is its top. Viewport and scissor stay.
   RECOLOR_PASS_FLIP_Y = 4,
@@ -306,8 +307,8 @@ typedef enum recolor_pass_flags {
   RECOLOR_PASS_FRONT_TO_BACK = 128,
   // Sprites write depth too. With an alpha_cutoff, what stays is opaque, and needs no sorting.
   RECOLOR_PASS_WRITE_DEPTH = 256,
-  // Meshes do not write depth either.
-  RECOLOR_PASS_KEEP_DEPTH = 512,
+  // Nothing writes depth, not even meshes.
+  RECOLOR_PASS_READ_ONLY_DEPTH = 512,
   // Leaves your color mask as it is, as for a sprite that only writes stencil.
   RECOLOR_PASS_KEEP_COLOR_MASK = 1024,
   // Blends with your factors and equations. What is drawn is premultiplied.
@@ -343,6 +344,7 @@ typedef struct recolor_failure {
   uint32_t cause;
   // How many of the message's bytes say what is wrong. Any others say how to mend it in C.
   uint32_t fault_size;
+  uint64_t reserved[2];
 } recolor_failure;
 
 typedef struct recolor_store_desc {
@@ -655,9 +657,7 @@ typedef struct recolor_object {
   // As for a sprite, but meshes are opaque.
   recolor_color tint;
   recolor_color flash;
-  // 1 from recolor_make_object(): every field means what it says. In an object that started at
-  // zero, a tint of 0 stands for white, and a matrix of zeros for the identity.
-  uint64_t is_literal;
+  uint64_t reserved[1];
   // For a gradient-mapped mesh, the rows that its green and blue weigh. 0 leaves that share as it is.
   recolor_row green_row;
   recolor_row blue_row;

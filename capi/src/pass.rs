@@ -33,9 +33,9 @@ pub enum recolor_depth {
 
 #[repr(C)]
 pub enum recolor_pass_flags {
-    /// Clears the target to clear_color, within the scissor. For meshes, it clears depth too.
+    /// Clears the target to clear_color, within the scissor. A draw that writes depth clears that too.
     RECOLOR_PASS_CLEAR = 1,
-    /// Clears the depth buffer alone, before meshes.
+    /// Clears the depth buffer alone, before a draw that writes depth.
     RECOLOR_PASS_CLEAR_DEPTH = 2,
     /// Draws upside down, for a target texture whose first line is its top. Viewport and scissor stay.
     RECOLOR_PASS_FLIP_Y = 4,
@@ -52,8 +52,8 @@ pub enum recolor_pass_flags {
     RECOLOR_PASS_FRONT_TO_BACK = 128,
     /// Sprites write depth too. With an alpha_cutoff, what stays is opaque, and needs no sorting.
     RECOLOR_PASS_WRITE_DEPTH = 256,
-    /// Meshes do not write depth either.
-    RECOLOR_PASS_KEEP_DEPTH = 512,
+    /// Nothing writes depth, not even meshes.
+    RECOLOR_PASS_READ_ONLY_DEPTH = 512,
     /// Leaves your color mask as it is, as for a sprite that only writes stencil.
     RECOLOR_PASS_KEEP_COLOR_MASK = 1024,
     /// Blends with your factors and equations. What is drawn is premultiplied.
@@ -125,8 +125,8 @@ impl recolor_pass {
 
     /// `None` leaves it to what is drawn.
     fn writes_depth(&self) -> Result<Option<bool>> {
-        match [self.has(RECOLOR_PASS_WRITE_DEPTH), self.has(RECOLOR_PASS_KEEP_DEPTH)] {
-            [true, true] => Err(bad_argument!("a pass can write depth or keep it, not both")),
+        match [self.has(RECOLOR_PASS_WRITE_DEPTH), self.has(RECOLOR_PASS_READ_ONLY_DEPTH)] {
+            [true, true] => Err(bad_argument!("depth can be written or read-only, not both")),
             [true, false] => Ok(Some(true)),
             [false, true] => Ok(Some(false)),
             [false, false] => Ok(None),

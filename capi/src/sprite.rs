@@ -69,7 +69,8 @@ pub struct recolor_sprite {
 
 #[repr(C)]
 pub enum recolor_object_flags {
-    /// For an object that started at zero: a tint of 0 is black, and a matrix of zeros draws nothing.
+    /// A tint of 0 is black, and a matrix of zeros draws nothing. Without it, they stand for white and
+    /// the identity. recolor_make_object() sets it.
     RECOLOR_OBJECT_TRUE_ZEROS = 1,
 }
 
@@ -86,9 +87,7 @@ pub struct recolor_object {
     /// As for a sprite, but meshes are opaque.
     tint: recolor_color,
     flash: recolor_color,
-    /// 1 from recolor_make_object(): every field means what it says. In an object that started at
-    /// zero, a tint of 0 stands for white, and a matrix of zeros for the identity.
-    is_literal: u64,
+    reserved: [u64; 1],
     /// For a gradient-mapped mesh, the rows that its green and blue weigh. 0 leaves that share as it is.
     green_row: recolor_row,
     blue_row: recolor_row,
@@ -136,11 +135,11 @@ pub extern "C" fn recolor_make_object(mesh: recolor_mesh) -> recolor_object {
     recolor_object {
         mesh,
         row: 0,
-        flags: 0,
+        flags: RECOLOR_OBJECT_TRUE_ZEROS as u32,
         matrix: IDENTITY,
         tint: packed(Color::WHITE),
         flash: 0,
-        is_literal: 1,
+        reserved: [0],
         green_row: 0,
         blue_row: 0,
     }
@@ -210,9 +209,9 @@ impl Item for recolor_object {
     const NOUN: &'static str = "object";
 
     fn resolve(&self, table: &Table) -> Result<Object> {
+        check_reserved(&self.reserved, "recolor_object")?;
         check_flags(self.flags, RECOLOR_OBJECT_TRUE_ZEROS as u32, "recolor_object_flags")?;
-        let has_true_zeros =
-            self.is_literal != 0 || self.flags & RECOLOR_OBJECT_TRUE_ZEROS as u32 != 0;
+        let has_true_zeros = self.flags & RECOLOR_OBJECT_TRUE_ZEROS as u32 != 0;
         let is_matrix_unset = self.matrix == [0.0; 16] && !has_true_zeros;
         let mesh = table.mesh(self.mesh)?;
         let has_rows = [self.row, self.green_row, self.blue_row] != [0; 3];

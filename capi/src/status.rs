@@ -57,6 +57,7 @@ pub struct recolor_failure {
     cause: u32,
     /// How many of the message's bytes say what is wrong. Any others say how to mend it in C.
     fault_size: u32,
+    reserved: [u64; 2],
 }
 
 const MESSAGE_SIZE: usize = 2048;
@@ -65,7 +66,7 @@ thread_local! {
     /// Not a `String`: a destructor would keep the library from being unloaded.
     static MESSAGE: Cell<[u8; MESSAGE_SIZE]> = const { Cell::new([0; MESSAGE_SIZE]) };
     static LAST_FAILURE: Cell<recolor_failure> =
-        const { Cell::new(recolor_failure { cause: 0, fault_size: 0 }) };
+        const { Cell::new(recolor_failure { cause: 0, fault_size: 0, reserved: [0; 2] }) };
 }
 
 /// The body of every exported function that can fail.
@@ -132,6 +133,7 @@ fn remember(failure: Failure) -> recolor_status {
     LAST_FAILURE.set(recolor_failure {
         cause: failure.cause as u32,
         fault_size: fault_size.min(size) as u32,
+        reserved: [0; 2],
     });
     failure.status
 }

@@ -316,6 +316,7 @@ static void enums_and_later_fields(void) {
   BAD("reserved", PASS(.reserved[6] = 1));
   BAD("reserved", RENDERER(.reserved[0] = 1));
   FAILS(SKIPPED, "reserved", SPRITE(.reserved[0] = 1));
+  FAILS(SKIPPED, "reserved", OBJECT(.reserved[0] = 1));
 }
 
 static void values(void) {
@@ -403,15 +404,20 @@ static void effects_and_passes(void) {
   recolor_sheet noise;
   OK(recolor_sheet_new_host(store, 1, 1, RECOLOR_MODE_PLAIN, &noise));
   OK(recolor_effect_set_texture(effect, noise));
+  OK(PASS(.effect = effect));
+  OK(recolor_effect_replace(renderer, effect,
+                            "vec4 effect(vec4 c, vec2 t, vec4 p) { return texture2D(effect_texture, t); }"));
   BAD("recolor_attach_texture", PASS(.effect = effect));
   OK(recolor_free(noise));
   FAILS(HANDLE, "the effect's texture", PASS(.effect = effect));
   OK(recolor_effect_set_texture(effect, 0));
+  BAD("gives it none", PASS(.effect = effect));
+  OK(recolor_effect_replace(renderer, effect, glsl));
   OK(PASS(.effect = effect));
 
   BAD("cutoff", PASS(.alpha_cutoff = 128));
   BAD("cutoff", PASS(.alpha_cutoff = NAN));
-  BAD("not both", PASS(.flags = RECOLOR_PASS_WRITE_DEPTH | RECOLOR_PASS_KEEP_DEPTH));
+  BAD("not both", PASS(.flags = RECOLOR_PASS_WRITE_DEPTH | RECOLOR_PASS_READ_ONLY_DEPTH));
   FAILS(LIMIT, "too large", recolor_sheet_new_premultiplied_host(store, 99999, 1, &made));
 }
 

@@ -227,7 +227,7 @@ static void cutoff_and_depth(void) {
   recolor_object object = recolor_make_object(0);
   OK(recolor_mesh_new(store, &desc, &object.mesh));
   glClear(GL_DEPTH_BUFFER_BIT);
-  OK(recolor_draw_meshes(renderer, PASS(.flags = RECOLOR_PASS_KEEP_DEPTH), &object, 1, NULL)), SHOWS(RED);
+  OK(recolor_draw_meshes(renderer, PASS(.flags = RECOLOR_PASS_READ_ONLY_DEPTH), &object, 1, NULL)), SHOWS(RED);
   OK(recolor_draw_sprites(renderer, PASS(.depth = RECOLOR_DEPTH_TEST), &near_first[1], 1, NULL)), SHOWS(BLUE);
 }
 
