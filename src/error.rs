@@ -112,7 +112,7 @@ pub enum Error {
     #[error("the {kind} was removed, or belongs to another store")]
     #[non_exhaustive]
     StaleHandle {
-        /// `"row"`, `"sheet"` or `"mesh"`.
+        /// `"row"`, `"sheet"`, `"mesh"` or `"effect"`.
         kind: &'static str,
     },
 

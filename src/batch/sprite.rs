@@ -177,7 +177,7 @@ impl Sprite {
     }
 
     /// Keeps its colors under the pass's [`color_matrix`](crate::Pass::color_matrix), as a lamp does at
-    /// night. For only some of its pixels, see [`Part::glows`](crate::Part::glows).
+    /// night. For only some of its pixels, see [`Part::with_glow`](crate::Part::with_glow).
     #[inline]
     pub fn glow(self, glow: bool) -> Self {
         self.with(Switch::Glow, glow)

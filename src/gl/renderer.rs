@@ -151,7 +151,7 @@ impl Renderer {
         Ok(Report { texture_bytes, ..report })
     }
 
-    /// Sends what has changed in the store, and draws the objects, opaque and two-sided. Those that share a
+    /// Sends what has changed in the store, and draws the objects, which are opaque. Those that share a
     /// mesh are drawn together, in one call where the context has instancing.
     ///
     /// # Errors

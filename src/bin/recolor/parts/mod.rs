@@ -20,7 +20,7 @@ use roles::Role;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A PNG, GIF, BMP or Aseprite file
+    /// A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file
     image: PathBuf,
     /// Further frames of the character, or repainted copies of the first image; a note says which each is taken for
     #[arg(value_name = "MORE")]
