@@ -305,3 +305,32 @@ fn a_pass_can_blend_as_the_host_has_set() {
         assert_eq!(target.read().colors(), [gray(150)]);
     });
 }
+
+#[test]
+fn bounds_are_the_box_around_the_visible_texels() {
+    // Of a 10 x 8 frame, only 2..6 across and 1..4 down is visible. The second frame is empty.
+    let pixel = |x, y| if (2..6).contains(&x) && (1..4).contains(&y) { RED } else { CLEAR };
+    let art = recolor_gl::Sheet::new(Image::from_fn(20, 8, pixel).unwrap(), Mode::Indexed).unwrap();
+    let frames = [Region::new(0, 0, 10, 8).with_pivot([3.0, 4.0]), Region::new(10, 0, 10, 8)];
+    let mut store = Store::new();
+    let sheet = store.add_sheet(art.regions(frames).unwrap()).unwrap();
+    let sprite = Sprite::new(sheet.frame(0)).at([100.0, 200.0]);
+    let bounds = |sprites: &[Sprite]| Batch::from_iter(sprites.iter().copied()).bounds(&store);
+
+    assert_eq!(bounds(&[sprite]), Some([102.0, 201.0, 4.0, 3.0]));
+    assert_eq!(bounds(&[sprite.flip_x(true).scale([2.0, -1.0])]), Some([108.0, 196.0, 8.0, 3.0]));
+    assert_eq!(
+        bounds(&[sprite.rotation(std::f32::consts::FRAC_PI_2)]),
+        Some([96.0, 202.0, 3.0, 4.0])
+    );
+    assert_eq!(bounds(&[sprite.origin_at_pivot(true)]), Some([99.0, 197.0, 4.0, 3.0]));
+    assert_eq!(bounds(&[sprite.crop([3, 0, 2, 3])]), Some([100.0, 201.0, 2.0, 2.0]));
+    assert_eq!(bounds(&[sprite, sprite.at([0.0, 0.0])]), Some([2.0, 1.0, 104.0, 203.0]));
+    let unseen = [
+        sprite.frame(sheet.frame(1)),
+        sprite.frame(sheet.frame(2)),
+        sprite.at([f32::NAN, 0.0]),
+        sprite.crop([7, 0, 2, 2]),
+    ];
+    assert_eq!(bounds(&unseen), None);
+}

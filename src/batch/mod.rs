@@ -34,6 +34,7 @@
 //! hold lines and texels, and the shader is told the rest. The `store` module says what each stamp means.
 
 mod axes;
+mod bounds;
 mod draw_list;
 mod effect_inputs;
 mod identity;

@@ -29,6 +29,7 @@ struct Step {
 /// let king = Clip::new(&sheet, [("king_walk_0", step), ("king_walk_1", step)])?;
 /// let queen = king.retargeted(&sheet, "king", "queen")?;
 /// assert_eq!(queen.frame_at(Duration::from_millis(350)), 3);
+/// assert!(queen.steps().eq([(2, step), (3, step)]));
 /// # Ok::<(), recolor_gl::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,6 +100,12 @@ impl Clip {
         self.steps[self.steps.len() - 1].end
     }
 
+    /// The number of each frame in turn, with how long it shows, as [`from_numbers`](Self::from_numbers) takes them.
+    pub fn steps(&self) -> impl Iterator<Item = (usize, Duration)> {
+        let starts = std::iter::once(Duration::ZERO).chain(self.steps.iter().map(|step| step.end));
+        self.steps.iter().zip(starts).map(|(step, start)| (step.frame, step.end - start))
+    }
+
     /// The number of the frame that shows at `time`, with the clip looping.
     pub fn frame_at(&self, time: Duration) -> usize {
         let within = time.as_nanos() % self.duration().as_nanos();
@@ -126,12 +133,9 @@ impl Clip {
                 ),
             });
         }
-        let mut start = Duration::ZERO;
-        let mut steps = Vec::new();
-        for step in &self.steps {
-            steps.push((replace_word(&step.name, from, to), step.end - start));
-            start = step.end;
-        }
+        let names = self.steps.iter().map(|step| replace_word(&step.name, from, to));
+        let durations = self.steps().map(|(_, duration)| duration);
+        let steps = names.zip(durations);
         Self::new(sheet, steps)
     }
 }

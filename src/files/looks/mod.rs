@@ -10,6 +10,7 @@
 //! | `read` | text to data, with the line of whatever is wrong |
 //! | `migrate` | the data of an older version, brought up to date |
 //! | `write` | data into the text |
+//! | `edit` | renaming and removing, which change the text's keys too |
 //! | `art`, `model` | the data applied to an image, or to a model |
 //! | `example` | a new look, from a repainted copy of the art |
 //!
@@ -17,6 +18,7 @@
 //! name as `[parts]` spells it.
 
 mod art;
+mod edit;
 mod example;
 mod migrate;
 #[cfg(feature = "mesh")]
@@ -27,6 +29,8 @@ mod write;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use toml_edit::DocumentMut;
 
 use super::text::{Limit, text, with_line_feeds};
 use crate::color::{Color, Part, Parts};
@@ -232,9 +236,7 @@ impl Looks {
         name: &str,
         set_part: impl Fn(&mut Look, &str, &[Color]) -> Result<()>,
     ) -> Result<Look> {
-        let Some(named) = self.looks.find(name) else {
-            return Err(self.blame(None, Error::unknown("look", vec![name.into()], self.names())));
-        };
+        let named = self.named_look(name)?;
         for Located { value: setting, line } in &named.settings {
             if let Target::Part(part) = &setting.target {
                 set_part(&mut look, part, &setting.colors)
@@ -247,6 +249,11 @@ impl Looks {
             }
         }
         Ok(look)
+    }
+
+    /// The text that it was read from, to edit.
+    fn document(&self) -> DocumentMut {
+        self.source.text.parse().expect("it was read before")
     }
 
     /// Names this file and a line of it in an error, unless the error names a file already.

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, InlineTable, Item, Table, TableLike, Value};
 
 use super::{Looks, NamedLook, Target, VERSION, find_part};
 use crate::color::{Color, Part, Parts, Place, Selector, Shading};
@@ -15,7 +15,7 @@ use crate::color::{Color, Part, Parts, Place, Selector, Shading};
 type Sameness = fn(&Value, &Value) -> bool;
 
 pub(super) fn write(looks: &Looks) -> String {
-    let mut document: DocumentMut = looks.source.text.parse().expect("it was read before");
+    let mut document = looks.document();
     let file = document.as_table_mut();
     set_field(file, "version", Some(VERSION.into()), same_value);
     set_field_with_default(file, "soft", looks.is_soft.into(), &false.into());
@@ -33,14 +33,17 @@ pub(super) fn write(looks: &Looks) -> String {
         let mut all_looks = Table::new();
         all_looks.set_implicit(true);
         let all_looks = subtable(file, &looks_key, all_looks);
-        let table = subtable(all_looks, &look.name, Table::new());
-        write_look(table, look, &looks.parts);
-        // A table that is written as dotted keys would vanish with its last key.
-        if table.is_dotted() && table.is_empty() {
-            all_looks.insert(&look.name, Item::Table(Table::new()));
-        }
+        write_look(subtable(all_looks, &look.name, Table::new()), look, &looks.parts);
+        keep_if_empty(all_looks.get_mut(&look.name).expect("it was just written"));
     }
     document.to_string()
+}
+
+/// A table that is written as dotted keys would vanish with its last key, and with a header it would move.
+pub(super) fn keep_if_empty(look: &mut Item) {
+    if look.as_table_like().is_some_and(|table| table.is_dotted() && table.is_empty()) {
+        *look = Item::Value(InlineTable::new().into());
+    }
 }
 
 fn write_part(parts: &mut dyn TableLike, name: &str, part: &Part) {
@@ -145,7 +148,7 @@ fn keys_of(table: &dyn TableLike) -> Vec<String> {
 }
 
 /// One of the format's own keys, in the letter case that the file gives it.
-fn spelling(table: &dyn TableLike, key: &str) -> String {
+pub(super) fn spelling(table: &dyn TableLike, key: &str) -> String {
     let mut keys = table.iter().map(|(key, _)| key);
     keys.find(|known| known.eq_ignore_ascii_case(key)).unwrap_or(key).into()
 }
