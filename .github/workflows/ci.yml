@@ -23,7 +23,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        step: [lint, lint_others, tests, c_api, windows, wine, arm, web, api, portable, package]
+        step: [lint, lint_others, tests, c_api, windows, wine, arm, web, js, api, portable, package]
     steps:
       - name: Install what the actions below and Rust's linking need
         run: |

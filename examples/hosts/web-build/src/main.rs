@@ -6,5 +6,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: web-build IN.wasm OUT_DIR".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(bindgen.input_path(wasm).web(true)?.omit_default_module_path(false).generate(folder)?)
+    bindgen.input_path(wasm).web(true)?.typescript(true).omit_default_module_path(false);
+    // The names of functions are a fifth of a file, and serve only to debug.
+    bindgen.remove_name_section(std::path::Path::new(wasm).iter().any(|name| name == "release"));
+    Ok(bindgen.generate(folder)?)
 }

@@ -1,0 +1,120 @@
+//! Rows. JavaScript has no looks apart from them: an edit goes straight into the store.
+
+use recolor_gl::{Band, Color, Look, Sheet};
+use wasm_bindgen::prelude::*;
+
+use crate::failure::{Result, failure};
+use crate::looks::SharedLooks;
+use crate::values::{Hex, color, colors, to_json};
+use crate::world::{Key, with_world};
+
+#[wasm_bindgen]
+pub struct Row {
+    key: Key,
+    /// What it was made with: no edit at all.
+    own_colors: Look,
+    looks: SharedLooks,
+    /// `None` for a host's texture.
+    sheet: Option<Sheet>,
+}
+
+#[wasm_bindgen]
+impl Row {
+    pub fn key(&self) -> Vec<u32> {
+        self.key.to_vec()
+    }
+
+    /// The look with this name in the looks file, or else the art's own colors.
+    #[wasm_bindgen(js_name = setLook)]
+    pub fn set_look(&self, name: Option<String>) -> Result<()> {
+        let look = match (name, &self.sheet) {
+            (None, _) => self.own_colors.clone(),
+            (Some(name), Some(sheet)) => self.looks.borrow().look(sheet, &name)?,
+            (Some(_), None) => return Err(failure!("a texture has no looks file")),
+        };
+        self.replace(look)
+    }
+
+    #[wasm_bindgen(js_name = setPart)]
+    pub fn set_part(&self, part: &str, ramp: Vec<JsValue>) -> Result<()> {
+        let ramp = colors(&ramp)?;
+        self.edit(|look| look.set_part_ramp(self.looks.borrow().parts(), part, &ramp))
+    }
+
+    pub fn swap(&self, from: &JsValue, to: &JsValue) -> Result<()> {
+        let from = color(from)?;
+        let to = color(to)?;
+        self.edit(|look| look.swap(from, to))
+    }
+
+    #[wasm_bindgen(js_name = setEntry)]
+    pub fn set_entry(&self, key: u8, entry: &JsValue) -> Result<()> {
+        let entry = color(entry)?;
+        self.edit(|look| {
+            look.set_entry(key, entry);
+            Ok(())
+        })
+    }
+
+    #[wasm_bindgen(js_name = setBand)]
+    pub fn set_band(&self, band: &str, new_color: &JsValue) -> Result<()> {
+        let band = match band {
+            "a" => Band::A,
+            "b" => Band::B,
+            _ => return Err(failure!("the band is \"a\" or \"b\", not {band:?}")),
+        };
+        let new_color = color(new_color)?;
+        self.edit(|look| look.set_band(band, new_color))
+    }
+
+    #[wasm_bindgen(js_name = setGradient)]
+    pub fn set_gradient(&self, stops: Vec<JsValue>) -> Result<()> {
+        self.replace(Look::gradient(&colors(&stops)?)?)
+    }
+
+    pub fn edits(&self) -> Result<String> {
+        pairs_to_json(self.look()?.edits())
+    }
+
+    /// Returns those that no longer match.
+    #[wasm_bindgen(js_name = applyEdits)]
+    pub fn apply_edits(&self, json: &str) -> Result<String> {
+        let edits: Vec<(Hex, Hex)> = serde_json::from_str(json)?;
+        let edits: Vec<_> = edits.into_iter().map(|(from, to)| (from.0, to.0)).collect();
+        pairs_to_json(self.edit(|look| Ok(look.apply_edits(&edits)))?)
+    }
+}
+
+impl Row {
+    pub fn new(own_colors: Look, looks: SharedLooks, sheet: Option<Sheet>) -> Result<Self> {
+        let key = with_world(|world| {
+            world.store.add_row(own_colors.clone()).map(|id| world.rows.add(id))
+        })?;
+        Ok(Self { key, own_colors, looks, sheet })
+    }
+
+    pub fn look(&self) -> Result<Look> {
+        with_world(|world| Ok(world.store.look(world.rows.get(self.key))?.clone()))
+    }
+
+    fn replace(&self, look: Look) -> Result<()> {
+        with_world(|world| Ok(world.store.set_look(world.rows.get(self.key), look)?))
+    }
+
+    fn edit<T>(&self, edit: impl FnOnce(&mut Look) -> recolor_gl::Result<T>) -> Result<T> {
+        with_world(|world| Ok(world.store.edit_look(world.rows.get(self.key), edit)?))
+    }
+}
+
+impl Drop for Row {
+    fn drop(&mut self) {
+        with_world(|world| {
+            let id = world.rows.remove(self.key);
+            world.store.remove_row(id).expect("nothing else removes it");
+        });
+    }
+}
+
+fn pairs_to_json(pairs: Vec<(Color, Color)>) -> Result<String> {
+    to_json(&pairs.into_iter().map(|(from, to)| (Hex(from), Hex(to))).collect::<Vec<_>>())
+}

@@ -1,0 +1,165 @@
+// The package with no context and no browser.
+
+import { Batch, HostSheet, init, Looks, type Pixels, Sheet } from "../dist/index.js";
+import { command, expect, file, REPOSITORY, test } from "./support.js";
+
+const [RED, GREEN, BLUE, CLEAR] = ["ff0000ff", "00ff00ff", "0000ffff", "00000000"];
+
+function pixels(width: number, ...colors: string[]): Pixels {
+  return { width, height: colors.length / width, data: Buffer.from(colors.join(""), "hex") };
+}
+
+function colorsOf({ data }: Pixels): string[] {
+  return Buffer.from(data).toString("hex").match(/.{8}/g) ?? [];
+}
+
+test.beforeAll(() => init());
+
+test("a row is edited in each way, and its edits can be saved", () => {
+  const looks = new Looks();
+  looks.setPart("coat", { shades: [0xff0000] });
+  const sheet = Sheet.from(pixels(3, RED, GREEN, BLUE), { looks });
+  const row = sheet.newRow().setPart("coat", "#123456").swap("00ff00", "#00000000").setEntry(2, 0xffffff);
+  expect(colorsOf(sheet.toImageData(row))).toEqual(["123456ff", CLEAR, "ffffffff"]);
+
+  const reordered = Sheet.from(pixels(2, BLUE, RED));
+  const loaded = reordered.newRow();
+  expect(loaded.applyEdits(row.edits)).toEqual([["#00ff00", "#00000000"]]);
+  expect(colorsOf(reordered.toImageData(loaded))).toEqual(["ffffffff", "123456ff"]);
+  expect(colorsOf(sheet.toImageData(row.setLook()))).toEqual([RED, GREEN, BLUE]);
+
+  const gray = Sheet.from(pixels(2, "000000ff", "ffffffff"), { mode: "gradient" });
+  expect(colorsOf(gray.toImageData(gray.newRow().setGradient([0xff0000, 0x0000ff])))).toEqual([RED, BLUE]);
+});
+
+test("masks, layers, color keys and shared palettes reach the art", () => {
+  const looks = new Looks('version = 2\n[parts]\nleft = { mask = "#0000ff" }\ntop = { layer = "top" }');
+  const masked = Sheet.from(pixels(3, RED, RED, BLUE), {
+    looks,
+    mask: pixels(3, BLUE, CLEAR, CLEAR),
+    colorKey: 0x0000ff,
+  });
+  expect(colorsOf(masked.toImageData(masked.newRow().setPart("left", 0x00ff00))).slice(0, 2)).toEqual([GREEN, RED]);
+  expect(masked.keysOf(0)[2]).toBe(-1);
+  expect(masked.partInfo("left")).toMatchObject({ main: "#ff0000", area: 1 });
+
+  const stack = Sheet.from(
+    [
+      ["body", pixels(2, RED, RED)],
+      ["top", pixels(2, CLEAR, RED)],
+    ],
+    { looks },
+  );
+  expect(colorsOf(stack.toImageData(stack.newRow().setPart("top", 0x00ff00)))).toEqual([RED, GREEN]);
+
+  const [first, second] = Sheet.together([pixels(1, RED), { image: pixels(2, BLUE, RED) }]);
+  expect(colorsOf(second.toImageData(first.newRow().swap(0xff0000, 0x00ff00)))).toEqual([BLUE, GREEN]);
+});
+
+test("frames come out upright and untrimmed, however they were packed", () => {
+  const [a, b, c, d, e, f] = ["1", "2", "3", "4", "5", "6"].map((digit) => `${digit}00000ff`);
+  const region = (name: string, size: string, more: string): string => `${name}\nbounds: 0, 0, ${size}\n${more}\n`;
+  const frameList =
+    "sheet.png\nsize: 3, 2\n" +
+    region("plain", "3, 2", "offsets: 1, 0, 4, 2") +
+    region("quarter", "2, 3", "rotate: 90") +
+    region("half", "3, 2", "rotate: 180") +
+    region("three quarters", "2, 3", "rotate: 270");
+  const sheet = Sheet.from(pixels(3, a, b, c, d, e, f), { frameList });
+  expect(sheet.toFrames().map(colorsOf)).toEqual([
+    [CLEAR, a, b, c, CLEAR, d, e, f],
+    [d, a, e, b, f, c],
+    [f, e, d, c, b, a],
+    [c, f, b, e, a, d],
+  ]);
+  expect(sheet.findFrame("half")).toBe(2);
+});
+
+test("a clip loops, or stops on its last frame", () => {
+  const sheet = Sheet.from(file("examples/assets/hero.png"), { frameList: file("examples/assets/hero.json") });
+  const walk = sheet.clip("walk");
+  expect(sheet.clipNames).toContain("walk");
+  expect(walk.duration).toBe(660);
+  expect([0, 109, 110, 659, 660, 800, -1].map((time) => walk.frameAt(time))).toEqual([0, 0, 1, 5, 0, 1, 5]);
+  expect([250, 660, 1e9].map((time) => walk.frameAtOnce(time))).toEqual([2, 5, 5]);
+});
+
+for (const art of ["examples/assets/mage.png", "examples/assets/hero.png"]) {
+  test(`the parts that it proposes for ${art} are the command's`, () => {
+    expect(Looks.propose([file(art)]).encode()).toBe(command(REPOSITORY, "parts", art));
+  });
+}
+
+test("a looks file is read as people save it, and the stored versions open", () => {
+  const clean = file("examples/assets/hero.toml").toString();
+  const windows = clean.replaceAll("\n", "\r\n");
+  for (const saved of [`\ufeff${windows}`, Buffer.from(`\ufeff${windows}`, "utf16le")]) {
+    expect(new Looks(saved).encode()).toBe(windows);
+  }
+  expect(new Looks(file("tests/fixtures/looks-v1.toml")).names).toEqual(["ginger", "elder, in white"]);
+  expect(new Looks(file("tests/fixtures/looks-v2.toml")).encode()).toBe(
+    file("tests/fixtures/looks-v2.toml").toString(),
+  );
+});
+
+test("a batch picks and measures with no context", () => {
+  const batch = new Batch();
+  const sheet = Sheet.from(pixels(3, CLEAR, RED, BLUE));
+  batch.add({ sheet });
+  batch.add({ sheet, x: 1, scaleY: 2 });
+  expect([0.5, 1.5, 2.5].map((x) => batch.pick(x, 0.5)?.index)).toEqual([undefined, 0, 1]);
+  expect(batch.pick(3.5, 1.5)).toEqual({ index: 1, key: sheet.keysOf(0)[2] });
+  expect(batch.getBounds()).toEqual({ x: 1, y: 0, width: 3, height: 2 });
+});
+
+test("bad input throws an Error that names the cause, and changes nothing", () => {
+  const looks = new Looks(file("examples/assets/hero.toml"), "hero.toml");
+  const png = file("examples/assets/hero.png");
+  const sheet = Sheet.from(png, { looks });
+  const row = sheet.newRow("ranger");
+  const batch = new Batch();
+  batch.add({ sheet, row });
+  const gone = sheet.newRow();
+  gone.dispose();
+  gone.dispose();
+  const before = [row.edits, batch.getBounds(), looks.encode()];
+  /** For what the types forbid. */
+  const untyped = (value: unknown): never => value as never;
+
+  const cases: [() => unknown, string][] = [
+    [() => Sheet.from(png.subarray(0, 90), { name: "cut.png" }), "cut.png: the image is damaged"],
+    [() => Sheet.from(untyped("hero.png")), 'must be a file\'s bytes or an ImageData of bytes, not "hero.png"'],
+    [() => Sheet.from(untyped(undefined)), "must be a file's bytes"],
+    [() => Sheet.from({ ...pixels(1, RED), width: 2 }), "2x1"],
+    [() => Sheet.from(file("examples/assets/mage.png")), "load it with `soft: true`"],
+    [() => Sheet.from(png, untyped({ grids: 1 })), "no option `grids`"],
+    [() => Sheet.together([png], untyped({ sofft: true })), "unknown field `sofft`"],
+    [() => Sheet.from(png, { grid: { width: 0, height: 32 } }), "the image: "],
+    [() => Sheet.from(png, untyped({ mode: "blue" })), "blue"],
+    [() => Sheet.from(png, { looks: new Looks('version = 2\nmask = "m.png"') }), 'needs the mask "m.png"'],
+    [() => new Looks("version = 2\n[parts]\nhair = 3", "bad.toml"), "bad.toml, line 3"],
+    [() => new HostSheet(untyped({ width: 1 })), "missing field `height`"],
+    [() => looks.setPart("hat", {}), "list its shades"],
+    [() => looks.renamePart("hair", "skin"), "already"],
+    [() => sheet.newRow("rangr"), 'no look is named "rangr"'],
+    [() => sheet.toImageData(gone), "the row was disposed of"],
+    [() => Sheet.from(pixels(1, RED)).toImageData(row), "another palette"],
+    [() => sheet.keysOf(1), "there is no frame 1"],
+    [() => row.setPart("cloak", 0), 'no part is named "cloak"'],
+    [() => row.setPart("cape", [0, -1]), "a color is a number"],
+    [() => row.setPart(untyped(3), 0), "must be a string"],
+    [() => row.swap("#010203", 0), "the art has no color"],
+    [() => row.setEntry(256, 0), "from 0 to 255"],
+    [() => batch.add(untyped({ x: 1 })), "needs a `sheet`"],
+    [() => batch.add({ sheet, row: gone }), "the row was disposed of"],
+    [() => batch.update(0, { x: 9, frame: 0.5 }), "`frame` must be a whole number"],
+    [() => batch.update(0, { x: 9, tint: untyped("#ff0000") }), "`tint`"],
+    [() => batch.update(0, { x: 9, axes: [1, 2] }), "`axes` takes 6"],
+    [() => batch.move(1, 0, 0), "there is no sprite 1"],
+  ];
+  for (const [work, cause] of cases) expect.soft(work, String(work)).toThrow(cause);
+  expect([row.edits, batch.getBounds(), looks.encode()]).toEqual(before);
+
+  batch.dispose();
+  expect(() => batch.add({ sheet })).toThrow("the batch was disposed of");
+});

@@ -1,0 +1,114 @@
+// What art is loaded from: a file's bytes or pixels, with whatever belongs to that one image.
+
+import * as wasm from "../wasm/recolor.js";
+import type { Looks } from "./looks.js";
+import { shown, text, whole } from "./values.js";
+
+/** The content of a file. */
+export type Bytes = ArrayBuffer | Uint8Array;
+
+/** RGBA with straight alpha, from the top left. An `ImageData` is this. */
+export interface Pixels {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8ClampedArray | Uint8Array;
+}
+
+/**
+ * A PNG, GIF, BMP, JPEG, TGA, WebP or Aseprite file, or pixels. Prefer the file: a canvas rounds the colors of
+ * translucent pixels, and forgets a palette and an animation's frames.
+ */
+export type Source = Bytes | Pixels;
+
+/** Frames of one size, in reading order. */
+export interface Grid {
+  width: number;
+  height: number;
+  /** The pixels before the first frame. */
+  margin?: number;
+  /** The pixels between frames. */
+  spacing?: number;
+}
+
+/** What belongs to one image. */
+export interface ArtOptions {
+  /** What errors call it, such as its file's name. */
+  name?: string;
+  /** Cuts it into frames. */
+  grid?: Grid;
+  /** Cuts it into frames and clips, by Aseprite's or TexturePacker's JSON, Starling XML or an `.atlas`. */
+  frameList?: Bytes | string;
+  /** An image of the same size, whose colors mark parts. */
+  mask?: Source;
+  /** The layers or groups to take from an Aseprite file. By default they are the visible ones. */
+  layers?: readonly string[];
+}
+
+/** One image, with its options. A list of named images, lowest first, is a stack whose layers can be parts. */
+export interface Art extends ArtOptions {
+  image: Source | readonly (readonly [layer: string, image: Source])[];
+}
+
+/** @internal Decodes all of it, or else keeps none. */
+export function decodeAll(list: readonly (Art | Source)[], looks: Looks): wasm.Art[] {
+  return allOrNone(list, (art) => decode(isArt(art) ? art : { image: art }, looks));
+}
+
+/** @internal */
+export function bytesOf(what: string, file: Bytes | string): Uint8Array {
+  if (typeof file === "string") return new TextEncoder().encode(file);
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  if (file instanceof Uint8Array) return file;
+  throw new TypeError(`${what} must be a file's bytes, not ${shown(file)}`);
+}
+
+function isArt(art: Art | Source): art is Art {
+  return "image" in Object(art);
+}
+
+function decode({ image, name = "the image", grid, frameList, mask, layers, ...unknown }: Art, looks: Looks): wasm.Art {
+  for (const option in unknown) throw new TypeError(`art has no option \`${option}\``);
+  if (grid && frameList) throw new Error(`${name}: give it \`grid\` or \`frameList\`, but not both`);
+  const list = frameList === undefined ? undefined : bytesOf("`frameList`", frameList);
+
+  let art: wasm.Art;
+  if (isStack(image)) {
+    const stacked = allOrNone(image, ([layer, source]) => decodeSource(source, layer, looks, layers));
+    art = wasm.Art.stack(text("`name`", name), stacked);
+  } else {
+    art = decodeSource(image, name, looks, layers);
+  }
+  if (mask) art = art.withMask(decodeSource(mask, `the mask of ${name}`, looks));
+  if (list) art = art.withFrameList(list);
+  if (grid) art = art.withGrid(JSON.stringify(grid));
+  return art;
+}
+
+function isStack(image: Art["image"]): image is Exclude<Art["image"], Source> {
+  return Array.isArray(image);
+}
+
+function decodeSource(source: Source, name: string, looks: Looks, layers: readonly string[] = []): wasm.Art {
+  text("a name", name);
+  if (source instanceof ArrayBuffer || source instanceof Uint8Array) {
+    const layerNames = Array.from(layers, (layer) => text("a layer", layer));
+    return wasm.Art.decode(name, bytesOf(name, source), layerNames, looks.raw);
+  }
+  const data: unknown = (Object(source) as Pixels).data;
+  if (!(data instanceof Uint8ClampedArray || data instanceof Uint8Array)) {
+    throw new TypeError(`${name} must be a file's bytes or an ImageData of bytes, not ${shown(source)}`);
+  }
+  const rgba = new Uint8Array(data.buffer, data.byteOffset, data.length);
+  return wasm.Art.fromPixels(name, whole("`width`", source.width), whole("`height`", source.height), rgba);
+}
+
+function allOrNone<T>(list: readonly T[], decodeOne: (item: T) => wasm.Art): wasm.Art[] {
+  const decoded: wasm.Art[] = [];
+  try {
+    for (const item of list) decoded.push(decodeOne(item));
+  } catch (error) {
+    for (const art of decoded) art.free();
+    throw error;
+  }
+  return decoded;
+}

@@ -1,0 +1,43 @@
+import * as wasm from "../wasm/recolor.js";
+import { loadedMemory } from "./init.js";
+import { Owned } from "./owned.js";
+import { Row } from "./row.js";
+import type { Mode } from "./sheet.js";
+
+/** What a texture of yours holds. */
+export interface HostSheetOptions {
+  width: number;
+  height: number;
+  /** `"plain"` by default. */
+  mode?: Exclude<Mode, "indexed">;
+  /** Whether its colors are multiplied by alpha, as in a target that was drawn into. It is then plain. */
+  premultiplied?: boolean;
+}
+
+/**
+ * Stands for a WebGL texture of your own, as a sprite's sheet of one frame or as a pass's `effectTexture`.
+ * `Renderer.attach` says which texture.
+ */
+export class HostSheet extends Owned<wasm.HostSheet> {
+  #key: Uint32Array | undefined;
+
+  constructor(options: HostSheetOptions) {
+    loadedMemory();
+    super("sheet", new wasm.HostSheet(JSON.stringify(Object(options))));
+  }
+
+  /** @internal What a sprite's record holds for it. */
+  get key(): Uint32Array {
+    return (this.#key ??= this.raw.key());
+  }
+
+  /** A row for its mode. */
+  newRow(): Row {
+    return new Row(this.raw.newRow());
+  }
+
+  override dispose(): void {
+    this.#key = undefined;
+    super.dispose();
+  }
+}

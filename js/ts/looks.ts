@@ -1,0 +1,120 @@
+import * as wasm from "../wasm/recolor.js";
+import { type Art, type Bytes, bytesOf, decodeAll, type Source } from "./art.js";
+import { loadedMemory } from "./init.js";
+import { Owned } from "./owned.js";
+import { type Color, ramp, text } from "./values.js";
+
+/** Something that takes a new color as a whole, such as a cloak. It has `shades`, a `mask` color or a `layer`. */
+export interface Part<C extends Color = Color> {
+  /** Its colors. In soft art they are samples of its material. */
+  shades?: readonly C[];
+  /** The color that marks it in the art's mask. */
+  mask?: C;
+  /** The layer that it is, or that it lies in. */
+  layer?: string;
+  /** The shade that becomes exactly the picked color. By default that is the median. */
+  main?: C;
+  /** Whether shades keep their lightness relative to the main one, as by default, or multiply the pick. */
+  shading?: "relative" | "multiply";
+  /** Whether a pass's `colorMatrix` leaves it alone. */
+  glow?: boolean;
+}
+
+/**
+ * A looks file: named parts of some art, and named looks that color them.
+ *
+ * Sheets that were loaded with it see later edits, from their rows' next `setLook` or `setPart` on. Loading finds
+ * the pixels of soft art's parts, and of masks and layers, so load those again when their parts change.
+ */
+export class Looks extends Owned<wasm.Looks> {
+  /**
+   * Reads a looks file, or with no argument starts an empty one.
+   *
+   * @param name What errors call it.
+   */
+  constructor(file?: Bytes | string, name = "the looks file") {
+    loadedMemory();
+    super("looks file", new wasm.Looks());
+    if (file !== undefined) this.raw.read(text("the name", name), bytesOf(name, file));
+  }
+
+  /**
+   * Proposes parts for the frames of one character, as `recolor parts` does. Each is named by its color.
+   *
+   * @param options.soft Whether the art is anti-aliased or painted. By default it goes by how the art looks.
+   */
+  static propose(frames: readonly (Art | Source)[], options: { soft?: boolean } = {}): Looks {
+    const looks = new Looks();
+    looks.raw.findParts(decodeAll(frames, looks), options.soft);
+    return looks;
+  }
+
+  /** Whether the art is anti-aliased or painted, and not pixel art. */
+  get soft(): boolean {
+    return this.raw.soft;
+  }
+
+  set soft(isSoft: boolean) {
+    this.raw.soft = isSoft;
+  }
+
+  /** The file that it names as the art's mask. Fetch that yourself, and give it as the art's `mask`. */
+  get maskName(): string | undefined {
+    return this.raw.maskName();
+  }
+
+  /** The names of the looks, in the file's order. */
+  get names(): string[] {
+    return this.raw.lookNames();
+  }
+
+  /** A copy of the parts, in the file's order. */
+  get parts(): ReadonlyMap<string, Part<string>> {
+    return new Map(JSON.parse(this.raw.parts()) as [string, Part<string>][]);
+  }
+
+  /** Adds a part, or replaces the one with this name. */
+  setPart(name: string, part: Part): void {
+    this.raw.setPart(text("the part's name", name), JSON.stringify(Object(part)));
+  }
+
+  /** Renames a part, in every look too. */
+  renamePart(part: string, newName: string): void {
+    this.raw.renamePart(text("the part", part), text("the new name", newName));
+  }
+
+  /** Removes a part, from every look too. */
+  removePart(part: string): void {
+    this.raw.removePart(text("the part", part));
+  }
+
+  /** Adds a look that changes nothing, or empties the one with this name. */
+  addLook(name: string): void {
+    this.raw.addLook(text("the look's name", name));
+  }
+
+  /** Renames a look. */
+  renameLook(look: string, newName: string): void {
+    this.raw.renameLook(text("the look", look), text("the new name", newName));
+  }
+
+  /** Removes a look. */
+  removeLook(look: string): void {
+    this.raw.removeLook(text("the look", look));
+  }
+
+  /** The color or ramp that a look gives a part. It is empty if the look leaves the part alone. */
+  getColors(look: string, part: string): string[] {
+    return this.raw.colors(text("the look", look), text("the part", part));
+  }
+
+  /** Makes a look give a part one color, or a ramp of them. With `[]` it leaves the part alone. */
+  setColors(look: string, part: string, colors: Color | readonly Color[]): void {
+    this.raw.setColors(text("the look", look), text("the part", part), ramp(colors));
+  }
+
+  /** The file's text. One that was read keeps its comments, order and line ends. */
+  encode(): string {
+    return this.raw.encode();
+  }
+}

@@ -1,0 +1,75 @@
+import type * as wasm from "../wasm/recolor.js";
+import { Owned } from "./owned.js";
+import { type Color, ramp, text, whole } from "./values.js";
+
+/** A color of the art, and what it has become. */
+export type Edit = [from: string, to: string];
+
+/**
+ * One character's colors, from `Sheet.newRow`. Any number of sprites may share it, and show an edit at the next draw.
+ * An edit that throws changes nothing.
+ */
+export class Row extends Owned<wasm.Row> {
+  #key: Uint32Array | undefined;
+
+  /** @internal */
+  constructor(raw: wasm.Row) {
+    super("row", raw);
+  }
+
+  /** @internal What a sprite's record holds for it. */
+  get key(): Uint32Array {
+    return (this.#key ??= this.raw.key());
+  }
+
+  /** Starts again from a look of the sheet's looks file, or with no name from the art's own colors. */
+  setLook(name?: string): this {
+    this.raw.setLook(name === undefined ? undefined : text("the look", name));
+    return this;
+  }
+
+  /** Gives a part of the sheet's looks file one color, which its shades follow, or a ramp of them. */
+  setPart(part: string, colors: Color | readonly Color[]): this {
+    this.raw.setPart(text("the part", part), ramp(colors));
+    return this;
+  }
+
+  /** Replaces one color of the art. An alpha of 0 hides it. */
+  swap(from: Color, to: Color): this {
+    this.raw.swap(from, to);
+    return this;
+  }
+
+  /** Sets one of the 256 entries by its key. */
+  setEntry(key: number, color: Color): this {
+    this.raw.setEntry(whole("the key", key, 255), color);
+    return this;
+  }
+
+  /** Colors a band of alpha-band art. */
+  setBand(band: "a" | "b", color: Color): this {
+    this.raw.setBand(text("the band", band), color);
+    return this;
+  }
+
+  /** Maps the brightness of art in gradient mode to evenly spaced colors, darkest first. */
+  setGradient(stops: readonly Color[]): this {
+    this.raw.setGradient(ramp(stops));
+    return this;
+  }
+
+  /** What a game saves. Unlike keys, it still holds when the art has changed. */
+  get edits(): Edit[] {
+    return JSON.parse(this.raw.edits()) as Edit[];
+  }
+
+  /** Applies saved `edits`, and returns those that no longer match the art. */
+  applyEdits(edits: readonly Edit[]): Edit[] {
+    return JSON.parse(this.raw.applyEdits(JSON.stringify(Object(edits)))) as Edit[];
+  }
+
+  override dispose(): void {
+    this.#key = undefined;
+    super.dispose();
+  }
+}

@@ -1,0 +1,160 @@
+import * as wasm from "../wasm/recolor.js";
+import { type Art, type ArtOptions, decodeAll, type Source } from "./art.js";
+import { Clip } from "./clip.js";
+import { Looks } from "./looks.js";
+import { Owned } from "./owned.js";
+import { Row } from "./row.js";
+import { type Color, instance, text, whole } from "./values.js";
+
+/** How a pixel yields its key. Only `"indexed"` has parts, masks and soft art. */
+export type Mode = "indexed" | "red-key" | "alpha-band" | "gradient" | "plain";
+
+/** How art is loaded. */
+export interface SheetOptions {
+  /** Names its parts and looks, and says whether it is soft. */
+  looks?: Looks;
+  /** `"indexed"` by default. */
+  mode?: Mode;
+  /** Whether it is anti-aliased or painted. By default the looks file says, or else it is not. */
+  soft?: boolean;
+  /** The colors of soft art that rows will `swap`, beyond those of the looks file. */
+  mainColors?: readonly Color[];
+  /** A color that is transparent. */
+  colorKey?: Color;
+}
+
+/** One picture of a sheet. */
+export interface Frame {
+  readonly name?: string;
+  readonly width: number;
+  readonly height: number;
+  /** In milliseconds. */
+  readonly duration: number;
+  /** The point that the artist marked as its origin. */
+  readonly pivot?: readonly [x: number, y: number];
+}
+
+/** Where a part is in a sheet. */
+export interface PartInfo {
+  /** The shade that becomes exactly the picked color. */
+  readonly main: string;
+  /** How many pixels it has, with each counted by its share. */
+  readonly area: number;
+  /** By key: how much of a pixel with that key is the part, from 0 to 1. */
+  readonly shares: readonly number[];
+}
+
+interface Description {
+  width: number;
+  height: number;
+  frames: Frame[];
+  clips: string[];
+}
+
+/** Art that is ready to be recolored, and cut into frames. It goes to the GPU only once a sprite shows it. */
+export class Sheet extends Owned<wasm.Sheet> {
+  /** Of the whole image. */
+  readonly width: number;
+  readonly height: number;
+  /** A sprite names one by its number here. */
+  readonly frames: readonly Frame[];
+  /** The tags of its Aseprite file or frame list. */
+  readonly clipNames: readonly string[];
+  #key: Uint32Array | undefined;
+
+  private constructor(raw: wasm.Sheet) {
+    super("sheet", raw);
+    const { width, height, frames, clips } = JSON.parse(raw.describe()) as Description;
+    this.width = width;
+    this.height = height;
+    this.frames = frames;
+    this.clipNames = clips;
+  }
+
+  /** Loads one image. An animation or an Aseprite file brings its frames. */
+  static from(image: Art["image"], options: SheetOptions & ArtOptions = {}): Sheet {
+    const { looks, mode, soft, mainColors, colorKey, ...ofArt } = options;
+    return Sheet.together([{ ...ofArt, image }], { looks, mode, soft, mainColors, colorKey })[0];
+  }
+
+  /** Loads several images of one character on one palette, so that one row serves them all. */
+  static together(images: readonly (Art | Source)[], options: SheetOptions = {}): Sheet[] {
+    const { looks = new Looks(), ...others } = options;
+    instance("`looks`", looks, Looks);
+    const sheets = wasm.Sheet.load(decodeAll(images, looks), looks.raw, JSON.stringify(others));
+    return sheets.map((raw) => new Sheet(raw));
+  }
+
+  /** @internal What a sprite's record holds for it. */
+  get key(): Uint32Array {
+    return (this.#key ??= this.raw.key());
+  }
+
+  /** A row with a look of the looks file, or with no name in the art's own colors. */
+  newRow(look?: string): Row {
+    const row = new Row(this.raw.newRow());
+    try {
+      return look === undefined ? row : row.setLook(look);
+    } catch (error) {
+      row.dispose();
+      throw error;
+    }
+  }
+
+  /** The number of the frame with this name. */
+  findFrame(name: string): number {
+    return this.raw.findFrame(text("the frame's name", name));
+  }
+
+  /** The clip with this name, or with no name all of the frames in order. */
+  clip(name?: string): Clip {
+    const steps = this.raw.clip(name === undefined ? undefined : text("the clip's name", name));
+    return new Clip(JSON.parse(steps) as [number, number][]);
+  }
+
+  /** Where a part of the looks file is. It throws if the art has none of it. */
+  partInfo(part: string): PartInfo {
+    return JSON.parse(this.raw.partInfo(text("the part", part))) as PartInfo;
+  }
+
+  /** The key of each pixel of a frame, in reading order, with -1 where nothing is drawn. */
+  keysOf(frame: number): Int16Array {
+    return this.raw.keys(whole("the frame", frame));
+  }
+
+  /**
+   * The whole image in a row's colors, or else in its own, as `recolor export` gives it. It needs no context.
+   * Node has no `ImageData`, and gets a plain object with the same fields.
+   */
+  toImageData(row?: Row): ImageData {
+    return this.#withPicture(row, (picture) => imageData(picture.whole(), this));
+  }
+
+  /** As `toImageData`, for each frame, upright and untrimmed. */
+  toFrames(row?: Row): ImageData[] {
+    return this.#withPicture(row, (picture) =>
+      this.frames.map((frame, index) => imageData(picture.frame(index), frame)),
+    );
+  }
+
+  override dispose(): void {
+    this.#key = undefined;
+    super.dispose();
+  }
+
+  #withPicture<T>(row: Row | undefined, read: (picture: wasm.Picture) => T): T {
+    const picture = row === undefined ? this.raw.ownPicture() : this.raw.picture(instance("the row", row, Row).raw);
+    try {
+      return read(picture);
+    } finally {
+      picture.free();
+    }
+  }
+}
+
+function imageData(rgba: Uint8Array, { width, height }: { width: number; height: number }): ImageData {
+  const data = new Uint8ClampedArray(rgba.buffer as ArrayBuffer);
+  return typeof ImageData === "undefined"
+    ? { data, width, height, colorSpace: "srgb" }
+    : new ImageData(data, width, height);
+}
