@@ -19,6 +19,9 @@ export interface Contender {
   recolor(round: number, renderer: pixi.WebGLRenderer): void;
 }
 
+/** Characters on a stage, with no way yet to recolor them. */
+type Crowd = Omit<Contender, "recolor">;
+
 export type Maker = (art: ImageData, count: number) => Contender;
 
 /** Each has more blue than any shade, so that a filter cannot replace it a second time. */
@@ -46,7 +49,7 @@ export const ours: Maker = (art, count) => {
 };
 
 /** Bakes on the CPU, writing only the pixels that change. Each texture holds `across` x `down` colorings. */
-export function baked(across: number, down: number): Maker {
+export function baked(across: number, down: number, crowdOf: (textures: pixi.Texture[]) => Crowd): Maker {
   return (art, count) => {
     const width = art.width * across;
     const height = art.height * down;
@@ -65,11 +68,8 @@ export function baked(across: number, down: number): Maker {
       own.forEach((color, pixel) => (pixels[offsetOf(pixel)] = color));
       return { pixels, frames: framesOf(source, left, top) };
     });
-    const sprites = Array.from(
-      { length: count },
-      (_, index) => new pixi.Sprite(cells[index % COLORINGS].frames[index % FRAMES]),
-    );
-    return ofSprites(sprites, (round) => {
+    const textures = Array.from({ length: count }, (_, index) => cells[index % COLORINGS].frames[index % FRAMES]);
+    const recolor = (round: number): void => {
       cells.forEach(({ pixels }, coloring) => {
         offsets.forEach((ofShade, shade) => {
           const color = rgba(newColor(round, coloring, shade));
@@ -77,7 +77,8 @@ export function baked(across: number, down: number): Maker {
         });
       });
       for (const source of sources) source.update();
-    });
+    };
+    return { ...crowdOf(textures), recolor };
   };
 }
 
@@ -90,18 +91,31 @@ export const filtered: Maker = (art, count) => {
   const newFilter = (coloring: number): MultiColorReplaceFilter =>
     new MultiColorReplaceFilter({ replacements: replacements(0, coloring), tolerance: 0.002 });
   const filters = Array.from({ length: COLORINGS }, (_, coloring) => newFilter(coloring));
-  const newSprite = (index: number): pixi.Sprite =>
-    new pixi.Sprite({ texture: frames[index % FRAMES], filters: [filters[index % COLORINGS]] });
-  const sprites = Array.from({ length: count }, (_, index) => newSprite(index));
-  return ofSprites(sprites, (round) => {
+  const crowd = ofSprites(Array.from({ length: count }, (_, index) => frames[index % FRAMES]));
+  crowd.stage.children.forEach((sprite, index) => (sprite.filters = [filters[index % COLORINGS]]));
+  const recolor = (round: number): void => {
     filters.forEach((filter, coloring) => (filter.replacements = replacements(round, coloring)));
-  });
+  };
+  return { ...crowd, recolor };
 };
 
-function ofSprites(sprites: pixi.Sprite[], recolor: Contender["recolor"]): Contender {
+export function ofSprites(textures: pixi.Texture[]): Crowd {
+  const sprites = textures.map((texture) => new pixi.Sprite(texture));
   const stage = new pixi.Container();
   for (const sprite of sprites) stage.addChild(sprite);
-  return { stage, move: (index, x, y) => sprites[index].position.set(x, y), recolor };
+  return { stage, move: (index, x, y) => sprites[index].position.set(x, y) };
+}
+
+/** PixiJS's fastest way. It takes frames of one texture only. */
+export function ofParticles(textures: pixi.Texture[]): Crowd {
+  const particles = textures.map((texture) => new pixi.Particle(texture));
+  const container = new pixi.ParticleContainer();
+  for (const particle of particles) container.addParticle(particle);
+  const move = (index: number, x: number, y: number): void => {
+    particles[index].x = x;
+    particles[index].y = y;
+  };
+  return { stage: new pixi.Container({ children: [container] }), move };
 }
 
 function bufferSource(width: number, height: number): pixi.BufferImageSource {

@@ -3,14 +3,15 @@
 
 import * as pixi from "pixi.js";
 import { asset, countDifferent, read, recolor } from "../test/browser/lab.js";
-import { baked, type Contender, filtered, type Maker, ours } from "./contenders.js";
+import { baked, type Contender, filtered, type Maker, ofParticles, ofSprites, ours } from "./contenders.js";
 
 const WIDTH = 1280;
 const HEIGHT = 720;
 const MAKERS: Record<string, Maker> = {
   ours,
-  "a texture for each coloring": baked(1, 1),
-  "all baked into one atlas": baked(16, 64),
+  "a texture for each coloring": baked(1, 1, ofSprites),
+  "all baked into one atlas": baked(16, 64, ofSprites),
+  "that atlas, as particles": baked(16, 64, ofParticles),
   "color-replace filters": filtered,
 };
 
@@ -32,7 +33,7 @@ export interface Result {
 class Lane {
   readonly frameTimes: number[] = [];
   readonly recolorTimes: number[] = [];
-  readonly textures = new Map<unknown, number>();
+  readonly #bytesByTexture = new Map<WebGLTexture, number>();
   drawCalls = 0;
 
   constructor(
@@ -45,7 +46,7 @@ class Lane {
     after(gl, "drawElements", () => this.drawCalls++);
     after(gl, "drawArrays", () => this.drawCalls++);
     after(gl, "texImage2D", (_target, _level, _format, width, height) => {
-      this.textures.set(gl.getParameter(gl.TEXTURE_BINDING_2D), width * height * 4);
+      this.#bytesByTexture.set(gl.getParameter(gl.TEXTURE_BINDING_2D) as WebGLTexture, width * height * 4);
     });
   }
 
@@ -53,6 +54,12 @@ class Lane {
     const renderer = new pixi.WebGLRenderer();
     await renderer.init({ width: WIDTH, height: HEIGHT, background: 0x303030 });
     return new Lane(name, count, MAKERS[name](art, count), renderer);
+  }
+
+  /** Of the textures that have not been deleted. */
+  get textureBytes(): number {
+    const held = [...this.#bytesByTexture].filter(([texture]) => this.renderer.gl.isTexture(texture));
+    return held.reduce((sum, [, bytes]) => sum + bytes, 0);
   }
 
   /** Moves every character, draws, and waits for the GPU. */
@@ -111,7 +118,7 @@ export async function race(counts: Record<string, number>, rounds: number): Prom
       frameMs,
       spread: (quantile(lane.frameTimes, 0.75) - quantile(lane.frameTimes, 0.25)) / frameMs,
       drawCalls: lane.drawCalls,
-      textureBytes: [...lane.textures.values()].reduce((sum, bytes) => sum + bytes, 0),
+      textureBytes: lane.textureBytes,
       recolorMs: quantile(lane.recolorTimes, 0.5),
       wrongPixels: countDifferent(pixels, expected),
       colors: new Set(new Uint32Array(pixels.buffer)).size,

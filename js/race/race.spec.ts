@@ -24,6 +24,7 @@ test("the race", async ({ page, browser }) => {
       ours: CHARACTERS,
       "a texture for each coloring": CHARACTERS,
       "all baked into one atlas": CHARACTERS,
+      "that atlas, as particles": CHARACTERS,
       [FILTERS]: bearable,
     },
     41,
