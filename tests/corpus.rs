@@ -221,11 +221,12 @@ fn baked_colors_match_the_texture_at_each_triangles_center() {
                 let [a, b, c] =
                     [0, 1, 2].map(|i| glam::Vec3::from(mesh.positions()[corners[i] as usize]));
                 let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
-                // A sliver of space around the center, seen through one pixel.
+                // A sliver of space around the center, seen through one pixel. Depth runs against the
+                // normal, so that the camera faces the front of a one-sided triangle.
                 let frame = glam::Mat4::from_cols(
                     (b - a).extend(0.0),
                     (c - a).extend(0.0),
-                    (normal * 1e-3).extend(0.0),
+                    (-normal * 1e-3).extend(0.0),
                     ((a + b + c) / 3.0).extend(1.0),
                 );
                 let pass = recolor_gl::Pass::new(
