@@ -252,7 +252,7 @@ fn an_effect_may_use_the_far_filters_names() {
     const EFFECT: &str = "const float FADE_FROM = 0.5;
         vec4 grown(vec2 size, vec4 color) { return color.gbra; }
         vec4 effect(vec4 color, vec2 texel, vec4 params) { return grown(texel * FADE_FROM, color); }";
-    on_profiles(&["es3"], |gl| {
+    on_profiles(&["gl33", "es3"], |gl| {
         let mut scene = Scene::new(gl);
         let sprite = scene.add(&solid(40, 40, RED), Mode::Indexed).scale([0.1; 2]);
         let effect = scene.renderer.add_effect(&mut scene.store, EFFECT).unwrap();
@@ -266,7 +266,7 @@ fn an_effect_may_use_the_far_filters_names() {
 /// ANGLE on Direct3D unrolls a loop in which a lookup takes derivatives.
 #[test]
 fn the_filters_that_loop_take_no_derivatives() {
-    on_profiles(&["es3"], |gl| {
+    on_profiles(&["gl33", "es3"], |gl| {
         spy::EDIT_SHADER.set(Some(|source| source.replace("texture(", "undeclared(")));
         let mut scene = Scene::new(gl);
         let sprite = scene.add(&solid(40, 40, RED), Mode::Indexed);
