@@ -1,110 +1,23 @@
-//! The colors, holes and sides that artists' tools give their models, and what baking loses of them.
+//! The colors, holes and sides that artists' tools give their models.
 
+#[path = "model_materials/damage.rs"]
+mod damage;
+#[path = "model_materials/gltf.rs"]
+mod gltf;
+#[path = "model_materials/structure.rs"]
+mod structure;
 mod support;
 
 use recolor_gl::mesh::{BakedMesh, Mesh, Object, Sides};
 use recolor_gl::{Color, Image, Result, Store, files};
 use serde_json::{Value, json};
-use support::command::Folder;
 use support::*;
 
-const SWATCHES: [Color; 4] =
-    [Color::hex(0xc82830), Color::hex(0x28a048), Color::hex(0x3858d0), Color::hex(0xe8c840)];
+use self::gltf::{Gltf, SWATCHES, triangle_colors};
+
 const CLAMP: u32 = 33071;
 const MIRROR: u32 = 33648;
 const REPEAT: u32 = 10497;
-
-/// A glTF file, which starts out as one node with one triangle and an empty material.
-struct Gltf {
-    json: Value,
-    buffer: Vec<u8>,
-    texture: Image,
-}
-
-impl Gltf {
-    fn new() -> Self {
-        let json = json!({
-            "asset": {"version": "2.0"},
-            "scenes": [{"nodes": [0]}],
-            "nodes": [{"mesh": 0}],
-            "meshes": [{"primitives": [{"attributes": {}, "material": 0}]}],
-            "materials": [{}],
-            "textures": [{"source": 0}],
-            "images": [{"uri": "a.png"}],
-            "accessors": [],
-            "bufferViews": [],
-        });
-        let file = Self { json, buffer: Vec::new(), texture: strip(&SWATCHES) };
-        file.attribute("POSITION", &[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])
-    }
-
-    /// Sets a value, and makes the objects that lead to it.
-    fn set(mut self, path: &str, value: Value) -> Self {
-        let mut place = &mut self.json;
-        for step in path.split('/') {
-            place = match step.parse::<usize>() {
-                Ok(index) => &mut place[index],
-                Err(_) => &mut place[step],
-            };
-        }
-        *place = value;
-        self
-    }
-
-    /// Adds an accessor, and sets the value at `path` to its index.
-    fn accessor<const N: usize>(mut self, path: &str, values: &[[f32; N]]) -> Self {
-        let index = self.json["accessors"].as_array().unwrap().len();
-        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": size_of_val(values)});
-        let accessor = json!({"bufferView": index, "componentType": 5126, "type": format!("VEC{N}"), "count": values.len()});
-        self.buffer.extend(bytemuck::cast_slice(values.as_flattened()));
-        self.json["bufferViews"].as_array_mut().unwrap().push(view);
-        self.json["accessors"].as_array_mut().unwrap().push(accessor);
-        self.json["buffers"] = json!([{"uri": "a.bin", "byteLength": self.buffer.len()}]);
-        self.set(path, index.into())
-    }
-
-    fn attribute<const N: usize>(self, name: &str, values: &[[f32; N]]) -> Self {
-        self.accessor(&format!("meshes/0/primitives/0/attributes/{name}"), values)
-    }
-
-    fn instances<const N: usize>(self, name: &str, values: &[[f32; N]]) -> Self {
-        self.accessor(
-            &format!("nodes/0/extensions/EXT_mesh_gpu_instancing/attributes/{name}"),
-            values,
-        )
-    }
-
-    fn material(self, material: Value) -> Self {
-        self.set("materials/0", material)
-    }
-
-    /// One triangle for each of these places along the texture.
-    fn textured_at(self, places: &[f32]) -> Self {
-        let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].repeat(places.len());
-        let uvs: Vec<_> = places.iter().flat_map(|&u| [[u, 0.5]; 3]).collect();
-        self.attribute("POSITION", &corners)
-            .attribute("TEXCOORD_0", &uvs)
-            .set("materials/0/pbrMetallicRoughness/baseColorTexture", json!({"index": 0}))
-    }
-
-    fn load(&self) -> Result<Mesh> {
-        let read = |name: &str| match name {
-            "a.bin" => Ok(self.buffer.clone()),
-            "a.png" => Ok(files::encode_png(&self.texture).unwrap()),
-            _ => Err(std::io::ErrorKind::NotFound.into()),
-        };
-        files::decode_mesh("a.gltf", self.json.to_string().as_bytes(), read)
-    }
-
-    /// The color of each triangle's first corner.
-    fn colors(&self) -> Vec<Color> {
-        triangle_colors(&self.load().unwrap().bake())
-    }
-}
-
-fn triangle_colors(mesh: &BakedMesh) -> Vec<Color> {
-    mesh.indices().iter().step_by(3).map(|&vertex| mesh.colors()[vertex as usize]).collect()
-}
 
 fn part_colors(mesh: &BakedMesh) -> Vec<Color> {
     mesh.parts().iter().map(|part| part.color).collect()
@@ -327,99 +240,6 @@ fn colors_keep_their_own_encoding() {
 }
 
 #[test]
-fn gltf_is_not_refused_for_what_is_not_needed() {
-    let triangle = json!({"attributes": {"POSITION": 0, "_A": 0, "_B": 0}});
-    for (path, value) in [
-        (
-            "extensionsRequired",
-            json!(["EXT_lights_image_based", "KHR_animation_pointer", "KHR_texture_basisu"]),
-        ),
-        ("scenes", json!([{}, {"nodes": [0]}])),
-        ("scenes", json!([{"name": "Scene"}])),
-        ("meshes/0/primitives", json!([{"attributes": {"_ID": 0}}, triangle])),
-        ("cameras", json!([{"type": "fisheye"}])),
-        ("nodes/0/camera", json!(3)),
-        ("nodes/0/extensions", Value::Null),
-        ("materials/0/extensions", Value::Null),
-        ("textures", json!([{}, {"extensions": {"KHR_texture_basisu": {"source": 0}}}])),
-        ("materials/0/normalTexture", json!({"index": 9})),
-        ("animations", json!([{"channels": [{"sampler": 0, "target": {"path": "weights"}}]}])),
-    ] {
-        assert_eq!(Gltf::new().set(path, value).colors(), [Color::WHITE], "{path}");
-    }
-    let zeros =
-        Gltf::new().attribute("COLOR_0", &[[1.0; 3]; 3]).set("accessors/1/bufferView", Value::Null);
-    assert_eq!(zeros.colors(), [Color::BLACK]);
-}
-
-#[test]
-fn what_is_not_read_is_named() {
-    let textured = || Gltf::new().textured_at(&[0.1]);
-    let compressed = Gltf::new()
-        .set("extensionsUsed", json!(["KHR_draco_mesh_compression"]))
-        .set("accessors/0/bufferView", Value::Null);
-    for (file, words) in [
-        (compressed, "Draco"),
-        (
-            Gltf::new().set("extensionsRequired", json!(["EXT_meshopt_compression"])),
-            "meshopt compression",
-        ),
-        (Gltf::new().set("extensionsRequired", json!(["ACME_bending"])), "ACME_bending"),
-        (
-            textured()
-                .set("textures/0", json!({"extensions": {"KHR_texture_basisu": {"source": 0}}})),
-            "KHR_texture_basisu",
-        ),
-        (textured().set("textures", json!([])), "bad index 0: there are 0 textures"),
-        (textured().set("textures/0/sampler", json!(2)), "bad index 2"),
-        (textured().set("textures/0/source", json!(2)), "bad index 2"),
-        (Gltf::new().set("meshes/0/primitives/0/material", json!(1)), "material"),
-    ] {
-        assert_fails(file.load(), &["a.gltf", words]);
-    }
-    for (bytes, words) in [
-        (&br#"{"asset": {"version": 0.8}, "accessors": {"a": {}}}"#[..], "glTF 0.8"),
-        (br#"{"accessors": {"a": {}}, "version": "0.8", "asset": {}}"#, "glTF 0.8"),
-        (br#"{"accessors": {"a": {}}, "asset": {"version": 1}}"#, "glTF 1.0"),
-        (br#"{"meshes": {"a": {}}}"#, "glTF 0.8 or 1.0"),
-        (b"glTF\x01\0\0\0\x0c\0\0\0", "glTF 1.0"),
-        (br#"{"frames": []}"#, "not glTF"),
-    ] {
-        assert_fails(files::decode_mesh("a.gltf", bytes, |_| Ok(Vec::new())), &[words]);
-    }
-}
-
-#[test]
-fn instances_are_placed_within_their_node_and_are_limited() {
-    let half_turn = [0.0, 0.0, 1.0, 0.0];
-    let file = Gltf::new()
-        .set("nodes/0/scale", json!([10, 10, 10]))
-        .instances("TRANSLATION", &[[0.0; 3], [5.0, 0.0, 0.0]])
-        .instances("ROTATION", &[[0.0, 0.0, 0.0, 1.0], half_turn])
-        .instances("SCALE", &[[-1.0, 1.0, 1.0], [2.0; 3]])
-        .instances("_COLOR_0", &[[1.0, 0.0, 0.0], [0.0, 0.0, 1.0]]);
-    let mesh = file.load().unwrap();
-    assert_eq!(
-        [1, 4, 5].map(|vertex| mesh.positions()[vertex]),
-        [[-10.0, 0.0, 0.0], [30.0, 0.0, 0.0], [50.0, -20.0, 0.0]]
-    );
-    // The first copy is mirrored, and keeps its front.
-    assert_eq!(mesh.indices(), [2, 1, 0, 3, 4, 5]);
-    assert_eq!(file.colors(), [RED, BLUE]);
-    assert_fails(file.instances("SCALE", &[[1.0; 3]]).load(), &["instances", "SCALE"]);
-
-    let crowd = |count: u64| {
-        let file = Gltf::new().instances("SCALE", &[[1.0; 3]]);
-        file.set("accessors/1/bufferView", Value::Null).set("accessors/1/count", json!(count))
-    };
-    assert_fails(crowd(300_000).load(), &["repeat more than 4 Mi"]);
-    assert_fails(
-        crowd(u64::MAX >> 1).set("meshes/0/primitives", json!([])).load(),
-        &["512 Ki instances"],
-    );
-}
-
-#[test]
 fn what_is_transparent_or_hidden_is_left_out() {
     let alphas = [0, 100, 200, 255];
     let fading = |material: Value| {
@@ -500,71 +320,4 @@ fn sides_are_read_and_written() {
         let mesh = obj(&format!("{square}{second_face}"), "", &strip(&[RED])).unwrap();
         assert_eq!(sides_of(&mesh), [wanted; 4]);
     }
-}
-
-/// A square that is red at its corners, with a blue square in the middle that covers a quarter of it.
-fn painted() -> Image {
-    let is_inside = |at: u32| (4..12).contains(&at);
-    Image::from_fn(16, 16, |x, y| if is_inside(x) && is_inside(y) { BLUE } else { RED }).unwrap()
-}
-
-#[test]
-fn lost_detail_is_measured_over_the_surface() {
-    let mut mesh = rectangle([0.0, 0.0, 1.0, 1.0], 0.0).with_texture(painted()).unwrap();
-    let lost = mesh.bake().lost_detail();
-    assert!(
-        (lost.wrong_share - 0.25).abs() < 0.01 && (lost.mean_error - 63.75).abs() < 2.5,
-        "{lost:?}"
-    );
-    assert!(lost.is_visible());
-
-    let grain = Image::from_fn(16, 16, |x, y| gray(100 + (x + y) as u8 % 2 * 20)).unwrap();
-    let faint =
-        rectangle([0.0, 0.0, 1.0, 1.0], 0.0).with_texture(grain).unwrap().bake().lost_detail();
-    assert!(faint.wrong_share == 0.0 && faint.is_visible(), "{faint:?}");
-
-    let gradient = Image::from_fn(256, 1, |x, _| gray(x as u8)).unwrap();
-    mesh.append(rectangle([0.0, 0.0, 4.0, 1.0], 0.0).with_texture(gradient).unwrap());
-    let mut baked = mesh.bake();
-    assert!((baked.lost_detail().wrong_share - 0.05).abs() < 0.002);
-    baked.hide_part(0).unwrap();
-    let lost = baked.lost_detail();
-    assert!(lost.mean_error < 0.5 && !lost.is_visible(), "{lost:?}");
-}
-
-#[test]
-fn export_refuses_damage_and_says_what_it_leaves_out() {
-    let folder = Folder::with(&painted());
-    folder.write("a.mtl", b"newmtl a\nmap_Kd in.png");
-    let square = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n\
-        usemtl a\nf 1/1 2/2 3/3 4/4\nl 1 2";
-    folder.write("a.obj", square.as_bytes());
-    let report = folder.json("a.obj");
-    assert!((report["lost_detail"]["wrong_share"].as_f64().unwrap() - 0.25).abs() < 0.01);
-    assert_eq!(report["left_out"], json!(["lines and points"]));
-    assert!(folder.run("inspect a.obj").output.contains("needs its texture"));
-
-    let refused = folder.run("export a.obj -o a.glb");
-    assert!(
-        refused.code == Some(1) && refused.errors.contains("--allow-damage"),
-        "{}",
-        refused.errors
-    );
-    assert!(!folder.path("a.glb").exists());
-    let allowed = folder.run("export a.obj -o a.glb --allow-damage");
-    assert!(
-        allowed.code == Some(0) && allowed.errors.contains("painted detail"),
-        "{}",
-        allowed.errors
-    );
-
-    let rigged = Gltf::new().set("skins", json!([{"joints": [0]}])).set("animations", json!([{}]));
-    folder.write("a.gltf", rigged.json.to_string().as_bytes());
-    folder.write("a.bin", &rigged.buffer);
-    let outcome = folder.run("export a.gltf -o b.glb");
-    assert!(
-        outcome.code == Some(0) && outcome.errors.contains("animations, rig"),
-        "{}",
-        outcome.errors
-    );
 }
