@@ -218,6 +218,65 @@ fn a_tag_repeats_as_often_as_it_says() {
     }
 }
 
+/// Each tag is its name, first and last frame, direction and repeat count.
+fn with_repeats(names: &str, tags: &[(&str, u32, u32, &str, u32)]) -> Value {
+    let tag = |&(name, from, to, direction, repeat): &(&str, u32, u32, &str, u32)| json!({"name": name, "from": from, "to": to, "direction": direction, "repeat": repeat});
+    let mut list = export(names, &[]);
+    list["meta"]["frameTags"] = tags.iter().map(tag).collect();
+    list
+}
+
+const FIVE_FRAMES: &str = "s 0,s 1,s 2,s 3,s 4";
+
+#[test]
+fn a_counted_tag_plays_whole_within_a_longer_one() {
+    let forward = ("out", 0, 4, "forward", 0);
+    for (tags, wanted) in [
+        (&[forward, ("in", 1, 2, "forward", 3)][..], "012121234"),
+        (&[forward, ("in", 1, 3, "pingpong", 3)], "012321234"),
+        (&[("out", 0, 4, "forward", 2), ("in", 3, 4, "forward", 2)], "01234340123434"),
+        // Running backward turns the inner tag around.
+        (&[("out", 0, 4, "reverse", 0), ("in", 1, 2, "forward", 2)], "4321210"),
+        (&[("out", 0, 4, "pingpong", 2), ("in", 1, 3, "pingpong_reverse", 2)], "0321234123210"),
+        (&[forward, ("in", 0, 2, "forward", 2), ("inmost", 1, 1, "forward", 2)], "0112011234"),
+        (&[forward, ("a", 1, 2, "forward", 2), ("b", 2, 3, "reverse", 2)], "0121232324"),
+        // A loop of its own, another way to play the same frames, and a tag that reaches out.
+        (&[forward, ("in", 1, 3, "pingpong", 0)], "01234"),
+        (&[forward, ("same", 0, 4, "reverse", 2)], "01234"),
+        (&[("out", 0, 3, "forward", 0), ("over", 2, 4, "forward", 2)], "0123"),
+    ] {
+        let found = clips(&with_repeats(FIVE_FRAMES, tags));
+        assert_eq!(found.split(' ').next().unwrap(), format!("out={wanted}"), "{tags:?}");
+    }
+}
+
+#[test]
+fn a_counted_tag_plays_only_within_its_own_source() {
+    let tags = [("a", 0, 2, "forward", 0), ("b", 0, 2, "forward", 0), ("in", 1, 1, "forward", 2)];
+    let two_sprites = with_repeats("a 0,a 1,a 2,b 0,b 1,b 2", &tags);
+    assert_eq!(clips(&two_sprites), "a=012 b=3445 in=44");
+
+    let tags = [("out", 2, 4, "forward", 0), ("in", 3, 3, "forward", 2)];
+    let split = with_repeats("s #out 0,s #out 1,s #out 2,s #in 0", &tags);
+    assert_eq!(clips(&split), "out=0112 in=33");
+    let one_left_out = with_repeats("s 3,s 4", &tags);
+    assert_eq!(clips(&one_left_out), "out=001 in=00");
+}
+
+#[test]
+fn tags_within_tags_keep_to_the_limits() {
+    let nested = |depth: u32, repeat| {
+        let tags: Vec<_> = (0..depth).map(|from| ("t", from, 99, "forward", repeat)).collect();
+        cut(&with_repeats(FIVE_FRAMES, &tags).to_string())
+    };
+    assert_fails(nested(4, 1000), &["repeats"]);
+    assert_fails(nested(50, 1), &["within more than 16"]);
+    // These show no frame, but each is looked at for every tag around it.
+    let mut unexported = vec![("out", 10, 9000, "forward", 0); 1100];
+    unexported.extend((10..1010).map(|frame| ("in", frame, frame, "forward", 1)));
+    assert_fails(cut(&with_repeats(FIVE_FRAMES, &unexported).to_string()), &["repeats"]);
+}
+
 fn pivots(list: &str) -> Vec<Option<[f32; 2]>> {
     cut(list).unwrap().frames().iter().map(Region::pivot).collect()
 }
@@ -258,7 +317,25 @@ fn slices_give_pivots_by_the_frames_of_their_source() {
     let late = Some([21.0, 3.0]);
     assert_eq!(with_slices("s 0,s 2,s 3"), [None, early, late]);
     assert_eq!(with_slices("s #late 0,s #late 1"), [early, late]);
-    assert_eq!(with_slices("a 1,a 2,a 3,b 3"), [None; 4]);
+}
+
+#[test]
+fn several_sprites_need_a_pivot_each() {
+    let slice = |name: &str, x: u32| {
+        let bounds = json!({"x": x, "y": 0, "w": 1, "h": 1});
+        json!({"name": name, "keys": [{"frame": 0, "bounds": bounds, "pivot": {"x": 0, "y": 0}}]})
+    };
+    let list = |slices| {
+        let mut list = export("a 0,a 1,b 0", &[]);
+        list["meta"]["slices"] = slices;
+        list.to_string()
+    };
+    let wanted = [3.0, 3.0, 7.0].map(|x| Some([x, 0.0]));
+    assert_eq!(pivots(&list(json!([slice("feet", 3), slice("Slice 1", 7)]))), wanted);
+    let with_hand = json!([slice("pivot", 3), slice("hand", 5), slice("pivot", 7)]);
+    assert_eq!(pivots(&list(with_hand)), wanted);
+    assert_eq!(pivots(&list(json!([{"name": "hit box", "keys": []}]))), [None; 3]);
+    assert_fails(cut(&list(json!([slice("pivot", 3)]))), &["2 sprites", "slices with a pivot"]);
 }
 
 #[test]

@@ -95,12 +95,10 @@ fn frame_list(name: &str, document: Document) -> Result<FrameList> {
         let duration = Duration::from_millis(frame.milliseconds.max(1).into());
         frames.push(pivots.apply(document.layout.region(number, duration), number));
     }
-    let mut tags = Tags::default();
-    for tag in document.tags {
-        // A tag may outlast frames that were deleted.
-        let last_frame = frames.len() - 1;
-        let tag = Tag { from: tag.from.min(last_frame), to: tag.to.min(last_frame), ..tag };
-        tags.add_by_place(&tag, frames.len())?;
-    }
+    // A tag may outlast frames that were deleted.
+    let last = frames.len() - 1;
+    let clamped = |tag: Tag| Tag { from: tag.from.min(last), to: tag.to.min(last), ..tag };
+    let tags: Vec<_> = document.tags.into_iter().map(clamped).collect();
+    let tags = Tags::by_place(&tags, frames.len())?;
     Ok(FrameList { tags: tags.list, ..FrameList::new(name, frames) })
 }

@@ -13,7 +13,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::FrameList;
 use super::slices::{Pivots, Slice, SliceKey};
-use super::sources::{Numbering, match_tags, source_numbers};
+use super::sources::{Numbering, Origin, match_tags, origins};
 use super::tags::{Tag, Tags};
 use crate::error::{Result, invalid};
 use crate::files::formats::unread_format;
@@ -37,7 +37,7 @@ pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
     let frames: Vec<_> = frames.collect();
     let mut tags = meta.tags(&frames)?;
     add_animations(&mut tags, animations, &frames)?;
-    let frames = meta.with_pivots(frames);
+    let frames = meta.with_pivots(frames)?;
     Ok(FrameList { image, tags: tags.list, ..FrameList::new(name, frames) })
 }
 
@@ -179,13 +179,16 @@ impl Meta {
         }
     }
 
-    fn with_pivots(self, frames: Vec<Region>) -> Vec<Region> {
-        let pivots = Pivots::among(self.slices.into_iter().map(ListedSlice::into_slice));
-        if pivots.is_empty() {
-            return frames;
+    fn with_pivots(self, frames: Vec<Region>) -> Result<Vec<Region>> {
+        if self.slices.is_empty() {
+            return Ok(frames);
         }
-        let Some(numbers) = source_numbers(&self.frame_tags, &frames) else { return frames };
-        frames.into_iter().zip(numbers).map(|(frame, number)| pivots.apply(frame, number)).collect()
+        let origins = origins(&self.frame_tags, &frames);
+        let source_count = origins.iter().map(|origin| origin.source + 1).max().unwrap_or(1);
+        let slices = self.slices.into_iter().map(ListedSlice::into_slice);
+        let pivots = Pivots::for_each_source(slices.collect(), source_count)?;
+        let with_pivot = |(frame, Origin { source, number })| pivots[source].apply(frame, number);
+        Ok(frames.into_iter().zip(origins).map(with_pivot).collect())
     }
 
     fn tags(&self, frames: &[Region]) -> Result<Tags> {
@@ -193,11 +196,7 @@ impl Meta {
         if app.to_lowercase().contains("aseprite") {
             return match_tags(&self.frame_tags, frames, self.aseprite_numbering());
         }
-        let mut tags = Tags::default();
-        for tag in &self.frame_tags {
-            tags.add_by_place(tag, frames.len())?;
-        }
-        Ok(tags)
+        Tags::by_place(&self.frame_tags, frames.len())
     }
 
     fn aseprite_numbering(&self) -> Numbering {

@@ -1,7 +1,7 @@
 //! Frame lists: where a sheet's frames are, and which of them make a clip.
 //!
 //! `json`, `xml` and `atlas` each give a list of regions. A *tag* is Aseprite's word for a named range of
-//! frames, and `tags` expands each into the frames of one loop. That would be simple if a tag counted
+//! frames, and `play` expands each into the frames of one loop. That would be simple if a tag counted
 //! places in the list, but it counts the frames of its source file, which `sources` has to find.
 //!
 //! A tag that cannot be matched does not fail the list, whose frames are still good. It is kept with
@@ -11,6 +11,8 @@
 mod atlas;
 #[cfg(feature = "frame-lists")]
 mod json;
+#[cfg(feature = "frame-lists")]
+mod play;
 #[cfg(feature = "frame-lists")]
 pub(super) mod read;
 #[cfg(feature = "frame-lists")]

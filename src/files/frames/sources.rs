@@ -4,7 +4,9 @@
 //! sources, and may leave frames out, so only the frames' names say which is which.
 
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
+use super::play::{CountedTags, SourceFrame};
 use super::tags::{Tag, Tags};
 use crate::error::Result;
 use crate::sheet::Region;
@@ -49,14 +51,6 @@ struct Source<'a> {
     frames: Vec<SourceFrame>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct SourceFrame {
-    /// In the source file, as its tags count.
-    number: usize,
-    /// In the frame list.
-    place: usize,
-}
-
 impl Source<'_> {
     fn last_number(&self) -> usize {
         self.frames.last().map_or(0, |frame| frame.number)
@@ -68,11 +62,15 @@ impl Source<'_> {
         runs.filter(|run| run.len() > 1).map(|run| run[0].number).collect()
     }
 
-    /// The places of the frames in a tag's range. `frames` must be sorted.
-    fn places_in(&self, tag: &Tag) -> Vec<usize> {
-        let start = self.frames.partition_point(|frame| frame.number < tag.from);
-        let in_range = self.frames[start..].iter().take_while(|frame| frame.number <= tag.to);
-        in_range.map(|frame| frame.place).collect()
+    /// With `--split-tags`, a frame's name numbers it within its tag. These are numbered as tags count.
+    fn frames_of_split(&self, tag: &Tag) -> Vec<SourceFrame> {
+        let renumbered = |frame: &SourceFrame| SourceFrame {
+            number: tag.from.saturating_add(frame.number).min(tag.to),
+            ..*frame
+        };
+        let mut frames: Vec<_> = self.frames.iter().map(renumbered).collect();
+        frames.sort();
+        frames
     }
 
     /// A name for a tag that other sources have too.
@@ -102,33 +100,42 @@ pub(super) fn match_tags(tags: &[Tag], frames: &[Region], numbering: Numbering) 
     }
 }
 
-/// The number that each frame has in its source file, which is what slices count. `None` if the list has
-/// several sources, since a slice does not say which one it is from.
-pub(super) fn source_numbers(tags: &[Tag], frames: &[Region]) -> Option<Vec<usize>> {
+/// Where a frame of the list came from.
+pub(super) struct Origin {
+    /// The source files are counted in the list's order.
+    pub source: usize,
+    /// In that file, which is what slices count.
+    pub number: usize,
+}
+
+pub(super) fn origins(tags: &[Tag], frames: &[Region]) -> Vec<Origin> {
     let names: Option<Vec<_>> = frames.iter().map(|frame| Name::parse(frame.name()?)).collect();
-    let Some(names) = names else { return Some((0..frames.len()).collect()) };
-    if names.iter().all(|name| name.number == 0 && name.tag.is_none() && name.layer.is_empty()) {
-        return Some((0..frames.len()).collect());
-    }
-    if names.iter().any(|name| name.title != names[0].title) {
-        return None;
-    }
+    let is_bare = |name: &Name| name.number == 0 && name.tag.is_none() && name.layer.is_empty();
+    let Some(names) = names.filter(|names| !names.iter().all(is_bare)) else {
+        return (0..frames.len()).map(|number| Origin { source: 0, number }).collect();
+    };
     // A frame that names its tag is numbered within that tag.
     let starts: HashMap<_, _> = tags.iter().map(|tag| (tag.name.as_str(), tag.from)).collect();
     let start = |name: &Name| name.tag.and_then(|tag| starts.get(tag)).copied().unwrap_or(0);
-    Some(names.iter().map(|name| start(name).saturating_add(name.number)).collect())
+    let mut sources_by_title = HashMap::new();
+    let mut origins = Vec::new();
+    for name in &names {
+        let next_source = sources_by_title.len();
+        let source = *sources_by_title.entry(name.title).or_insert(next_source);
+        origins.push(Origin { source, number: start(name).saturating_add(name.number) });
+    }
+    origins
 }
 
 /// For frames whose names say nothing, which is right only if the list has one source.
 fn match_by_place(tags: &[Tag], frame_count: usize) -> Result<Tags> {
     let is_one_source = tags.windows(2).all(|pair| can_follow(&pair[0], &pair[1]));
+    if is_one_source {
+        return Tags::by_place(tags, frame_count);
+    }
     let mut matched = Tags::default();
     for tag in tags {
-        if is_one_source {
-            matched.add_by_place(tag, frame_count)?;
-        } else {
-            matched.add_unmatched(tag.name.clone(), UNNAMED)?;
-        }
+        matched.add_unmatched(tag.name.clone(), UNNAMED)?;
     }
     Ok(matched)
 }
@@ -161,6 +168,7 @@ fn match_by_number(tags: &[Tag], sources: &[Source]) -> Result<Tags> {
     let owners = owners(tags, sources);
     let shared_names = shared_names(tags, &owners);
     let repeated: Vec<_> = sources.iter().map(Source::repeated_numbers).collect();
+    let counted = counted_by_owner(tags, &owners);
     let mut matched = Tags::default();
     for (tag, owner) in tags.iter().zip(owners) {
         let Some(owner) = owner else {
@@ -173,10 +181,24 @@ fn match_by_number(tags: &[Tag], sources: &[Source]) -> Result<Tags> {
         if spans_any(tag, &repeated[owner]) {
             matched.add_unmatched(name, CELLS)?;
         } else {
-            matched.add(name, tag.steps(source.places_in(tag))?)?;
+            matched.add_played(name, tag, &counted[&owner], &source.frames)?;
         }
     }
     Ok(matched)
+}
+
+/// It has an entry for each owner.
+fn counted_by_owner<'a, Owner: Copy + Eq + Hash>(
+    tags: &'a [Tag],
+    owners: &[Option<Owner>],
+) -> HashMap<Owner, CountedTags<'a>> {
+    let mut owned = HashMap::<_, Vec<_>>::new();
+    for (tag, owner) in tags.iter().zip(owners) {
+        if let Some(owner) = *owner {
+            owned.entry(owner).or_default().push(tag);
+        }
+    }
+    owned.into_iter().map(|(owner, tags)| (owner, CountedTags::among(tags))).collect()
 }
 
 fn spans_any(tag: &Tag, sorted_numbers: &[usize]) -> bool {
@@ -273,19 +295,27 @@ fn match_by_tag_name(tags: &[Tag], names: &[Name]) -> Result<Tags> {
             _ => sources.push(Source { title, layer, frames: vec![frame] }),
         }
     }
-    let mut matched = Tags::default();
+    let sources_of =
+        |tag: &Tag| sources_by_tag.get(tag.name.as_str()).map_or(&[][..], Vec::as_slice);
     let mut earlier_tags_by_name = HashMap::new();
+    let mut owners = Vec::new();
     for tag in tags {
-        let sources = sources_by_tag.get(tag.name.as_str()).map_or(&[][..], Vec::as_slice);
         let earlier_tags = earlier_tags_by_name.entry(&tag.name).or_insert(0);
-        let source = sources.get(*earlier_tags);
+        owners.push(sources_of(tag).get(*earlier_tags));
         *earlier_tags += 1;
-        let name = match source {
-            Some(source) if sources.len() > 1 => source.qualified_name(tag),
-            _ => tag.name.clone(),
+    }
+    let titles: Vec<_> = owners.iter().map(|owner| owner.map(|source| source.title)).collect();
+    let counted = counted_by_owner(tags, &titles);
+
+    let mut matched = Tags::default();
+    for (tag, owner) in tags.iter().zip(owners) {
+        let Some(source) = owner else {
+            matched.add(tag.name.clone(), Vec::new())?;
+            continue;
         };
-        let frames = source.iter().flat_map(|source| &source.frames);
-        matched.add(name, tag.steps(frames.map(|frame| frame.place).collect())?)?;
+        let is_shared = sources_of(tag).len() > 1;
+        let name = if is_shared { source.qualified_name(tag) } else { tag.name.clone() };
+        matched.add_played(name, tag, &counted[source.title], &source.frames_of_split(tag))?;
     }
     Ok(matched)
 }

@@ -1,13 +1,12 @@
-//! Tags, and the frames that the clip of each shows.
+//! Tags as a file has them, and the list of their clips, which is held to the limits.
 
 use serde::Deserialize;
 
 use super::ExpandedTag;
 use super::json::{Quotable, whole};
-use crate::error::{Error, Result, invalid};
+use super::play::{self, CountedTags, MOST_STEPS, SourceFrame, too_many_steps};
+use crate::error::{Result, invalid};
 
-/// Tags are expanded frame by frame, so a short file could ask for any amount of memory.
-const MOST_STEPS: usize = 1 << 20;
 /// A tag may get its source's title added to its name, so one long title could be copied without end.
 const MOST_NAME_BYTES: usize = 16 << 20;
 
@@ -50,41 +49,6 @@ impl From<Option<String>> for Direction {
     }
 }
 
-impl Tag {
-    /// Puts the places of the tag's frames in the order in which its clip shows them.
-    pub(super) fn steps(&self, mut places: Vec<usize>) -> Result<Vec<usize>> {
-        if let Direction::Unknown(other) = &self.direction {
-            return Err(invalid!(
-                "tag {:?} has the direction {other:?}; use forward, reverse, pingpong or \
-                 pingpong_reverse",
-                self.name
-            ));
-        }
-        if matches!(self.direction, Direction::Reverse | Direction::PingPongReverse) {
-            places.reverse();
-        }
-        if places.len().saturating_mul(self.repeat) > MOST_STEPS {
-            return Err(too_many_steps());
-        }
-        let turns = matches!(self.direction, Direction::PingPong | Direction::PingPongReverse);
-        if !turns || places.len() < 2 {
-            return Ok(places.repeat(self.repeat.max(1)));
-        }
-        // The way back leaves out both ends, which would otherwise show twice in a row.
-        let steps_in_pass = places.len() - 1;
-        for between in (1..steps_in_pass).rev() {
-            places.push(places[between]);
-        }
-        // There and back are two passes, and the last pass goes on to its end.
-        let count = if self.repeat == 0 { places.len() } else { self.repeat * steps_in_pass + 1 };
-        Ok(places.into_iter().cycle().take(count).collect())
-    }
-}
-
-fn too_many_steps() -> Error {
-    invalid!("its tags span more than {MOST_STEPS} frames in all, with their repeats")
-}
-
 /// A list's tags, with running totals that hold them to the limits.
 #[derive(Default)]
 pub(in crate::files) struct Tags {
@@ -94,30 +58,55 @@ pub(in crate::files) struct Tags {
 }
 
 impl Tags {
-    /// Adds a tag whose numbers are places in a list of `count` frames.
-    pub fn add_by_place(&mut self, tag: &Tag, count: usize) -> Result<()> {
-        let Tag { ref name, from, to, .. } = *tag;
-        if from > to || to >= count {
-            return Err(invalid!(
-                "tag {name:?} runs from frame {from} to {to}, and there are {count} frames"
-            ));
+    /// For tags whose numbers are places in a list of `count` frames.
+    pub fn by_place(tags: &[Tag], count: usize) -> Result<Self> {
+        let frames: Vec<_> = (0..count).map(|place| SourceFrame { number: place, place }).collect();
+        let counted = CountedTags::among(tags);
+        let mut expanded = Self::default();
+        for tag in tags {
+            let Tag { ref name, from, to, .. } = *tag;
+            if from > to || to >= count {
+                return Err(invalid!(
+                    "tag {name:?} runs from frame {from} to {to}, and there are {count} frames"
+                ));
+            }
+            expanded.add_played(name.clone(), tag, &counted, &frames)?;
         }
-        self.add(name.clone(), tag.steps((from..=to).collect())?)
+        Ok(expanded)
+    }
+
+    /// `counted` and the sorted `frames` are those of the tag's source file.
+    pub(super) fn add_played(
+        &mut self,
+        name: String,
+        tag: &Tag,
+        counted: &CountedTags,
+        frames: &[SourceFrame],
+    ) -> Result<()> {
+        let later = counted.starting_in(tag);
+        // Each takes work even if it adds no frame.
+        self.count_steps(later.len())?;
+        self.add(name, play::steps(tag, later, frames)?)
     }
 
     pub(super) fn add(&mut self, name: String, places: Vec<usize>) -> Result<()> {
         if places.is_empty() {
             return self.add_unmatched(name, "none of its frames were exported");
         }
-        self.steps += places.len();
-        if self.steps > MOST_STEPS {
-            return Err(too_many_steps());
-        }
+        self.count_steps(places.len())?;
         self.push(ExpandedTag { name, places: Ok(places) })
     }
 
     pub(super) fn add_unmatched(&mut self, name: String, reason: &'static str) -> Result<()> {
         self.push(ExpandedTag { name, places: Err(reason) })
+    }
+
+    fn count_steps(&mut self, count: usize) -> Result<()> {
+        self.steps += count;
+        if self.steps > MOST_STEPS {
+            return Err(too_many_steps());
+        }
+        Ok(())
     }
 
     fn push(&mut self, tag: ExpandedTag) -> Result<()> {
