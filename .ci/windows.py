@@ -86,6 +86,22 @@ def demo():
         assert "dropped.png: 513 colors, loaded soft" in window.process.stdout.read()
 
 
+def demo_from_afar() -> None:
+    view = (0, 230, 1280, 660)
+
+    def is_tiny_town(picture: Image.Image) -> bool:
+        shown = picture.crop(view)
+        beyond = Image.new("RGB", shown.size, shown.getpixel((0, 0)))
+        box = ImageChops.difference(shown, beyond).getbbox()
+        return box is not None and box[2] - box[0] < 120 and colors(shown) > 500
+
+    with Window("demo", EXAMPLES / "demo") as window:
+        window.shows("demo: the town", lambda picture: colors(picture) > 5000)
+        for _ in range(15):
+            window.key("x")
+        window.shows("demo: X zooms out until the whole town is tiny", is_tiny_town)
+
+
 def demo_screenshots():
     def run(*environment):
         with tempfile.NamedTemporaryFile(suffix=".png") as file:
@@ -211,5 +227,5 @@ def editor():
 
 
 assert os.environ.get("DISPLAY"), "run this under xvfb-run"
-for check in [demo, demo_screenshots, creator, small_examples, engines, editor]:
+for check in [demo, demo_from_afar, demo_screenshots, creator, small_examples, engines, editor]:
     check()
