@@ -255,6 +255,7 @@ fn a_file_of_the_wrong_kind_is_named_for_what_it_is() {
     for (name, bytes, words) in [
         ("a.tsx", &tileset[..], "Tiled tileset"),
         ("a.tsj", br#"{"tilewidth": 8}"#, "Tiled tileset"),
+        ("a.atlas", br#"{"a-0.png": {"head": [2, 2, 8, 8]}}"#, "Kivy atlas"),
         ("a.ase", b"ASEF\0\x01\0\0\0\0\0\0", "Adobe Swatch Exchange"),
         ("a.psd", b"8BPS\0\x01", "Photoshop document"),
         ("a.tif", b"II*\0\x08\0\0\0", "TIFF image"),

@@ -141,8 +141,11 @@ fn text_kind(start: &[u8]) -> Option<Found> {
             readable("an XML or HTML file")
         }
     } else if text.starts_with('{') {
+        let first_key = text.split('"').nth(1).unwrap_or_default();
         if text.contains("\"tilewidth\"") || text.contains("\"tiledversion\"") {
             unread("a Tiled tileset or map", GRID)
+        } else if first_key.ends_with("-0.png") {
+            unread("a Kivy atlas", EXPORT_A_LIST)
         } else {
             readable("a JSON file")
         }
