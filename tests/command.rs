@@ -39,6 +39,17 @@ fn render_does_what_each_flag_says() {
 }
 
 #[test]
+fn a_palette_that_is_too_short_for_the_art_is_noted() {
+    let folder = Folder::with(&strip(&[RED, BLUE, GREEN]));
+    let notes_for = |palette: &str| {
+        folder.write("a.hex", palette.as_bytes());
+        folder.run("export in.png --palette a.hex -o out.png").errors
+    };
+    assert!(notes_for("111111\n222222").contains("has 2 colors, so it leaves keys from 2 on"));
+    assert_eq!(notes_for("111111\n222222\n333333"), "");
+}
+
+#[test]
 fn render_has_no_seams_in_large_or_scaled_images() {
     let color = |x: u32, y: u32| numbered((x * 7 + y * 3) as usize % 200);
     let folder = Folder::with(&Image::from_fn(1100, 4, color).unwrap());

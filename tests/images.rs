@@ -347,6 +347,25 @@ fn export_to_a_gif_writes_an_animation() {
 }
 
 #[test]
+fn export_says_when_a_gif_rounds_durations() {
+    let folder = Folder::with(&colors_of("gb"));
+    let notes_at = |frames_a_second| {
+        let mut file = Vec::new();
+        let mut encoder = png::Encoder::new(&mut file, 1, 1);
+        encoder.set_animated(2, 0).unwrap();
+        encoder.set_frame_delay(1, frames_a_second).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_image_data(&[0]).unwrap();
+        writer.write_image_data(&[255]).unwrap();
+        writer.finish().unwrap();
+        folder.write("a.png", &file);
+        folder.run("export a.png -o a.gif").errors
+    };
+    assert!(notes_at(8).contains("125ms are rounded"), "{}", notes_at(8));
+    assert_eq!(notes_at(25), "");
+}
+
+#[test]
 fn a_gif_holds_its_frames_exactly_or_is_refused() {
     let still = |image: Image| decode_animation("a", &files::encode_png(&image).unwrap()).unwrap();
     let shades =

@@ -190,7 +190,7 @@ impl Painter<'_> {
             self.note_missing_shades(sheets[0].palette());
         }
         let counts = LazyCell::new(|| sheets.iter().map(Sheet::key_counts).collect::<Vec<_>>());
-        self.note_unused_keys(|key| counts.iter().any(|counts| counts[key] > 0));
+        self.note_unmatched_keys(|key| counts.iter().any(|counts| counts[key] > 0));
 
         let mut frames = Vec::new();
         for ((path, image), sheet) in paths.iter().zip(images).zip(sheets) {
@@ -219,13 +219,22 @@ impl Painter<'_> {
         Ok(Some(self.edited(look)?))
     }
 
-    pub fn note_unused_keys(&self, is_used: impl Fn(usize) -> bool) {
+    /// Notes a `--swap` of a key that nothing has, and keys that lie past the end of `--palette`.
+    pub fn note_unmatched_keys(&self, is_used: impl Fn(usize) -> bool) {
         for &swap in &self.flags.swap {
             if let Swap::Key { key, .. } = swap
                 && !is_used(key.into())
             {
                 note(format!("nothing has the key {key}; `recolor inspect` lists the keys"));
             }
+        }
+        let given = self.palette.len();
+        if self.flags.palette.is_some()
+            && let Some(key) = (given..256).find(|&key| is_used(key))
+        {
+            note(format!(
+                "--palette has {given} colors, so it leaves keys from {key} on as they are"
+            ));
         }
     }
 

@@ -8,13 +8,14 @@ mod kit;
 mod model;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use recolor_gl::{Image, Look, files};
+use recolor_gl::{Image, Look, Region, files};
 
 use crate::coloring::{Coloring, Frame, Painter};
 use crate::disk::{Inputs, Outputs};
 use crate::names::UniqueNames;
-use crate::{Result, extension_of, in_file, is_model, refuse_usage};
+use crate::{Result, extension_of, in_file, is_model, note, refuse_usage};
 use kit::Kit;
 
 #[derive(clap::Args)]
@@ -138,7 +139,15 @@ fn encode_gif(inputs: &mut Inputs, path: &Path, frames: &[Frame], look: &Look) -
         let (_, list) = inputs.animation(frame.path)?;
         animations.push((recolored(frame, look)?, list));
     }
-    Ok(files::encode_gif(&animations).map_err(in_file(path))?)
+    let gif = files::encode_gif(&animations).map_err(in_file(path))?;
+    let regions = animations.iter().flat_map(|(_, list)| list.frames());
+    let is_rounded = |duration: &Duration| !duration.as_micros().is_multiple_of(10_000);
+    if let Some(duration) = regions.map(Region::duration).find(is_rounded) {
+        note(format!(
+            "a GIF counts in steps of 10 ms, so durations such as {duration:?} are rounded"
+        ));
+    }
+    Ok(gif)
 }
 
 /// Adds one look of every frame. `path` is from [`Layout::path_of_look`].

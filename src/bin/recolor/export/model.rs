@@ -29,7 +29,7 @@ pub(super) fn export(
     if !arguments.allow_damage {
         refuse_damage(model, &mesh)?;
     }
-    painter.note_unused_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
+    painter.note_unmatched_keys(|key| mesh.parts().get(key).is_some_and(|part| part.triangles > 0));
 
     let mut outputs = inputs.into_outputs();
     let mut stems = UniqueNames::default();
