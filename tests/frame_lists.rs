@@ -454,6 +454,16 @@ fn every_turn_of_a_region_is_drawn_upright() {
 }
 
 #[test]
+fn an_atlas_refuses_an_image_that_was_resized() {
+    let packed_at = |size: &str| cut(&format!("a.png\nsize: {size}\nhead\nbounds: 2, 2, 4, 4"));
+    assert_fails(packed_at("8, 8"), &["8x8", "16x16", "resized"]);
+    assert_fails(packed_at("64, 64"), &["64x64", "resized"]);
+    for size in ["16, 16", "16, 10", "0, 0"] {
+        assert_eq!(packed_at(size).unwrap().key_at(0, 0, 0), Some(0x22));
+    }
+}
+
+#[test]
 fn a_bad_atlas_is_named_with_its_line_and_cause() {
     for (text, words) in [
         (NEW_ATLAS.replace("rotate:90", "rotate:45"), "line 8: rotate is \"45\""),

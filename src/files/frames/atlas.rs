@@ -92,6 +92,8 @@ pub(super) fn read(name: &str, text: &str) -> Result<FrameList> {
         image: Some(page.name.into()),
         tags: tags.list,
         is_premultiplied: page.get("pma").is_some_and(|pma| pma.value.eq_ignore_ascii_case("true")),
+        // Some exporters write 0, 0.
+        page_size: page.pixels("size")?.filter(|size| !size.contains(&0)),
         ..FrameList::new(name, frames)
     })
 }

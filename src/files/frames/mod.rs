@@ -25,6 +25,7 @@ pub(super) mod tags;
 mod xml;
 
 use crate::error::{Result, invalid};
+use crate::image::Image;
 use crate::sheet::{Clip, Region, Sheet};
 
 /// The frames and tags of a sheet, as a packer, Aseprite or an animated image lists them.
@@ -47,6 +48,8 @@ pub struct FrameList {
     pub(super) replays: Option<u16>,
     /// Whether the list says that its image's colors were multiplied by their alpha.
     pub(super) is_premultiplied: bool,
+    /// The size that an atlas was packed at. Spine stretches an image of another size to that.
+    pub(super) page_size: Option<[u32; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +68,7 @@ impl FrameList {
             tags: Vec::new(),
             replays: None,
             is_premultiplied: false,
+            page_size: None,
         }
     }
 
@@ -72,18 +76,15 @@ impl FrameList {
     /// a duration lasts 0.1 s.
     ///
     /// # Errors
-    /// If a frame does not fit the sheet, or the list says that partly transparent pixels are premultiplied.
+    /// If a frame does not fit the sheet, the image was resized after its atlas was packed, or the list says
+    /// that partly transparent pixels are premultiplied.
     pub fn apply(&self, sheet: Sheet) -> Result<Sheet> {
         self.cut(sheet).map_err(|error| error.in_file(&self.name))
     }
 
     fn cut(&self, sheet: Sheet) -> Result<Sheet> {
-        let pixels = sheet.keyed_image().pixels();
-        if self.is_premultiplied && pixels.iter().any(|pixel| pixel.is_partly_transparent()) {
-            return Err(sheet.abandon(invalid!(
-                "its image has premultiplied alpha (pma: true), which would draw dark edges; export \
-                 it without"
-            )));
+        if let Err(error) = self.check_image(sheet.keyed_image()) {
+            return Err(sheet.abandon(error));
         }
         let mut sheet = sheet.regions(self.frames.iter().cloned())?;
         match self.clips_for(&sheet) {
@@ -91,6 +92,27 @@ impl FrameList {
             Err(error) => return Err(sheet.abandon(error)),
         }
         Ok(sheet)
+    }
+
+    /// Holds the image against what the list says of it.
+    fn check_image(&self, image: &Image) -> Result<()> {
+        if self.is_premultiplied && image.pixels().iter().any(|pixel| pixel.is_partly_transparent())
+        {
+            return Err(invalid!(
+                "its image has premultiplied alpha (pma: true), which would draw dark edges; export \
+                 it without"
+            ));
+        }
+        let Some([page_width, page_height]) = self.page_size else { return Ok(()) };
+        let [width, height] = [image.width(), image.height()];
+        // An image that was only padded or cropped along one side still has its regions in place.
+        if width != page_width && height != page_height {
+            return Err(invalid!(
+                "it was packed for an image of {page_width}x{page_height}, and this one is \
+                 {width}x{height}; if the image was resized, pack it again at that scale"
+            ));
+        }
+        Ok(())
     }
 
     /// Each tag's name, with its clip or the error that asking for it gives.
