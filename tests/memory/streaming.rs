@@ -209,7 +209,8 @@ fn a_frame_of_many_draws_does_one_piece_of_a_move() {
 fn a_move_survives_another_renderer_and_a_lack_of_memory() {
     on_profiles(&["es3"], |gl| {
         let mut world = about_to_move(gl, RendererOptions::new());
-        while world.draw().texture_bytes == 0 {}
+        let starts_moving = (0..120).any(|_| world.draw().texture_bytes > 0);
+        assert!(starts_moving);
         let mut other = gl.renderer();
         for _ in 0..4 {
             std::mem::swap(&mut world.renderer, &mut other);
