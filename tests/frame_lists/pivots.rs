@@ -70,3 +70,24 @@ fn a_pivot_can_be_set_and_the_clips_stay() {
     assert_eq!(original.frames()[1].pivot(), None);
     assert_eq!(sheet.clip("go"), original.clip("go"));
 }
+
+#[test]
+fn each_frame_takes_the_pivot_of_its_own_sprite_and_number() {
+    // Its pivot's x is `base`, plus the frame's number.
+    let slice = |base: u32| {
+        let key = |frame: u32| {
+            let bounds = json!({"x": base + frame, "y": 0, "w": 1, "h": 1});
+            json!({"frame": frame, "bounds": bounds, "pivot": {"x": 0, "y": 0}})
+        };
+        json!({"name": "pivot", "keys": (0..4).map(key).collect::<Vec<_>>()})
+    };
+    for (names, tags, bases, wanted) in [
+        ("rock,tree", &[][..], &[10, 20][..], [10.0, 20.0]),
+        ("walk0,walk1", &[], &[10], [10.0, 11.0]),
+        ("a #go 0,b #go 0", &[("go", 1, 1), ("go", 3, 3)], &[10, 20], [11.0, 23.0]),
+    ] {
+        let mut list = export(names, tags);
+        list["meta"]["slices"] = bases.iter().copied().map(slice).collect();
+        assert_eq!(pivots_of(&list.to_string()), wanted.map(|x| Some([x, 0.0])), "{names}");
+    }
+}

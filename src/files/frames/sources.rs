@@ -3,7 +3,7 @@
 //! A tag counts the frames of its own source file, and does not name that file. The list may hold many
 //! sources, and may leave frames out, so only the frames' names say which is which.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use super::play::{CountedTags, SourceFrame};
@@ -41,6 +41,12 @@ impl<'a> Name<'a> {
         let layered = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
         let (title, layer) = layered.unwrap_or((rest, ""));
         Some(Self { title, layer, tag, number })
+    }
+
+    /// `walk2.png` may be a frame under a name of the user's own, where `rock.png` is a sprite of one frame.
+    fn may_hide_its_number(&self) -> bool {
+        let is_bare = self.number == 0 && self.tag.is_none() && self.layer.is_empty();
+        is_bare && self.title.ends_with(|letter: char| letter.is_ascii_digit())
     }
 }
 
@@ -110,19 +116,23 @@ pub(super) struct Origin {
 
 pub(super) fn origins(tags: &[Tag], frames: &[Region]) -> Vec<Origin> {
     let names: Option<Vec<_>> = frames.iter().map(|frame| Name::parse(frame.name()?)).collect();
-    let is_bare = |name: &Name| name.number == 0 && name.tag.is_none() && name.layer.is_empty();
-    let Some(names) = names.filter(|names| !names.iter().all(is_bare)) else {
+    let Some(names) = names.filter(|names| !names.iter().all(Name::may_hide_its_number)) else {
         return (0..frames.len()).map(|number| Origin { source: 0, number }).collect();
     };
-    // A frame that names its tag is numbered within that tag.
-    let starts: HashMap<_, _> = tags.iter().map(|tag| (tag.name.as_str(), tag.from)).collect();
-    let start = |name: &Name| name.tag.and_then(|tag| starts.get(tag)).copied().unwrap_or(0);
+    // A frame that names its tag is numbered within that tag. Tags of one name are in their sources' order.
+    let mut unclaimed_starts = HashMap::<_, VecDeque<_>>::new();
+    for tag in tags {
+        unclaimed_starts.entry(tag.name.as_str()).or_default().push_back(tag.from);
+    }
+    let mut starts_by_title_and_tag = HashMap::new();
     let mut sources_by_title = HashMap::new();
     let mut origins = Vec::new();
-    for name in &names {
+    for &Name { title, tag, number, .. } in &names {
         let next_source = sources_by_title.len();
-        let source = *sources_by_title.entry(name.title).or_insert(next_source);
-        origins.push(Origin { source, number: start(name).saturating_add(name.number) });
+        let source = *sources_by_title.entry(title).or_insert(next_source);
+        let claim_start = || unclaimed_starts.get_mut(tag?)?.pop_front();
+        let start = *starts_by_title_and_tag.entry((title, tag)).or_insert_with(claim_start);
+        origins.push(Origin { source, number: number.saturating_add(start.unwrap_or(0)) });
     }
     origins
 }
