@@ -25,5 +25,7 @@ export default defineConfig({
   webServer: {
     command: `npx vite preview --outDir .. --host 127.0.0.1 --port ${PORT} --strictPort --logLevel error`,
     port: PORT,
+    // Killed outright, Vite leaves its lock behind, which can stop a run that follows at once.
+    gracefulShutdown: { signal: "SIGTERM", timeout: 5000 },
   },
 });
