@@ -31,21 +31,27 @@ impl<'a> CountedTags<'a> {
     pub fn among(tags: impl IntoIterator<Item = &'a Tag>) -> Self {
         let has_count = |tag: &&Tag| tag.repeat > 0 && tag.from <= tag.to;
         let mut counted: Vec<_> = tags.into_iter().filter(has_count).collect();
-        counted.sort_by_key(|tag| (tag.from, Reverse(tag.to)));
+        counted.sort_by_key(|tag| order_of(tag));
         Self(counted)
     }
 
     /// Those that could lie within `outer`. One of the same range is another way to play those frames.
     pub fn starting_in(&self, outer: &Tag) -> &[&'a Tag] {
-        let is_before = |tag: &&Tag| (tag.from, Reverse(tag.to)) <= (outer.from, Reverse(outer.to));
+        let is_before = |tag: &&Tag| order_of(tag) <= order_of(outer);
         let later = &self.0[self.0.partition_point(is_before)..];
         &later[..later.partition_point(|tag| tag.from <= outer.to)]
     }
 }
 
+/// It puts a tag before all those within it.
+fn order_of(tag: &Tag) -> (usize, Reverse<usize>) {
+    (tag.from, Reverse(tag.to))
+}
+
 /// The places that a tag's clip shows. `later` is from [`CountedTags::starting_in`], and `frames` are sorted.
 pub(super) fn steps(tag: &Tag, later: &[&Tag], frames: &[SourceFrame]) -> Result<Vec<usize>> {
-    Ok(play(tag, later, frames, 0)?.forward)
+    let within: Vec<_> = later.iter().copied().filter(|inner| inner.to <= tag.to).collect();
+    Ok(play(tag, &within, frames, 0)?.forward)
 }
 
 pub(super) fn too_many_steps() -> Error {
@@ -60,38 +66,34 @@ struct BothWays {
 }
 
 /// All the passes of a tag.
-fn play(tag: &Tag, later: &[&Tag], frames: &[SourceFrame], depth: usize) -> Result<BothWays> {
+fn play(tag: &Tag, within: &[&Tag], frames: &[SourceFrame], depth: usize) -> Result<BothWays> {
     if depth > MOST_DEPTH {
         return Err(invalid!("tag {:?} lies within more than {MOST_DEPTH} others", tag.name));
     }
-    let BothWays { forward, backward } = one_pass(tag, later, frames, depth)?;
+    let BothWays { forward, backward } = one_pass(tag, within, frames, depth)?;
     if forward.len().saturating_mul(tag.repeat.max(1)) > MOST_STEPS {
         return Err(too_many_steps());
     }
-    let both_ways = |passes: fn(&[usize], &[usize], usize) -> Vec<usize>, first, second| BothWays {
-        forward: passes(first, second, tag.repeat),
-        backward: passes(second, first, tag.repeat),
+    let (there, back) = match &tag.direction {
+        Direction::Forward | Direction::PingPong => (forward, backward),
+        Direction::Reverse | Direction::PingPongReverse => (backward, forward),
+        Direction::Unknown(other) => {
+            return Err(invalid!(
+                "tag {:?} has the direction {other:?}; use forward, reverse, pingpong or \
+                 pingpong_reverse",
+                tag.name
+            ));
+        }
     };
-    match &tag.direction {
-        Direction::Forward => Ok(both_ways(one_way, &forward, &backward)),
-        Direction::Reverse => Ok(both_ways(one_way, &backward, &forward)),
-        Direction::PingPong => Ok(both_ways(there_and_back, &forward, &backward)),
-        Direction::PingPongReverse => Ok(both_ways(there_and_back, &backward, &forward)),
-        Direction::Unknown(other) => Err(invalid!(
-            "tag {:?} has the direction {other:?}; use forward, reverse, pingpong or \
-             pingpong_reverse",
-            tag.name
-        )),
-    }
+    Ok(BothWays { forward: passes(tag, &there, &back), backward: passes(tag, &back, &there) })
 }
 
 /// One pass over a tag's range, with the counted tags within it. Two that overlap play one after the other.
-fn one_pass(tag: &Tag, later: &[&Tag], frames: &[SourceFrame], depth: usize) -> Result<BothWays> {
+fn one_pass(tag: &Tag, within: &[&Tag], frames: &[SourceFrame], depth: usize) -> Result<BothWays> {
     // The backward pass is built from its end, and turned around at last.
     let mut pass = BothWays::default();
     let mut rest = in_range(frames, tag);
-    let within: Vec<_> = later.iter().copied().filter(|inner| inner.to <= tag.to).collect();
-    let mut waiting = &within[..];
+    let mut waiting = within;
     while let Some((inner, after)) = waiting.split_first() {
         let nested_count = after.iter().take_while(|next| next.to <= inner.to).count();
         let (nested, siblings) = after.split_at(nested_count);
@@ -123,19 +125,16 @@ fn in_range<'a>(frames: &'a [SourceFrame], tag: &Tag) -> &'a [SourceFrame] {
     &started[..started.partition_point(|frame| frame.number <= tag.to)]
 }
 
-/// With a `count` of 0, it is one loop.
-fn one_way(there: &[usize], _back: &[usize], count: usize) -> Vec<usize> {
-    there.repeat(count.max(1))
-}
-
-/// There and back are two passes. With a `count` of 0, it is one loop.
-fn there_and_back(there: &[usize], back: &[usize], count: usize) -> Vec<usize> {
-    if there.len() < 2 {
-        return one_way(there, back, count);
+/// As many as the tag counts, of which there and back are two. With no count, it is one loop.
+fn passes(tag: &Tag, there: &[usize], back: &[usize]) -> Vec<usize> {
+    let turns = matches!(tag.direction, Direction::PingPong | Direction::PingPongReverse);
+    if !turns || there.len() < 2 {
+        return there.repeat(tag.repeat.max(1));
     }
-    let is_loop = count == 0;
+    let is_loop = tag.repeat == 0;
+    let count = if is_loop { 2 } else { tag.repeat };
     let mut steps = Vec::new();
-    for pass in [there, back].into_iter().cycle().take(if is_loop { 2 } else { count }) {
+    for pass in [there, back].into_iter().cycle().take(count) {
         // The frame at a turn would otherwise show twice in a row.
         let is_shown = steps.last() == pass.first();
         steps.extend_from_slice(&pass[usize::from(is_shown)..]);

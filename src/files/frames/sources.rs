@@ -3,7 +3,7 @@
 //! A tag counts the frames of its own source file, and does not name that file. The list may hold many
 //! sources, and may leave frames out, so only the frames' names say which is which.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use super::play::{CountedTags, SourceFrame};
@@ -41,6 +41,11 @@ impl<'a> Name<'a> {
         let layered = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
         let (title, layer) = layered.unwrap_or((rest, ""));
         Some(Self { title, layer, tag, number })
+    }
+
+    /// One name of another form means that none can be trusted.
+    fn parse_all(frames: &'a [Region]) -> Option<Vec<Self>> {
+        frames.iter().map(|frame| Self::parse(frame.name()?)).collect()
     }
 
     /// `walk2.png` may be a frame under a name of the user's own, where `rock.png` is a sprite of one frame.
@@ -94,9 +99,7 @@ pub(super) enum Numbering {
 }
 
 pub(super) fn match_tags(tags: &[Tag], frames: &[Region], numbering: Numbering) -> Result<Tags> {
-    // One name of another form means that none can be trusted.
-    let names: Option<Vec<_>> = frames.iter().map(|frame| Name::parse(frame.name()?)).collect();
-    let names = names.unwrap_or_default();
+    let names = Name::parse_all(frames).unwrap_or_default();
     if names.iter().any(|name| name.tag.is_some()) {
         match_by_tag_name(tags, &names)
     } else if names.iter().any(|name| name.number > 0) {
@@ -115,24 +118,24 @@ pub(super) struct Origin {
 }
 
 pub(super) fn origins(tags: &[Tag], frames: &[Region]) -> Vec<Origin> {
-    let names: Option<Vec<_>> = frames.iter().map(|frame| Name::parse(frame.name()?)).collect();
+    let names = Name::parse_all(frames);
     let Some(names) = names.filter(|names| !names.iter().all(Name::may_hide_its_number)) else {
         return (0..frames.len()).map(|number| Origin { source: 0, number }).collect();
     };
-    // A frame that names its tag is numbered within that tag. Tags of one name are in their sources' order.
-    let mut unclaimed_starts = HashMap::<_, VecDeque<_>>::new();
-    for tag in tags {
-        unclaimed_starts.entry(tag.name.as_str()).or_default().push_back(tag.from);
+    // A frame that names its tag is numbered within that tag.
+    let mut starts = HashMap::new();
+    for (tag, owner) in tags.iter().zip(SplitSources::among(&names).owners(tags)) {
+        if let Some(owner) = owner {
+            starts.entry((owner.title, tag.name.as_str())).or_insert(tag.from);
+        }
     }
-    let mut starts_by_title_and_tag = HashMap::new();
     let mut sources_by_title = HashMap::new();
     let mut origins = Vec::new();
     for &Name { title, tag, number, .. } in &names {
         let next_source = sources_by_title.len();
         let source = *sources_by_title.entry(title).or_insert(next_source);
-        let claim_start = || unclaimed_starts.get_mut(tag?)?.pop_front();
-        let start = *starts_by_title_and_tag.entry((title, tag)).or_insert_with(claim_start);
-        origins.push(Origin { source, number: number.saturating_add(start.unwrap_or(0)) });
+        let start = tag.and_then(|tag| starts.get(&(title, tag))).copied().unwrap_or(0);
+        origins.push(Origin { source, number: number.saturating_add(start) });
     }
     origins
 }
@@ -290,30 +293,46 @@ fn latest_owners(tags: &[Tag], sources: &[Source], fits: Fits) -> Option<Vec<usi
     Some(owners)
 }
 
-/// For `--split-tags`, where each frame names its tag. The second tag of a name belongs to the second
-/// source that has frames with that name, and so on.
-fn match_by_tag_name(tags: &[Tag], names: &[Name]) -> Result<Tags> {
-    let mut sources_by_tag = HashMap::<&str, Vec<Source>>::new();
-    for (place, &Name { title, layer, tag, number }) in names.iter().enumerate() {
-        let Some(tag) = tag else { continue };
-        let sources = sources_by_tag.entry(tag).or_default();
-        let frame = SourceFrame { number, place };
-        match sources.last_mut() {
-            Some(last) if last.title == title && last.layer == layer => last.frames.push(frame),
-            // A later layer of the same source.
-            Some(last) if last.title == title => {}
-            _ => sources.push(Source { title, layer, frames: vec![frame] }),
+/// For `--split-tags`, where each frame names its tag: the sources that have frames of each tag's name.
+struct SplitSources<'a>(HashMap<&'a str, Vec<Source<'a>>>);
+
+impl<'a> SplitSources<'a> {
+    fn among(names: &[Name<'a>]) -> Self {
+        let mut sources_by_tag = HashMap::<&str, Vec<Source>>::new();
+        for (place, &Name { title, layer, tag, number }) in names.iter().enumerate() {
+            let Some(tag) = tag else { continue };
+            let sources = sources_by_tag.entry(tag).or_default();
+            let frame = SourceFrame { number, place };
+            match sources.last_mut() {
+                Some(last) if last.title == title && last.layer == layer => last.frames.push(frame),
+                // A later layer of the same source.
+                Some(last) if last.title == title => {}
+                _ => sources.push(Source { title, layer, frames: vec![frame] }),
+            }
         }
+        Self(sources_by_tag)
     }
-    let sources_of =
-        |tag: &Tag| sources_by_tag.get(tag.name.as_str()).map_or(&[][..], Vec::as_slice);
-    let mut earlier_tags_by_name = HashMap::new();
-    let mut owners = Vec::new();
-    for tag in tags {
-        let earlier_tags = earlier_tags_by_name.entry(&tag.name).or_insert(0);
-        owners.push(sources_of(tag).get(*earlier_tags));
-        *earlier_tags += 1;
+
+    fn of(&self, tag: &Tag) -> &[Source<'a>] {
+        self.0.get(tag.name.as_str()).map_or(&[], Vec::as_slice)
     }
+
+    /// Each tag's source. The second tag of a name belongs to the second source that has it, and so on.
+    fn owners(&self, tags: &[Tag]) -> Vec<Option<&Source<'a>>> {
+        let mut earlier_tags_by_name = HashMap::new();
+        let mut owners = Vec::new();
+        for tag in tags {
+            let earlier_tags = earlier_tags_by_name.entry(&tag.name).or_insert(0);
+            owners.push(self.of(tag).get(*earlier_tags));
+            *earlier_tags += 1;
+        }
+        owners
+    }
+}
+
+fn match_by_tag_name(tags: &[Tag], names: &[Name]) -> Result<Tags> {
+    let sources = SplitSources::among(names);
+    let owners = sources.owners(tags);
     let titles: Vec<_> = owners.iter().map(|owner| owner.map(|source| source.title)).collect();
     let counted = counted_by_owner(tags, &titles);
 
@@ -323,7 +342,7 @@ fn match_by_tag_name(tags: &[Tag], names: &[Name]) -> Result<Tags> {
             matched.add(tag.name.clone(), Vec::new())?;
             continue;
         };
-        let is_shared = sources_of(tag).len() > 1;
+        let is_shared = sources.of(tag).len() > 1;
         let name = if is_shared { source.qualified_name(tag) } else { tag.name.clone() };
         matched.add_played(name, tag, &counted[source.title], &source.frames_of_split(tag))?;
     }
